@@ -30,7 +30,7 @@ _LEAD = regex.compile(rf"(?rV1)([[\p{{Arabic}}\p{{Hebrew}}]&&[\p{{L}}\p{{M}}]]+)
 _MAY_LEAD = re.compile(f"{ANCHOR_START}(?<=[\u0590-\ufefc]{ANCHOR_START})")
 
 # A target that is a title as it stands, but for the case of its first letter.
-_TITLE = r"[A-Za-z0-9][-A-Za-z0-9(),.']{0,30}+(?: [-A-Za-z0-9(),.']{1,24}+){0,8}+"
+_TITLE = r"[A-Za-z0-9][-A-Za-z0-9(),.']{0,30}+(?: [-A-Za-z0-9(),.']{1,24}+|){0,8}+"
 _LINK = re.compile(
     rf"\[(?:\[(?:({_TITLE})|([^\[\]|\n:/]*+))(?:\|([^\[\]:]*+))?\]\]"
     rf"|(\[{NESTED_REST}|{EXTERNAL_REST}))"

@@ -2,6 +2,9 @@
 
 mwparserfromhell is ten times faster on what is left, and it backtracks without bound on markup
 that is never closed. So only links that are sure to close may reach it.
+
+A possessive group ends in an empty choice, as in `(?:a|b|)*+`, so that its last try never fails.
+Before Python 3.11.5 (Debian 12 has 3.11.2), `re` goes on from where a failed try stopped.
 """
 
 import re
@@ -25,7 +28,7 @@ _LITERAL = str.maketrans(dict.fromkeys("[]{}<>|'=*_!:\n", " "))
 _TAG = re.compile(rf"<(?=[^<>]++>)/?(?:{_HTML}|{_NOT_PROSE}|nowiki)(?=[\s/>])[^<>]*+>", re.I)
 # These can style a part of a word, as in H<sub>2</sub>O.
 _LETTER_TAG = re.compile(r"</?(?:b|i|u|sub)(?=[\s>])[^<>]*+>", re.I)
-_LETTER_TAGS = re.compile(f"{_LETTER_TAG.pattern}(?:{_LETTER_TAG.pattern})*+", re.I)
+_LETTER_TAGS = re.compile(f"{_LETTER_TAG.pattern}(?:{_LETTER_TAG.pattern}|)*+", re.I)
 
 # In each of these, group 1 matches an opening and nothing else.
 _TEMPLATE = re.compile(r"\{\{()|\}\}")
@@ -35,7 +38,7 @@ _HTML_TABLE = re.compile(r"<(?:(table)(?=[\s>])[^<>]*+|/table\s*)>", re.I)
 _PLAIN_LINK = r"\[\[[^\[\]\n]*+\]\]"
 # Rows whose table was opened by a template, or never closed.
 _TABLE_ROW = re.compile(
-    rf"\n[ \t:{GAP}]*+(?:\{{\||[|!])(?:[^\[\]\n]++|{_PLAIN_LINK}|\[[^\[\]\n]*+\])*+(?=\n)"
+    rf"\n[ \t:{GAP}]*+(?:\{{\||[|!])(?:[^\[\]\n]++|{_PLAIN_LINK}|\[[^\[\]\n]*+\]|)*+(?=\n)"
 )
 _LINE_MARKUP = re.compile(r"\n[=*#:;-]+")
 _MAGIC_WORD = re.compile(r"__\w{2,40}?__")
@@ -44,8 +47,8 @@ _BOLD_IN_A_WORD = re.compile(r"'''(?<=\w''')(?=\w)")
 
 _SPARE_BRACKET = re.compile(r"\[(?=\[\[)")
 # What follows the opening of an external link, and of a link with brackets inside (a caption).
-EXTERNAL_REST = rf"(?:\w++:|//)(?:[^\[\]\n]++|{_PLAIN_LINK})*+\]"
-NESTED_REST = r"(?:[^\[\]]++|\[\[[^\[\]]*+\]\]|\[(?!\[)[^\[\]]*+\]|\[(?!\[)|\](?!\]))*+\]\]"
+EXTERNAL_REST = rf"(?:\w++:|//)(?:[^\[\]\n]++|{_PLAIN_LINK}|)*+\]"
+NESTED_REST = r"(?:[^\[\]]++|\[\[[^\[\]]*+\]\]|\[(?!\[)[^\[\]]*+\]|\[(?!\[)|\](?!\])|)*+\]\]"
 _SINGLE_BRACKET = re.compile(rf"\[(?!\[)(?<!\[\[)({EXTERNAL_REST})?")
 # A link that is never closed goes with its target and options.
 _OTHER_LINK = re.compile(rf"\[\[(?![^\[\]]*+\]\])(?:({NESTED_REST})|[^\[\]\n]*\||)")

@@ -1,9 +1,11 @@
 import os
+import re
 import subprocess
 import sys
 import tomllib
 from dataclasses import replace
 from pathlib import Path
+from site import getsitepackages
 
 import mwparserfromhell
 import pytest
@@ -59,6 +61,23 @@ def test_no_ampersand_reaches_the_c_tokenizer():
     env = os.environ | {"PYTHONMALLOC": "debug"}
     output = subprocess.check_output([sys.executable, "-c", code], env=env, cwd=ROOT, text=True)
     assert output.strip() == str(("a b c", ["b c > B&c"]))
+
+
+def test_every_possessive_group_can_match_nothing():
+    """Python 3.11.2 matches any other wrongly, and a node may run it."""
+    sources = [path for name in ("jobs", "ssa_core") for path in (ROOT / name).rglob("*.py")]
+    ends = [e for path in sources for e in re.findall(r"(.)\)[*+?{][\d,}]*\+", path.read_text())]
+    assert set(ends) == {"|"}
+
+
+def test_the_systems_python_reads_every_case_alike():
+    python = Path(f"/usr/bin/python3.{sys.version_info.minor}")
+    if not python.exists():
+        pytest.skip(f"there is no {python}")
+    code = f"from {__name__} import *; [test_case(*case) for case in CASES.values()]"
+    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), *getsitepackages()])}
+    result = subprocess.run([python, "-c", code], env=env, capture_output=True, check=False)
+    assert result.returncode == 0, result.stderr.decode()
 
 
 word = st.sampled_from(["car", "Bus", "été", "1990", "красный"])
