@@ -54,7 +54,7 @@ def main(argv: Arguments = None) -> int:
         default=[],
         type=_assignment,
         metavar="XX=NAME",
-        help="for cl-msr: a language's spaCy pipeline (default: its small one)",
+        help="for cl-msr: a language's spaCy pipeline, or its folder (default: its small one)",
     )
     parser.add_argument(
         "--work-dir", metavar="DIR", type=local_folder, help="keep and reuse cl-msr's stages here"
@@ -77,7 +77,9 @@ def _run(options: Namespace, runner: Runner) -> None:
     work = options.work_dir or target.default_work
     with target.claimed(work), runner.engine(work) as engine:
         engine.libraries.update(*(model.manifest.language.libraries for model in models))
-        engine.libraries.update(["spacy", *cl_msr.taggers.values()] if cl_msr else [])
+        if cl_msr:
+            installed = (name for name in cl_msr.taggers.values() if not Path(name).is_dir())
+            engine.libraries.update(["spacy"], installed)
         for name in options.langlinks:
             entries += _links(engine, runner, name, models)
         tables = engine.work.scratch / "tables"

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import settings
 
 import ssa_core
+from jobs.bridge import main
 from tests.support import dumps
 from tests.support.running import built, script
-from tests.support.wikis import foreign_wiki, made_up_wiki
+from tests.support.wikis import foreign_wiki, lexicon, made_up_wiki
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -61,3 +62,21 @@ def foreign_dump(tmp_path_factory):
 @pytest.fixture(scope="session")
 def foreign_model(foreign_dump):
     return built(foreign_dump)
+
+
+@pytest.fixture(scope="session")
+def lexicon_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("lexicon") / "en-xx.tsv"
+    path.write_text("".join(f"{a}\t{b}\n" for a, b in lexicon()))
+    return path
+
+
+@pytest.fixture(scope="session")
+def bridge(model, foreign_model):
+    """`ssa-bridge` of the two made-up wikis, into a folder. Returns the exit code."""
+
+    def run(folder, *args, models=(model, foreign_model), runner="inline"):
+        flags = *(m.path for m in models), "--model", folder, "--no-conf", "-r", runner, *args
+        return main([*map(str, flags)])
+
+    return run

@@ -1,46 +1,33 @@
 """The jobs of cl-msr, against the paper's formulas on dense matrices."""
 
 from collections import Counter
+from contextlib import chdir
 from itertools import product
 
 import numpy as np
 import pytest
-import spacy
 
 import ssa_core
 from jobs.bridging.tagging import NOUN, TaggedText, load_tagger
 from ssa_core.errors import MissingExtraError
 from ssa_core.text.language import Language
-from tests.support import dumps
-from tests.support.wikis import COMMON, STOP, foreign, foreign_wiki, lexicon
+from tests.support.tagged import TAGS, cl_msr_flags, plain_texts
+from tests.support.wikis import lexicon
 
 MIN_COUNT, MIN_PMI, MIN_WEIGHT = 100, 0.5, 0.05
-ENGLISH = {a: ["NOUN", "VERB", "NOUN", "ADJ", "NOUN"][len(a) % 5] for a, _ in lexicon()}
-TAGS = ENGLISH | {foreign(word): tag for word, tag in ENGLISH.items()}
-PLAIN = {*TAGS, *COMMON.split(), *STOP}
-
-
-def plain_texts(pages):
-    return {t: " ".join(w for w in text.split() if w in PLAIN) for t, text in pages.items()}
 
 
 @pytest.fixture(scope="module")
 def texts(pages):
-    return {"en": plain_texts(pages), "xx": plain_texts(foreign_wiki())}
+    return plain_texts(pages)
 
 
 @pytest.fixture(scope="module")
 def bridged(bridge, lexicon_file, texts, tmp_path_factory):
-    """spaCy tags by rule here, so that the reference knows each tag."""
-    folder, tagger, flags = tmp_path_factory.mktemp("cl-msr"), spacy.blank("xx"), []
-    rules = tagger.add_pipe("attribute_ruler")
-    for word, tag in TAGS.items():
-        rules.add([[{"ORTH": word}]], {"POS": tag})
-    tagger.to_disk(folder / "tagger")
-    for code, pages in texts.items():
-        dump = dumps.write(folder / f"{code}-plain.xml", dumps.xml(pages, language=code))
-        flags += ["--dump", dump, "--tagger", f"{code}={folder / 'tagger'}"]
-    assert bridge(folder / "m", "--lexicon", lexicon_file, "--min-pmi", MIN_PMI, *flags) == 0
+    folder = tmp_path_factory.mktemp("cl-msr")
+    flags = "--lexicon", lexicon_file, "--min-pmi", MIN_PMI, *cl_msr_flags(folder, texts)
+    with chdir(folder):
+        assert bridge("m", *flags) == 0
     return ssa_core.load(folder / "m")
 
 
