@@ -17,7 +17,7 @@ from jobs.plumbing.engine import Engine, InlineEngine
 from jobs.plumbing.hadoop_client import HadoopClient
 from jobs.plumbing.job import Job
 from jobs.plumbing.packing import FROM_HERE, ON_NODES
-from jobs.plumbing.workspace import HdfsWorkspace, Workspace
+from jobs.plumbing.workspace import HdfsWorkspace, Workspace, naming_a_full_disk
 from ssa_core.store.folder import held
 
 
@@ -62,7 +62,7 @@ class Runner:
     def engine(self, folder: Path) -> Iterator[Engine]:
         """An engine that holds the work folder."""
         engine = self._choose(folder)
-        with held(folder):
+        with held(folder), naming_a_full_disk(folder):
             engine.work.clear(engine.work.scratch)
             yield engine
             engine.work.clear(engine.work.scratch)

@@ -1,5 +1,7 @@
 """The work folder of a build and, for a cluster, its mirror on HDFS."""
 
+import errno
+import os
 import shutil
 import socket
 import tempfile
@@ -13,6 +15,8 @@ from jobs.errors import BuildError
 from jobs.plumbing.files import on_hdfs, open_file
 from jobs.plumbing.records import Output
 from jobs.plumbing.webhdfs import HdfsFile
+
+_FULL_BELOW = 1 << 20
 
 
 class Workspace:
@@ -105,6 +109,21 @@ class HdfsWorkspace(Workspace):
 def owner(root: Path) -> str:
     """Tells a work folder from all others that may use the same cluster."""
     return f"{socket.gethostname()}:{str(root)!a}"
+
+
+@contextmanager
+def naming_a_full_disk(root: Path) -> Iterator[None]:
+    """A task on a full disk cannot even log why it failed, so the driver looks for itself."""
+    try:
+        yield
+    except (BuildError, OSError) as error:
+        free = shutil.disk_usage(root).free if root.exists() else _FULL_BELOW
+        if free >= _FULL_BELOW and os.strerror(errno.ENOSPC) not in str(error):
+            raise
+        raise BuildError(
+            f"a disk is full, and {root} has {free / 1e6:,.0f} MB free: make room, and run the "
+            f"same command again to go on ({error})"
+        ) from error
 
 
 @contextmanager

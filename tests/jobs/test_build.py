@@ -207,7 +207,7 @@ def test_a_failure_harms_no_model_and_the_next_try_goes_on(
         assert build(dump, "--model", folder) == 1
     assert files(folder) == before
     assert not list(tmp_path.glob("*work/**/manifest.json"))
-    capsys.readouterr()
+    assert "a disk is full" in capsys.readouterr().err
     assert build(dump, "--model", folder) == 0
     assert capsys.readouterr().err.count("Reusing") == 3
     assert sorted(tmp_path.iterdir()) == [dump, folder]
@@ -217,7 +217,7 @@ def test_a_failed_task_shows_its_own_error(dump, tmp_path):
     setup = "--setup=echo the task complains; exit 3"
     result = script("mapper_reducer.py", dump, "--model", tmp_path / "m", setup, "--sh-bin=/bin/sh")
     assert result.returncode == 1
-    assert "a task failed: the task complains" in result.stderr
+    assert "error: a task failed: the task complains" in result.stderr
     assert "Traceback" not in result.stderr
 
 

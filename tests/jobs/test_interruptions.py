@@ -1,5 +1,6 @@
 """Builds that are stopped from outside."""
 
+import shutil
 import signal
 import subprocess
 import sys
@@ -40,6 +41,13 @@ def test_a_stopped_build_leaves_no_process_and_goes_on(dump, model_folder, tmp_p
     assert build(dump, "--model", folder) == 0
     assert "reading articles" not in capsys.readouterr().err
     assert tables(folder) == tables(model_folder)
+
+
+def test_a_task_that_dies_unheard_on_a_full_disk_is_explained(dump, tmp_path, capsys, monkeypatch):
+    full = shutil.disk_usage(tmp_path)._replace(free=0)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: full)
+    assert build(dump, "--model", tmp_path / "m", "-r", "local", "--python-bin", "false") == 1
+    assert f"a disk is full, and {tmp_path}/m.ssa-work has 0 MB free" in capsys.readouterr().err
 
 
 def test_changed_settings_redo_only_the_stages_that_they_affect(dump, tmp_path, capsys):
