@@ -21,7 +21,8 @@ class CountAnchors(Job[int]):
 
     def mapper_init(self) -> None:
         self.phrases, self.titles = self.table(Phrases), self.table(Titles)
-        self.uses = KeyCounter(partition_bounds(self.phrases, self.plan))
+        # These keys all have one base, so sorting holds them twice.
+        self.uses = KeyCounter(partition_bounds(self.phrases, self.plan), share=0.5)
 
     def mapper(self, _: Key, block: Articles) -> Records:
         return keyed("anchors", self.uses.add([anchor_uses(block, self.phrases, self.titles)]))

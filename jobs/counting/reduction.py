@@ -4,14 +4,14 @@ The axes are fitted to the commonest words alone, so the fit costs the same for 
 other word is projected onto them, which smooths a rare word's few contexts.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
-from jobs.counting.arrays import Floats
-from jobs.counting.profiles import FULL_WEIGHT
+from jobs.counting.arrays import Floats, Ints
+from jobs.counting.profiles import CONTEXTS_KEPT, FULL_WEIGHT
 from jobs.counting.vocabulary import CommonWords
 from ssa_core.store.values import Profiles
 
@@ -23,6 +23,7 @@ USUAL_CROWDING = 0.35
 
 _SPARE_AXES = 20
 _LEADING_COLUMNS = 2000
+_ROWS_AT_ONCE = 2000
 _REFINEMENTS = 3
 _LENGTH = 2048
 _SLICE = 64  # Columns multiplied at once. So many stay in the cache, which doubles the speed.
@@ -33,13 +34,7 @@ class Reduction:
         self, runs: Iterable[Profiles], common: CommonWords, width: int, axes: int
     ) -> None:
         self._width = width
-        fitted = [csr_array((0, width), dtype=np.float32)]
-        all_ranks = common.columns
-        for run in runs:
-            ranks, all_ranks = np.split(all_ranks, [len(run.ends) - 1])
-            fitted.append(self._matrix(run)[(ranks >= 0) & (ranks < FITTED_WORDS)])
-        matrix = vstack(fitted, format="csr")
-        del fitted
+        matrix = self._fitted(runs, common.columns)
         found, self.strengths = _fit(matrix, min(axes, matrix.shape[0] // WORDS_PER_AXIS))
         self._axes = _sliced(found)
         # Words are in the order of their hashes, so these are a fair sample.
@@ -75,6 +70,20 @@ class Reduction:
         directions: Floats = np.rint(vectors / lengths * _LENGTH)
         return directions
 
+    def _fitted(self, runs: Iterable[Profiles], ranks: Ints) -> csr_array:
+        """The commonest words' rows. They are filled in place, since stacking holds them twice."""
+        room = FITTED_WORDS * CONTEXTS_KEPT
+        weights, columns, ends = np.empty(room, np.float32), np.empty(room, np.int32), [0]
+        for run in runs:
+            own, ranks = np.split(ranks, [len(run.ends) - 1])
+            rows, start = self._matrix(run)[(own >= 0) & (own < FITTED_WORDS)], ends[-1]
+            ends += (start + rows.indptr[1:]).tolist()
+            weights[start : ends[-1]], columns[start : ends[-1]] = rows.data, rows.indices
+        weights.resize(ends[-1], refcheck=False)
+        columns.resize(ends[-1], refcheck=False)
+        content = weights, columns, np.array(ends, np.int32)
+        return csr_array(content, shape=(len(ends) - 1, self._width))
+
     def _matrix(self, run: Profiles) -> csr_array:
         content = run.weights * np.float32(1 / FULL_WEIGHT), run.concepts.astype(np.int32), run.ends
         return csr_array(content, shape=(len(run.ends) - 1, self._width))
@@ -86,14 +95,21 @@ def _fit(matrix: csr_array, axes: int) -> tuple[Floats, Floats]:
     All but its last step use the heaviest columns alone, which are dense enough for BLAS.
     """
     mass = np.ones(matrix.shape[0], np.float32) @ matrix
-    leading = matrix[:, np.sort(np.argsort(-mass, kind="stable")[:_LEADING_COLUMNS])].toarray()
-    products = leading.T @ leading
+    heaviest = np.sort(np.argsort(-mass, kind="stable")[:_LEADING_COLUMNS])
+
+    def leading() -> Iterator[Floats]:
+        for start in range(0, matrix.shape[0] or 1, _ROWS_AT_ONCE):
+            yield matrix[start : start + _ROWS_AT_ONCE][:, heaviest].toarray()
+
+    products = np.zeros((len(heaviest), len(heaviest)), np.float32)
+    for rows in leading():
+        products += rows.T @ rows
     right: Floats = np.random.default_rng(0).standard_normal(
         (len(products), axes + _SPARE_AXES), np.float32
     )
     for _ in range(_REFINEMENTS):
         right, _ = np.linalg.qr(products @ right)
-    left, _ = _orthonormal(leading @ right)
+    left, _ = _orthonormal(np.vstack([rows @ right for rows in leading()]))
     right, strengths = _orthonormal(_times(matrix.T, _sliced(left)))
     # Rounding, which differs between processors, would otherwise choose each axis's sign.
     signs = np.where((right * np.abs(right)).sum(axis=0) < 0, np.float32(-1), np.float32(1))

@@ -66,6 +66,7 @@ class TableWriter:
         self._fingerprints.append(mark)
         self._places.append(len(self._sizes) << _OFFSET_BITS | self._size)
         self._db[key] = value
+        self._db._index.clear()  # It would keep 200 bytes for each key, and nothing reads them.
         self._size += _SIZES.size + len(key) + len(value) + _CHECKSUM.size
         self._digest.update(_SIZES.pack(len(key), len(value)) + key + value)
 
@@ -74,8 +75,10 @@ class TableWriter:
         while len(self._sizes) < self._shards:
             self._open_shard()
             self._close_shard()
-        index = np.array([self._fingerprints, self._places], "<u8")
-        (self._folder / "index").write_bytes(_INDEX_HEADER + index.tobytes())
+        with (self._folder / "index").open("wb") as file:
+            file.write(_INDEX_HEADER)
+            for column in (self._fingerprints, self._places):
+                file.write(np.asarray(column, "<u8").data)
         return TableInfo(len(self._places), self._sizes, self._digest.hexdigest())
 
     def _open_shard(self) -> None:
@@ -112,8 +115,9 @@ class Table:
         return len(self._places)
 
     def get(self, key: bytes) -> memoryview | None:
-        position = bisect_left(self._fingerprints, fingerprint(key))
-        if position == len(self._places):
+        mark = fingerprint(key)
+        position = bisect_left(self._fingerprints, mark)
+        if position == len(self._places) or self._fingerprints[position] != mark:
             return None
         found, value = self._record(position)
         return value if found == key else None
@@ -130,7 +134,7 @@ class Table:
             wanted = np.fromiter(map(fingerprint, keys), np.uint64, len(keys))
             positions = index.searchsorted(wanted)
             for number in (index.take(positions, mode="clip") == wanted).nonzero()[0].tolist():
-                found, value = self._record(int(positions[number]))
+                found, value = self._record(positions.item(number))
                 if found == keys[number]:
                     yield number, value
 
@@ -159,9 +163,9 @@ class Table:
         return ModelError(f"{self._folder} is damaged ({cause}): copy or build the model again")
 
     def _record(self, position: int) -> tuple[memoryview, memoryview]:
-        shard, offset = divmod(self._places[position], 1 << _OFFSET_BITS)
+        place = self._places[position]
         try:
-            data = self._shards[shard]
+            data, offset = self._shards[place >> _OFFSET_BITS], place & (1 << _OFFSET_BITS) - 1
             key_size, value_size = _SIZES.unpack_from(data, offset)
             start = offset + _SIZES.size
             end = start + key_size + value_size
@@ -169,7 +173,7 @@ class Table:
         except (IndexError, struct.error):
             raise self._damaged("a record lies past the end of its file") from None
         record = data[start:end]
-        if min(key_size, value_size) < 0 or zlib.crc32(record) != checksum:
+        if key_size < 0 or value_size < 0 or zlib.crc32(record) != checksum:
             raise self._damaged(f"record {position:,} fails its checksum")
         return record[:key_size], record[key_size:]
 
