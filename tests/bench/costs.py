@@ -48,8 +48,8 @@ def cost(*command, watched=None, cores=None):
     return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - started, memory, disk)
 
 
-def build(dump, model, cores=None):
-    work = model.with_name(f"{model.name}.ssa-work")
+def build(dump, model, cores=None, watch=True):
+    work = model.with_name(f"{model.name}.ssa-work") if watch else None
     return cost(BIN / "ssa-build", "-q", dump, "--model", model, watched=work, cores=cores)
 
 

@@ -42,8 +42,9 @@ def building(dump, model, compare_cores):
     ratio = f"{built.cpu / unpack:.1f} times ({built.cpu:.0f} and {unpack:.1f} s)"
     yield "CPU time against `bzcat`", ratio
     if compare_cores and cores:
-        one = build(dump, model, cores[:1]).wall
-        ratio = f"{one / built.wall:.2f} times ({built.wall:.0f} and {one:.0f} s)"
+        # Unwatched, since the watcher would take its time from the two cores but not from the one.
+        two, one = (build(dump, model, some, watch=False).wall for some in (cores, cores[:1]))
+        ratio = f"{one / two:.2f} times ({two:.0f} and {one:.0f} s)"
         yield "two cores against one", ratio
     yield "peak memory of one process", f"{built.memory / 1e6:.0f} MB"
     yield "peak temporary disk", f"{built.disk / 1e6:,.0f} MB"
