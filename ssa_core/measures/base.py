@@ -69,3 +69,7 @@ class Measure(ABC):
     @abstractmethod
     def score_texts(self, a: Text, b: Text) -> float:
         """The relatedness of two texts, from 0 to 1."""
+
+    def score_text_pairs(self, pairs: Sequence[tuple[Text, Text]]) -> list[float]:
+        """`score_texts` of each pair. A measure may be faster."""
+        return [self.score_texts(a, b) for a, b in pairs]

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from ssa_core.measures.base import Measure
 from ssa_core.measures.meanings import Meanings
 from ssa_core.measures.reading import Text
-from ssa_core.measures.terms import Terms, TextSettings
-from ssa_core.measures.texts import Comparison
-from ssa_core.measures.vectors import Places, dot, row_dots, total, unit
+from ssa_core.measures.terms import Terms, TextSettings, summed_profile
+from ssa_core.measures.texts import Comparison, comparisons
+from ssa_core.measures.vectors import Places, dot, row_dots, unit
 from ssa_core.store.meaning import MeaningRows
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Profile, Word
@@ -71,8 +71,7 @@ class Ssa(Measure):
         return np.append(topic, meaning.usage * (meaning.scales[2] * math.sqrt(weights.usage)))
 
     def text_profile(self, words: Sequence[Word]) -> Profile:
-        terms = [*map(self.terms.of, dict.fromkeys(words))]
-        return unit(total([Profile(t.concepts[0], t.concepts.weights * t.weight) for t in terms]))
+        return unit(summed_profile([*map(self.terms.of, dict.fromkeys(words))]))
 
     def score_words(self, a: Word, b: Word) -> float:
         return _score(self.word_parts(a, b))
@@ -98,6 +97,9 @@ class Ssa(Measure):
 
     def score_texts(self, a: Text, b: Text) -> float:
         return sum(self.compare(a, b).parts())
+
+    def score_text_pairs(self, pairs: Sequence[tuple[Text, Text]]) -> list[float]:
+        return [sum(comparison.parts()) for comparison in comparisons(pairs, self.terms)]
 
     def word_parts(self, a: Word, b: Word) -> tuple[float, ...]:
         """The evidence from each of `WORD_PARTS`."""
@@ -126,7 +128,7 @@ class Ssa(Measure):
         )
 
     def compare(self, a: Text, b: Text) -> Comparison:
-        return Comparison(a, b, self.terms)
+        return comparisons([(a, b)], self.terms)[0]
 
 
 def _score(parts: Sequence[Number]) -> Number:

@@ -95,7 +95,7 @@ class Explainer:
         paired = _pairings(comparison, spellings, pairings)[:top] if pairings else []
         evidence = [
             [(f"{pairing.a} ~ {pairing.b}", pairing.score) for pairing in paired],
-            self._concepts(*comparison.profiles, concepts, top) if concepts else [],
+            self._concepts(*comparison.sides.profiles(), concepts, top) if concepts else [],
             _strongest(self._near_both(comparison) if topic else [], top),
             _strongest(_scaled([(w.spelling, n) for w, n in comparison.names()], shares[3]), top),
             _strongest(_scaled(same, wording), top),
@@ -111,7 +111,7 @@ class Explainer:
 
     def _near_both(self, comparison: Comparison) -> Iterable[tuple[str, float]]:
         common, topics, _ = self._common
-        a, b = (topics @ topic / np.linalg.norm(topic) for topic in comparison.topics)
+        a, b = (topics @ topic / np.linalg.norm(topic) for topic in comparison.sides.topics())
         return zip((word.spelling for word in common), np.minimum(a, b).tolist(), strict=True)
 
     @cached_property
@@ -130,13 +130,14 @@ def _pairings(
     comparison: Comparison, spellings: list[dict[str, str]], share: float
 ) -> list[Pairing]:
     """Each word with its best match, weighed by what it adds in each direction."""
-    matches, split, weights = comparison.matches(), comparison.split, comparison.weights
+    matches, weights = comparison.matches(), np.concatenate(comparison.sides.weights)
+    split = len(matches)
     added: dict[tuple[int, int], float] = {}
     forward = [(row, int(column), row) for row, column in enumerate(matches.argmax(axis=1))]
     backward = [(int(row), n, split + n) for n, row in enumerate(matches.argmax(axis=0))]
     for row, column, owner in forward + backward:
         added[row, column] = added.get((row, column), 0) + matches[row, column] * weights[owner]
-    names = [spellings[n >= split][word.stem] for n, word in enumerate(comparison.words)]
+    names = [spellings[side][stem] for side in (0, 1) for stem in comparison.words[side]]
     scale = share / sum(map(float, added.values()))
     found = (Pairing(names[i], names[split + j], float(v) * scale) for (i, j), v in added.items())
     return sorted((pairing for pairing in found if pairing.score), key=lambda p: -p.score)

@@ -5,10 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from ssa_core.measures.packed import HEAVIEST
 from ssa_core.measures.vectors import total, unit
 from ssa_core.store.meaning import Meaning
 from ssa_core.store.reader import Store
-from ssa_core.store.values import Word
+from ssa_core.store.values import Profile, Word
 
 SHORTEST_PART = 4
 LONGEST_AFFIX = 5
@@ -55,9 +56,11 @@ class Meanings:
         parts = [self._store.meaning(part) for part in self.parts(word)]
         if not parts:
             return None
-        concepts = unit(total([part.profile() for part in parts]))
+        summed = unit(total([part.profile() for part in parts]))
+        concepts = Profile(summed.concepts, np.rint(summed.weights * HEAVIEST))
         topic = np.sum([part.topic * part.scales[1] for part in parts], axis=0)
         usage = np.sum([part.usage * part.scales[2] for part in parts], axis=0)
         # Shortened, so that a word does not tie with its own root.
-        scales = [BORROWED, *(BORROWED / (float(np.linalg.norm(v)) or 1) for v in (topic, usage))]
+        lengths = HEAVIEST, float(np.linalg.norm(topic)), float(np.linalg.norm(usage))
+        scales = [BORROWED / (length or 1) for length in lengths]
         return Meaning(-1, max(part.crowding for part in parts), concepts, topic, usage, scales)

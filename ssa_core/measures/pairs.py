@@ -1,15 +1,17 @@
 """The rules that hold for every measure: symmetry, 1 for the same word, and unknown words."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.measures.base import Measure
-from ssa_core.measures.reading import Reader
+from ssa_core.measures.reading import Reader, Text
 from ssa_core.measures.unknown import Unknown, unknown_score, why_unknown
+
+_RUN_LENGTH = 16_000  # characters
 
 
 class PairScorer(NamedTuple):
@@ -18,23 +20,11 @@ class PairScorer(NamedTuple):
     unknown: Unknown
 
     def one(self, a: str, b: str) -> float:
-        measure, (left, right), unknown = self
-        first, second = left.read(a, measure.stemmed), right.read(b, measure.stemmed)
-        for text, words in ((a, first.words), (b, second.words)):
-            if not (any(map(measure.knows, words)) or measure.compares_wording(first, second)):
-                return unknown_score(why_unknown(text, words), unknown)
-        if second < first:  # One fixed order makes ties and rounding exactly symmetric.
-            first, second = second, first
-        if len(first.words) == len(second.words) == 1:
-            x, y = first.words[0], second.words[0]
-            if measure.knows(x) and measure.knows(y):
-                return 1.0 if x.stem == y.stem else min(1.0, measure.score_words(x, y))
-        if first.spellings == second.spellings:
-            return 1.0
-        return min(1.0, measure.score_texts(first, second))
+        found = self._read(a, b)
+        return min(1.0, self.measure.score_texts(*found)) if isinstance(found, tuple) else found
 
     def batch(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float64]:
-        """Pairs of known words go to the measure together, and the others one by one."""
+        """Pairs of known words go to the measure together, and so do the other pairs, in runs."""
         measure, columns = self.measure, ([a for a, _ in pairs], [b for _, b in pairs])
         texts: defaultdict[Reader, list[str]] = defaultdict(list)
         for reader, column in zip(self.readers, columns, strict=True):
@@ -52,6 +42,43 @@ class PairScorer(NamedTuple):
         if together.any():
             some = measure.score_word_pairs(words, firsts[together], seconds[together])
             scores[together] = np.minimum(1.0, some)
-        for place in np.flatnonzero(~together).tolist():
-            scores[place] = self.one(*pairs[place])
+        others = np.flatnonzero(~together).tolist()
+        for run in _runs(pairs, others):
+            waiting = {}
+            for place in run:
+                if isinstance(read := self._read(*pairs[place]), tuple):
+                    waiting[place] = read
+                else:
+                    scores[place] = read
+            scores[[*waiting]] = np.minimum(1.0, measure.score_text_pairs([*waiting.values()]))
         return scores
+
+    def _read(self, a: str, b: str) -> float | tuple[Text, Text]:
+        """The score, or else the two texts that the measure has to compare."""
+        measure, (left, right), unknown = self
+        first, second = left.read(a, measure.stemmed), right.read(b, measure.stemmed)
+        for text, words in ((a, first.words), (b, second.words)):
+            if not (any(map(measure.knows, words)) or measure.compares_wording(first, second)):
+                return unknown_score(why_unknown(text, words), unknown)
+        if second < first:  # One fixed order makes ties and rounding exactly symmetric.
+            first, second = second, first
+        if len(first.words) == len(second.words) == 1:
+            x, y = first.words[0], second.words[0]
+            if measure.knows(x) and measure.knows(y):
+                return 1.0 if x.stem == y.stem else min(1.0, measure.score_words(x, y))
+        if first.spellings == second.spellings:
+            return 1.0
+        return first, second
+
+
+def _runs(pairs: Sequence[tuple[str, str]], places: Iterable[int]) -> Iterator[list[int]]:
+    """Some of the places at a time, so that long texts are not all held in memory."""
+    run, length = [], 0
+    for place in places:
+        run.append(place)
+        length += sum(len(text) for text in pairs[place] if isinstance(text, str))
+        if length >= _RUN_LENGTH:
+            yield run
+            run, length = [], 0
+    if run:
+        yield run

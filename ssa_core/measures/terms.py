@@ -1,6 +1,7 @@
 """What the default measure needs of each word of a text, worked out once."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.measures.meanings import CACHED_WORDS, Meanings
+from ssa_core.measures.packed import Packed, pack, unpack
+from ssa_core.measures.vectors import total
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Profile, Word
 
@@ -36,9 +39,15 @@ class Term(NamedTuple):
     opaque: bool  # a number or an unknown word, whose vectors are 0
     weight: float
     room: float  # above 1 for a word with few close neighbours
-    square: float  # of the concepts' length
-    concepts: Profile
+    concepts: Packed
+    scale: float  # of the concepts' weights,
+    square: float  # and of their length, before that scale
     topic: NDArray[np.float32]
+
+
+def summed_profile(terms: Sequence[Term]) -> Profile:
+    """The weighted sum of the terms' concepts."""
+    return total([unpack([t.concepts for t in terms], [t.scale * t.weight for t in terms])])
 
 
 class Terms:
@@ -52,12 +61,13 @@ class Terms:
         weight = math.log(1 + 1 / (share + RARE_SHARE)) ** settings.idf_power
         found = None if number else self._meanings.find(word)
         meaning = found or self.store.no_meaning
-        concepts = meaning.profile()
+        concepts = meaning.concepts
         return Term(
             found is None,
             weight * settings.number if number else weight,
             (USUAL_CROWDING / meaning.crowding) ** settings.crowding_power,
+            pack(concepts),
+            meaning.scales[0],
             float(concepts.weights.dot(concepts.weights)),
-            concepts,
             meaning.topic * meaning.scales[1],
         )

@@ -14,10 +14,12 @@ from ssa_core.store.values import Word
 
 Unknown = Literal["warn", "nan", "error"]
 
+_CHOICES = get_args(Unknown)
+
 
 def checked(unknown: Unknown) -> Unknown:
-    if unknown not in get_args(Unknown):
-        raise UsageError(f"unknown must be one of {get_args(Unknown)}, not {unknown!r}")
+    if unknown not in _CHOICES:
+        raise UsageError(f"unknown must be one of {_CHOICES}, not {unknown!r}")
     return unknown
 
 

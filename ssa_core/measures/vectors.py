@@ -56,25 +56,6 @@ def numbered(concepts: NDArray[np.integer]) -> tuple[NDArray[np.uint32], NDArray
     return ordered.compress(firsts), places
 
 
-def cross_dots(profiles: Sequence[Profile]) -> NDArray[np.float32]:
-    """The dot products of a few profiles with each other, and 0 for each with itself."""
-    concepts, weights = zip(*profiles, strict=True)
-    keys = np.concatenate(concepts, dtype=np.int64) << 31
-    keys |= np.arange(len(keys))
-    keys.sort()
-    ordered, twins = keys >> 31, np.zeros(len(keys) + 1, bool)
-    np.equal(ordered[1:], ordered[:-1], out=twins[1:-1])
-    shared = (twins[1:] | twins[:-1]).nonzero()[0]
-    places, columns = keys.take(shared) & (1 << 31) - 1, (~twins.take(shared)).cumsum()
-    width = int(columns[-1]) + 1 if len(columns) else 1
-    starts = np.arange(0, width * len(profiles), width).repeat([*map(len, concepts)])
-    rows = np.zeros((len(profiles), width), np.float32)
-    rows.ravel()[starts.take(places) + columns] = np.concatenate(weights).take(places)
-    products = rows @ rows.T
-    products.flat[:: len(profiles) + 1] = 0
-    return products
-
-
 def dots(rows: Sequence[Profile], columns: Sequence[Profile]) -> NDArray[np.float64]:
     """The dot product of every row with every column."""
     from scipy.sparse import csr_array  # Slow to import, and word pairs do without it.

@@ -53,7 +53,7 @@ class Meaning(NamedTuple):
         )
 
     def profile(self) -> Profile:
-        return self.concepts._replace(weights=self.concepts.weights * self.scales[0])
+        return Profile(self.concepts.concepts, self.concepts.weights * self.scales[0])
 
     def company(self, other: "Meaning") -> int:
         """The weight of the other word among this one's companions."""

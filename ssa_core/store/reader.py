@@ -124,7 +124,10 @@ class Store:
         return Meaning.from_bytes(self._required("ssa", word.stem))
 
     def meaning_rows(self, words: Sequence[Word]) -> MeaningRows:
-        return MeaningRows([self._required("ssa", word.stem) for word in words])
+        found = dict(self.tables["ssa"].get_many([word.stem.encode() for word in words]))
+        return MeaningRows(
+            [found.get(n) or self._required("ssa", word.stem) for n, word in enumerate(words)]
+        )
 
     def _required(self, table: str, key: str) -> memoryview:
         value = self.tables[table].get(key.encode())
@@ -150,9 +153,9 @@ class Store:
         self, words: Sequence[str], stems: Sequence[str], longest: int
     ) -> Iterator[tuple[int, int, int]]:
         """The start, stop and concept of the phrases that name one, leftmost and longest first."""
-        runs = list(phrase_keys(words, stems, longest))
-        found = self.tables[PHRASES].get_many([key for _, _, key in runs])
-        longest_at = {runs[i][0]: (runs[i][1], value) for i, value in found}
+        starts, stops, keys = phrase_keys(words, stems, longest)
+        found = self.tables[PHRASES].get_many(keys)
+        longest_at = {starts.item(i): (stops.item(i), value) for i, value in found}
         covered = 0
         for start, (stop, value) in longest_at.items():
             if start >= covered:

@@ -1,9 +1,11 @@
 """How a phrase is known without its text: by a hash of its words, which grows word by word."""
 
-from collections.abc import Iterator, Sequence
-from itertools import compress
+from collections.abc import Sequence
+from itertools import pairwise
 
+import numpy as np
 import xxhash
+from numpy.typing import NDArray
 
 MULTIPLIER = 0x9E3779B97F4A7C15
 
@@ -23,12 +25,15 @@ def phrase_key(phrase: int) -> bytes:
 
 def phrase_keys(
     words: Sequence[str], stems: Sequence[str], longest: int
-) -> Iterator[tuple[int, int, bytes]]:
-    """The start, stop and key of each run of words that has a content word at both ends."""
-    hashes = [xxhash.xxh3_64_intdigest(word.encode()) for word in words]
-    for start in compress(range(len(words)), stems):
-        phrase = 0
-        for stop, word in enumerate(hashes[start : start + longest], start + 1):
-            phrase = (phrase * MULTIPLIER + word) & _MASK
-            if stems[stop - 1]:
-                yield start, stop, phrase.to_bytes(8, "little")
+) -> tuple[NDArray[np.intp], NDArray[np.intp], list[bytes]]:
+    """The starts, stops and keys of the runs of words that have a content word at both ends."""
+    hashes = np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, words)), np.uint64)
+    content = np.array([*map(bool, stems), *[False] * longest])
+    firsts = content.nonzero()[0]
+    places = firsts + np.arange(longest)[:, None]
+    phrases = hashes.take(places, mode="clip")
+    for shorter, longer in pairwise(phrases):
+        longer += shorter * MULTIPLIER
+    rows, extra = content.take(places).T.nonzero()
+    starts = firsts.take(rows)
+    return starts, starts + extra + 1, phrases[extra, rows].astype("<u8").view("V8").tolist()

@@ -66,6 +66,11 @@ def test_phrases_that_name_one_concept_match(pages, tmp_path):
     pair = "a striped one sang", "the jungle lord prayed"
     without = Ssa(model.store, texts=TextSettings(longest_phrase=0))
     assert model.score(*pair) > model.score(*pair, without) + 0.05
+    # Texts are looked up end to end, where the last word of one stands by the first of the next.
+    pairs = [("a monk of the jungle", "lord tiger"), pair, ("", "car"), pair[::-1]] * 2
+    expected = [model.score(*each, unknown="nan") for each in pairs]
+    assert expected[0] == model.score(*pairs[0], without)
+    np.testing.assert_array_equal(model.score_many(pairs, unknown="nan"), expected)
 
 
 def test_words_that_editors_link_to_one_concept_share_a_sense(tmp_path):
@@ -130,5 +135,5 @@ def test_a_negation_and_clashing_numbers_lower_the_score(model):
 def test_the_ways_for_short_and_for_long_texts_agree(model, monkeypatch):
     pair = "The 2 lions of Zzyzx hunted a monk", "Zzyzx kept nonmusical lions in the jungle"
     short = model.score(*pair)
-    monkeypatch.setattr("ssa_core.measures.texts._FEW_WORDS", 0)
+    monkeypatch.setattr("ssa_core.measures.sides._FEW_WORDS", 0)
     assert model.score(*pair) == pytest.approx(short, abs=1e-6)

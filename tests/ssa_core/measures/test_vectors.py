@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ssa_core.measures.vectors import cross_dots, row_dots
+from ssa_core.measures.packed import cross_dots, pack, unpack
+from ssa_core.measures.vectors import row_dots
 from ssa_core.store.values import Profile
 
 concepts = st.sampled_from([0, 1, 2, 7, 2**24 - 1, 2**24, 2**32 - 1])
@@ -25,6 +26,11 @@ def test_row_dots(rows):
 
 
 @given(vectors)
-def test_cross_dots(rows):
+def test_packed_profiles_give_their_products_and_come_back(rows):
     profiles = [Profile(np.uint32(sorted(r)), np.float64([r[c] for c in sorted(r)])) for r in rows]
-    assert cross_dots(profiles) == pytest.approx(products(rows) * (1 - np.eye(len(rows))))
+    packed, others = [*map(pack, profiles)], ~np.eye(len(rows), dtype=bool)
+    assert cross_dots(packed)[others] == pytest.approx(products(rows)[others])
+    concepts, weights = unpack(packed, [0.5] * len(rows))
+    assert [*zip(concepts, 2 * weights, strict=True)] == [
+        c for r in rows for c in sorted(r.items())
+    ]
