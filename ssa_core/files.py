@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import shutil
 import sys
 import zlib
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from ssa_core.errors import FileError, UsageError
 
 MAX_LINE_LENGTH = 16 << 20
 STANDARD_INPUT = Path("-")
+_STANDARD_OUTPUT = (Path("-"), Path("/dev/stdout"))
 
 
 def name_of(path: Path) -> str:
@@ -69,13 +71,16 @@ def replaced(path: Path) -> Iterator[Path]:
     """A draft with the same ending, which takes the file's place only if all goes well."""
     if path.is_dir() or not path.absolute().parent.is_dir():
         raise FileError(f"cannot write {path}: name a file in a folder that exists")
-    if path.exists() and not path.is_file():  # A pipe or a device cannot be replaced.
+    # A pipe, a device or a name for an open file cannot be replaced.
+    if path.exists() and (not path.is_file() or str(path.parent) in ("/dev", "/dev/fd")):
         yield path
         return
     target = path.resolve()
     draft = target.with_name(f".{os.getpid()}-{path.name}")
     try:
         yield draft
+        if target.exists():
+            shutil.copymode(target, draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
@@ -84,7 +89,7 @@ def replaced(path: Path) -> Iterator[Path]:
 @contextmanager
 def text_output(path: Path | None, encoding: str = "utf-8") -> Iterator[IO[str]]:
     """A file that appears whole or not at all, or else standard output, in any locale as UTF-8."""
-    if path is None:
+    if path is None or path in _STANDARD_OUTPUT:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         yield sys.stdout
