@@ -7,6 +7,7 @@ examples:
   ssa paraphrase --pairs new.tsv --train labelled.tsv --model models/en
 """
 
+import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import partial
@@ -40,8 +41,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     texts = [text for text in (options.a, options.b) if text is not None]
-    path = Path(texts.pop()) if len(texts) == 1 and not options.pairs else options.pairs
-    if texts if path else (not texts or options.output):
+    names_a_file = len(texts) == 1 and (texts[0] == "-" or os.path.exists(texts[0]))
+    path = Path(texts.pop()) if names_a_file and not options.pairs else options.pairs
+    if texts if path else (len(texts) < 2 or options.output):
         raise UsageError("give two texts, or else --pairs FILE (see 'ssa paraphrase --help')")
     model, layout = flags.model_of(options), flags.layout_of(options)
     threshold = _threshold(model, options, layout)

@@ -1,8 +1,9 @@
 """Reads a table as people and spreadsheets save it: any usual separator, quotes or none."""
 
 import csv
+import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice, tee
 from pathlib import Path
@@ -32,7 +33,33 @@ def read_rows(path: Path, least_cells: int, encoding: str) -> tuple[str, Iterato
     filled = [line for line in sample if line.replace(separator, "").strip()]
     if least_cells == 1 and fits[separator] < 0.8 * _fit(filled, "\t", 1):
         separator = "\t"
-    return separator, map(_trimmed, _rows(name_of(path), chain(sample, lines), separator))
+    one_column = least_cells == 1 and not any(separator in line for line in sample)
+    comments = _Comments(name_of(path), separator, one_column)
+    return separator, map(_trimmed, _rows(name_of(path), chain(sample, lines), separator, comments))
+
+
+class _Comments:
+    """Tells the comments of one file from its rows. It is asked of each line in turn."""
+
+    def __init__(self, name: str, separator: str, one_column: bool) -> None:
+        self._name, self._separator, self._one_column = name, separator, one_column
+        self._below_a_row = self._warned = False
+
+    def __call__(self, text: str, line: int) -> bool:
+        if self._one_column:  # Any line could be a row, so comments stand only at the top.
+            comment = text.startswith(("# ", "##")) and not self._below_a_row
+        else:
+            comment = _is_comment(text, self._separator)
+        could_be_a_row = self._one_column or (self._below_a_row and self._separator in text)
+        if comment and could_be_a_row and not self._warned:
+            self._warned = True
+            warnings.warn(
+                f"{self._name}, line {line}: {text.strip()[:30]!r} and any like it are taken for "
+                "comments: put a text that starts with # in quotes",
+                stacklevel=1,
+            )
+        self._below_a_row |= not comment and bool(text.strip())
+        return comment
 
 
 def _trimmed(row: Row) -> Row:
@@ -43,7 +70,8 @@ def _trimmed(row: Row) -> Row:
 def _fit(lines: list[str], separator: str, least_cells: int) -> float:
     """How many rows of a sample the separator gives one and the same sufficient width."""
     try:
-        rows = list(islice(_rows("", lines, separator), SAMPLE_ROWS))
+        found = _rows("", lines, separator, lambda text, _: _is_comment(text, separator))
+        rows = list(islice(found, SAMPLE_ROWS))
     except FileError:
         return 0
     filled = [len(_trimmed(row).cells) for row in rows]
@@ -58,11 +86,13 @@ def _fit(lines: list[str], separator: str, least_cells: int) -> float:
     return fit / (2 if separator == " " else 1)  # Spaces are in most texts.
 
 
-def _rows(name: str, lines: Iterable[str], separator: str) -> Iterator[Row]:
+def _rows(
+    name: str, lines: Iterable[str], separator: str, is_comment: Callable[[str, int], bool]
+) -> Iterator[Row]:
     rest, line = iter(lines), 1
     while text := next(rest, ""):
         (rest, ahead), cells, further = tee(rest), list[str](), 0
-        if _holds_cells(text, separator):
+        if not is_comment(text, line):
             try:
                 cells, further = _record(text, ahead, separator)
             except csv.Error as error:
@@ -91,8 +121,8 @@ def _record(text: str, ahead: Iterator[str], separator: str) -> tuple[list[str],
     return text.split("\t"), 0
 
 
-def _holds_cells(line: str, separator: str) -> bool:
+def _is_comment(line: str, separator: str) -> bool:
     """A text may start with #, so a comment has a space after it, or no separator in it."""
     if not line.startswith("#"):
-        return True
-    return line[1:2] not in " #" and separator in line and separator != " "
+        return False
+    return line[1:2] in " #" or separator not in line or separator == " "

@@ -109,9 +109,11 @@ class Sheet:
         """The header's names, and the rows below any title and header."""
         if self._layout.header is not False:
             for place, (_, cells) in enumerate(rows[:_HEADING_ROWS]):
-                if len(cells) >= self._least and self._is_header(cells, rows[place + 1 :]):
-                    self._pass_over(row for row in rows[:place] if len(row.cells) == len(cells) > 1)
-                    return cells, rows[place + 1 :]
+                above, below = rows[:place], rows[place + 1 :]
+                if len(cells) >= self._least and self._is_header(cells, above, below):
+                    least = min(len(cells), max(self._least, 2))
+                    self._pass_over(row for row in above if len(row.cells) >= least)
+                    return cells, below
         titles = 0
         while self._least > 1 and titles < len(rows) - 1 and len(rows[titles].cells) == 1:
             titles += 1
@@ -125,11 +127,15 @@ class Sheet:
             message = f"{self.name}, line {line}: {' '.join(cells)[:30]!r} is taken for a title"
             warnings.warn(message, stacklevel=1)
 
-    def _is_header(self, cells: list[str], below: list[Row]) -> bool:
+    def _is_header(self, cells: list[str], above: list[Row], below: list[Row]) -> bool:
         if any(as_number(cell) is not None for cell in cells):
             return False
         keys, roles = [*map(_key, cells)], {*self._roles, RATING}
         wanted = {_key(name) for name in self._layout.columns if not name.isdigit()}
+        names = sum(key in wanted or any(role.named(key) for role in roles) for key in keys)
+        # Below rows as wide as itself, one name is too little: "Question 1" may be a text.
+        if names < min(2, len(cells)) and any(len(row.cells) >= len(cells) for row in above):
+            return False
         if wanted & {*keys} or any(re.fullmatch(r.names, key) for r in roles for key in keys):
             return True
         if sum(any(role.named(cell) for role in roles) for cell in cells) > 2:
@@ -162,8 +168,12 @@ class Sheet:
         columns: dict[Role, int] = {}
         for role in self._roles:
             named = [column for column, name in enumerate(self.header) if role.named(name)]
+            if not role.required:
+                named = [c for c in named if not self._holds_our_scores(c)]
             if len(named) == 1:
                 columns[role] = named[0]
+            elif named and role.numeric and not role.required:
+                raise self._ambiguous()
             elif self.header and role.if_unnamed and not named:
                 raise FileError(
                     f"{self.name} has no column {role.label.lower()!r}: "
@@ -188,8 +198,17 @@ class Sheet:
                         f"and needs {self._flag()}"
                     )
             return [n if role.required else None for n, role in enumerate(self._roles)]
+        raise self._ambiguous()
+
+    def _holds_our_scores(self, column: int) -> bool:
+        """Whether the sheet was written by one of our commands, which added this column."""
+        numbers = [*map(as_number, _filled(self._sample, column))]
+        shares = sum(number is not None and 0 <= number <= 1 for number in numbers)
+        return _key(self.header[column]) == "score" and shares == len(self._sample)
+
+    def _ambiguous(self) -> FileError:
         shown = enumerate(self.header or self._sample[0].cells, 1)
-        raise FileError(
+        return FileError(
             f"{self.name} has several columns that could be meant "
             f"({', '.join(f'{n}: {cell[:20]!r}' for n, cell in shown)}): "
             f"{self._remedy}{'' if self.header else ', with --header if those are names'}"

@@ -133,3 +133,66 @@ def test_a_missing_file_is_named(ssa):
 def test_import_replaces_no_model_that_only_the_environment_names(ssa, file):
     code, _, err = ssa("import", file("anything"))
     assert (code, "pass --model" in err) == (2, True)
+
+
+def test_a_graded_sheet_can_be_marked_and_graded_again(ssa, file, tmp_path):
+    out, marks = tmp_path / "out.tsv", ["grade", *(mark for _, mark in ANSWERS)]
+    ssa("grade", file("answer\n" + "".join(f"{a}\n" for a, _ in ANSWERS)), "--key", KEY, "-o", out)
+    assert "Fitted" not in ssa("grade", out, "--key", KEY)[2]
+    rows = zip(out.read_text().splitlines(), marks, strict=True)
+    marked = file("".join(f"{row}\t{mark}\n" for row, mark in rows), "marked.tsv")
+    assert "Fitted to 3 marks" in ssa("grade", marked, "--key", KEY)[2]
+
+
+def test_marks_may_be_called_scores_but_not_stand_in_two_columns(ssa, file):
+    rows = "".join(f"{answer},{mark},{mark}\n" for answer, mark in ANSWERS)
+    assert "Fitted to 3 marks" in ssa("grade", file(f"answer,score,x\n{rows}"), "--key", KEY)[2]
+    code, _, err = ssa("grade", file(f"answer,grade,points\n{rows}"), "--key", KEY)
+    assert (code, "--columns" in err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("top", "flags"), [("left,right\n", ["--header"]), ("", []), ("car,road,a note\n", [])]
+)
+def test_a_text_that_is_named_like_a_column_loses_no_row(ssa, file, top, flags):
+    rows = f"{top}tiger,lion\ncar,engine\nQuestion 1,music\nfish,whale\n".replace(",", "\t")
+    out = ssa("score", "--pairs", file(rows), *flags)[1]
+    assert [line.split("\t")[0] for line in out.splitlines()] == [
+        line.split("\t")[0] for line in rows.splitlines()
+    ]
+
+
+def test_no_answer_is_taken_for_a_comment(ssa, file):
+    answers = ["answer", "#1 reason is the lion", "a tiger", "# of tigers is small"]
+    out = ssa("grade", file("\n".join(answers)), "--key", KEY)[1]
+    assert [line.split("\t")[0] for line in out.splitlines()] == answers
+
+
+@pytest.mark.filterwarnings("always::UserWarning")
+def test_a_comment_that_could_be_a_row_is_named(ssa, file):
+    _, out, err = ssa(
+        "score", "--pairs", file('# by, me\ncar,road\n# of cars,lion\n"# car",lion\n')
+    )
+    assert [line.split(",")[0] for line in out.splitlines()] == ["car", "# car"]
+    assert (err.count("comments"), "line 3: '# of cars,lion'" in err) == (1, True)
+
+
+def test_a_private_file_stays_private(ssa, file):
+    (sheet := file("tiger,lion\n")).chmod(0o600)
+    assert ssa("score", "--pairs", sheet, "-o", sheet)[0] == 0
+    assert (sheet.stat().st_mode & 0o777, sheet.read_text().count(",")) == (0o600, 2)
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdout"])
+def test_standard_output_has_its_usual_names(model_folder, file, name):
+    log = file("earlier\n", "log")
+    command = [Path(sys.executable).with_name("ssa"), "score", "--model", model_folder]
+    with log.open("a") as appended:
+        arguments = "--pairs", file("tiger,lion\n"), "-o", name
+        subprocess.run([*command, *arguments], stdout=appended, cwd=log.parent, check=True)
+    assert log.read_text().startswith("earlier\ntiger,lion,0.")
+
+
+def test_one_text_alone_is_not_looked_for_as_a_file(ssa):
+    code, _, err = ssa("paraphrase", "The firm was sold.")
+    assert (code, "give two texts" in err) == (2, True)
