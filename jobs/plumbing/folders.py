@@ -7,7 +7,7 @@ from pathlib import Path
 from jobs.errors import BuildError
 from jobs.plumbing.webhdfs import HdfsFile
 from jobs.plumbing.workspace import owner
-from ssa_core.store.folder import INCOMING, WORK_SUFFIX, ModelFolder, check_content, is_tables
+from ssa_core.store.folder import INCOMING, WORK_SUFFIX, ModelFolder, check_content, held, is_tables
 from ssa_core.store.manifest import MANIFEST, Manifest
 
 _LOCK = "_lock"
@@ -32,6 +32,9 @@ class HdfsModelFolder:
                 f"another build ({holder}) is using {self._name}: wait for it to finish or, "
                 f"if it is dead, remove {self._name}/{_LOCK}"
             )
+        else:
+            with held(work):  # Refuses if that build still lives, before its lock can be removed.
+                pass
         try:
             yield
         finally:

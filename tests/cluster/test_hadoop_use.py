@@ -7,6 +7,8 @@ import sys
 import pytest
 
 import ssa_core
+from jobs.plumbing.workspace import owner
+from ssa_core.store.folder import held
 from tests.support.running import build, script, tables
 
 PAIRS = [("moon", "astronaut"), ("The crew left lunar orbit", "A rocket"), ("acid", "ethics")]
@@ -89,6 +91,14 @@ def test_an_output_folder_that_holds_something_else(refusal, hdfs):
 def test_a_model_that_another_build_holds(refusal, hdfs):
     (hdfs / "busy/_lock").write(b"other:/work")
     assert "another build (other:/work)" in refusal("--model", "hdfs:///tests/busy")
+
+
+def test_the_same_command_twice_leaves_the_first_its_lock(refusal, hdfs, tmp_path):
+    work = tmp_path.resolve() / "work"
+    (hdfs / "twice/_lock").write(owner(work).encode())
+    with held(work):
+        assert "another build" in refusal("--model", "hdfs:///tests/twice", "--work-dir", work)
+    assert (hdfs / "twice").names() == ["_lock"]
 
 
 def test_an_unknown_queue(refusal):
