@@ -8,10 +8,9 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.errors import UsageError
 from ssa_core.measures.base import Measure
 from ssa_core.measures.reading import Text
-from ssa_core.measures.thesis import eq19, strongest_pairings
+from ssa_core.measures.thesis import check_size, eq19, strongest_pairings
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
 
@@ -25,14 +24,6 @@ Floats = NDArray[np.float64]
 def idf(word: Word, store: Store) -> float:
     """Smoothed, so that an unknown word has the highest, and none has 0."""
     return math.log((store.manifest.counts.articles + 1) / (word.articles + 0.5))
-
-
-def check_size(a: Sequence[object], b: Sequence[object]) -> None:
-    if len(a) * len(b) > MAX_WORD_PAIRS:
-        raise UsageError(
-            f"texts of {len(a):,} and {len(b):,} words are over this measure's limit of "
-            f"{MAX_WORD_PAIRS:,} pairs of words: score them in parts, or use ssa"
-        )
 
 
 class Aggregation(Measure):
@@ -55,7 +46,7 @@ class Aggregation(Measure):
         rows, columns = ([*{word.stem: word for word in text.words}.values()] for text in (a, b))
         if not (rows and columns):
             return 0.0
-        check_size(rows, columns)
+        check_size(rows, columns, MAX_WORD_PAIRS)
         return self.aggregate(rows, columns, self.of_words.word_matrix(rows, columns))
 
     @abstractmethod

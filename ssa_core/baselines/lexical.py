@@ -11,9 +11,10 @@ from difflib import SequenceMatcher
 
 import xxhash
 
-from ssa_core.baselines.aggregations import check_size, idf
+from ssa_core.baselines.aggregations import MAX_WORD_PAIRS, idf
 from ssa_core.measures.base import Measure
 from ssa_core.measures.reading import Text
+from ssa_core.measures.thesis import check_size
 from ssa_core.store.values import Word
 
 
@@ -89,7 +90,7 @@ class PhraseOverlap(Lexical):
 
     def score_texts(self, a: Text, b: Text) -> float:
         x, y = ([word.stem for word in text.words] for text in (a, b))
-        check_size(x, y)
+        check_size(x, y, MAX_WORD_PAIRS)
         overlap = 0
         while (run := SequenceMatcher(None, x, y, autojunk=False).find_longest_match()).size:
             overlap += run.size**2

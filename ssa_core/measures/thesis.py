@@ -1,13 +1,14 @@
 """The measures of Hassan's thesis, sections 4.2.2 and 5.4."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from functools import cached_property
 from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.errors import UsageError
 from ssa_core.measures.base import Measure
 from ssa_core.measures.reading import Text
 from ssa_core.measures.vectors import dot, dots, total, unit
@@ -17,6 +18,9 @@ from ssa_core.store.values import Profile, Word
 
 THESIS_PARAMETERS = Parameters(delta=0.4, lambda_=0.05, gamma=0.01)
 
+MAX_PAIRED_CELLS = 16_000_000  # Each takes about 30 bytes.
+_CELLS_AT_ONCE = 4096
+
 
 def profile_size(frequency: int, vocabulary_size: int, delta: float) -> float:
     """β of Eq. 16, before it is rounded down. The thesis's n is the size of the vocabulary."""
@@ -25,16 +29,25 @@ def profile_size(frequency: int, vocabulary_size: int, delta: float) -> float:
 
 def strongest_pairings(scores: NDArray[np.float64]) -> list[float]:
     """φ of Eq. 19: the best pair first, then the best among the words that are left."""
-    taken_rows, taken_columns, pairings = set(), set(), []
-    for cell in np.argsort(-scores, axis=None, kind="stable").tolist():
-        row, column = divmod(cell, scores.shape[1])
-        if row not in taken_rows and column not in taken_columns:
-            taken_rows.add(row)
-            taken_columns.add(column)
-            pairings.append(float(scores[row, column]))
-            if len(pairings) == min(scores.shape):
-                break
+    free_rows, free_columns = (np.ones(size, bool) for size in scores.shape)
+    order, pairings = np.argsort(-scores, axis=None, kind="stable"), []
+    for start in range(0, len(order), _CELLS_AT_ONCE):
+        rows, columns = np.divmod(order[start : start + _CELLS_AT_ONCE], scores.shape[1])
+        free = free_rows[rows] & free_columns[columns]
+        for row, column in zip(rows[free].tolist(), columns[free].tolist(), strict=True):
+            if free_rows[row] and free_columns[column]:
+                free_rows[row] = free_columns[column] = False
+                pairings.append(float(scores[row, column]))
     return pairings
+
+
+def check_size(a: Sized, b: Sized, most_pairs: int) -> None:
+    """For a measure that compares each word of one text with each of the other."""
+    if len(a) * len(b) > most_pairs:
+        raise UsageError(
+            f"texts of {len(a):,} and {len(b):,} words to pair are over this measure's limit of "
+            f"{most_pairs:,} pairs of words: score them in parts, or use ssa"
+        )
 
 
 def eq19(matched: float, a: int, b: int) -> float:
@@ -65,11 +78,13 @@ class SsaN(Measure):
 
     def score_texts(self, a: Text, b: Text) -> float:
         terms_a, terms_b = ({word.stem: word for word in text.words} for text in (a, b))
-        cosines = dots(
-            [self._vector(terms_a[stem]) for stem in sorted(terms_a.keys() - terms_b)],
-            [self._vector(terms_b[stem]) for stem in sorted(terms_b.keys() - terms_a)],
+        rows, columns = (
+            [own[stem] for stem in sorted(own.keys() - other) if own[stem].frequency]
+            for own, other in ((terms_a, terms_b), (terms_b, terms_a))
         )
-        pairings = strongest_pairings(np.minimum(1.0, cosines / self.lambda_))
+        check_size(rows, columns, MAX_PAIRED_CELLS)
+        scores = dots([*map(self._vector, rows)], [*map(self._vector, columns)]) / self.lambda_
+        pairings = strongest_pairings(scores.clip(max=1, out=scores))
         matched = len(terms_a.keys() & terms_b) + sum(pairings)
         return eq19(matched, len(terms_a), len(terms_b))
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from ssa_core import UsageError
 from ssa_core.measures.thesis import profile_size, strongest_pairings
 
 TABLE_5_4 = {10: 60.38, 100: 241.53, 1000: 543.44, 10**4: 966.12, 10**5: 1509.56, 10**6: 2173.76}
@@ -19,3 +20,20 @@ def test_pairings_are_greedy_and_use_each_word_once():
 def test_eq_19_is_the_right_way_up(model, measure):
     assert model.score("tiger car song", "song car tiger", measure) == 1
     assert model.score("tiger car song monk", "car tiger", measure) == 2 * (4 + 2) / (2 * 4 * 2)
+
+
+def test_many_pairings_are_those_of_taking_the_best_each_time():
+    scores = np.random.default_rng(0).integers(0, 50, (90, 120)) / 50
+    left, expected = scores.copy(), []
+    for _ in scores:
+        row, column = np.unravel_index(left.argmax(), left.shape)
+        expected.append(left[row, column])
+        left[row], left[:, column] = -1, -1
+    assert strongest_pairings(scores) == expected
+
+
+def test_only_known_words_that_one_text_lacks_count_toward_the_limit(model, monkeypatch):
+    monkeypatch.setattr("ssa_core.measures.thesis.MAX_PAIRED_CELLS", 4)
+    assert model.score("tiger car song zzz", "lion road song qqq", "ssa-n") > 0
+    with pytest.raises(UsageError, match="limit of 4 pairs"):
+        model.score("tiger car song", "lion road", "ssa-n")
