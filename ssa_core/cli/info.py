@@ -30,6 +30,7 @@ def run(options: Namespace) -> None:
         "languages": [language.code for language in manifest.languages],
         **stored["counts"],
         **{name: stored[name] for name in ("skipped", "inputs", "settings", "tuned")},
+        "near_synonyms": manifest.language.near_synonyms,
         "measures": [name for name in MEASURES if measure_class(name).table in manifest.tables],
         "bytes": _size(manifest),
     }

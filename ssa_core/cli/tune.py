@@ -23,6 +23,7 @@ from ssa_core.languages.lexicon import known_pairs
 from ssa_core.measures.thesis import THESIS_PARAMETERS, SsaN
 from ssa_core.model import Model, load
 from ssa_core.store.writer import rewrite_manifest
+from ssa_core.text.language import Language
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -35,13 +36,16 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     model = load(options.model)
     manifest = model.manifest
+    model.measure("ssa-p")  # A bridge lacks it, and is told so.
     if options.synonyms:
         if options.files or options.reset:
             raise UsageError("--synonyms sets other measures than ssa-p: give it alone")
         _set_synonyms(model, Sheet(options.synonyms, PAIR, flags.layout_of(options)))
         return
     if options.reset:
-        rewrite_manifest(model.path, manifest, replace(manifest, tuned=None))
+        pairs = Language.named(manifest.language.code).near_synonyms
+        language = replace(manifest.language, near_synonyms=pairs)
+        rewrite_manifest(model.path, manifest, replace(manifest, tuned=None, language=language))
         print(f"ssa-p: {THESIS_PARAMETERS}")
         return
     if not options.files and manifest.language.code != "en":

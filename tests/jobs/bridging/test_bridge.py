@@ -3,6 +3,7 @@ import gzip
 import pytest
 
 import ssa_core
+from ssa_core.cli import main as ssa
 from tests.support import dumps
 from tests.support.wikis import TOPICS, foreign, foreign_wiki, lexicon
 
@@ -30,6 +31,11 @@ def test_the_order_of_the_languages_is_the_callers(bridged, model):
     assert bridged.score("lion", "prey", languages=("en", "en")) == model.score("lion", "prey")
     with pytest.raises(ssa_core.UsageError, match="no language 'fr': it has 'en' and 'xx'"):
         bridged.score("lion", "lion", languages=("en", "fr"))
+
+
+def test_a_bridge_has_nothing_to_tune(bridged, capsys):
+    assert ssa(["tune", "--model", str(bridged.path)]) != 0
+    assert "use a model of one language" in capsys.readouterr().err
 
 
 def test_neighbors_suggest_translations(bridged):

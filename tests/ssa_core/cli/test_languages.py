@@ -49,3 +49,6 @@ def test_synonyms_give_lambda_to_a_language_that_has_none(ssa, foreign_model, tm
     (tmp_path / "near").write_text(",".join(pair))
     assert ssa("tune", "--synonyms", tmp_path / "near", "--model", folder)[0] == 0
     assert ssa_core.load(folder).measure("ssa-n").lambda_ == pytest.approx(cosine)
+    assert json.loads(ssa("info", "--json", "--model", folder)[1])["near_synonyms"] == [pair]
+    assert ssa("tune", "--reset", "--model", folder)[0] == 0
+    assert ssa_core.load(folder).score(*pair, "ssa-n") == cosine
