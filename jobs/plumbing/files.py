@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 class Version(NamedTuple):
     size: int
-    modified: float
+    modified: float  # a time or, for many files, a hash of theirs
 
 
 def open_file(location: str, buffer: int = 1 << 20) -> IO[bytes]:

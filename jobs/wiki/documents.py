@@ -6,10 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from jobs.plumbing.files import Version
+import xxhash
+
+from jobs.plumbing.files import Version, version_of
 from jobs.wiki.dumps import Dump
+from jobs.wiki.pages import MAX_PAGE_BYTES
 from jobs.wiki.titles import MAX_TITLE_LENGTH, Site
-from ssa_core.apps.documents import document_files, read_documents
+from ssa_core.apps.documents import document_files, read_documents, too_large
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -21,9 +24,10 @@ class Documents(Dump):
     @classmethod
     def at(cls, name: str, location: str, encoding: str) -> "Documents":
         files = document_files(Path(location))
-        # A folder's own time tells of files that were renamed or removed.
-        changed = max(path.stat().st_mtime for path in {*files, *(file.parent for file in files)})
-        version = Version(sum(file.stat().st_size for file in files), changed)
+        states = [(str(file), version_of(str(file))) for file in files]
+        size = sum(version.size for _, version in states if version)
+        # Folders' own times would change with a model that is built beside the documents.
+        version = Version(size, xxhash.xxh3_64_intdigest(ascii(states).encode()))
         return cls(name, location, version, Site("", True, ()), None, encoding)
 
     def content(self) -> Iterator[bytes]:
@@ -34,5 +38,7 @@ class Documents(Dump):
                 for part in (title[:MAX_TITLE_LENGTH], wikitext)
             )
             page = f"<title>{title}</title><ns>0</ns><revision><text>{wikitext}</text></revision>"
-            yield f"<page>{page}</page>\n".encode()
+            if len(xml := f"<page>{page}</page>\n".encode()) > MAX_PAGE_BYTES:
+                raise too_large(f"{html.unescape(title)!r} of {self.name}")
+            yield xml
         yield b"</mediawiki>"

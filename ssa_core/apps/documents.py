@@ -1,5 +1,6 @@
 """Reads a user's own documents: text and Markdown files, folders of them, and JSON lines."""
 
+import io
 import json
 import os
 import re
@@ -10,6 +11,8 @@ from typing import NamedTuple
 
 from ssa_core.errors import FileError
 from ssa_core.files import read_lines
+
+MAX_DOCUMENT_LENGTH = 16 << 20
 
 _TEXT, _MARKDOWN, _JSON_LINES = {".txt", ".text"}, {".md", ".markdown"}, {".jsonl", ".ndjson"}
 _TEXT_FIELDS = ("text", "content", "contents", "body")
@@ -61,8 +64,24 @@ def read_documents(path: Path, encoding: str = "utf-8") -> Iterator[Document]:
             continue
         name = re.sub(r"\.\w+(\.(gz|bz2|xz))?$", "", file.name)
         name = os.fsencode(name).decode(errors="replace").replace("_", " ")
-        text = "".join(lines)
+        text = _whole(file, lines)
         yield _markdown(name, text) if kind_of(file) in _MARKDOWN else Document(name, text)
+
+
+def too_large(name: object) -> FileError:
+    return FileError(
+        f"{name} is over the limit of {MAX_DOCUMENT_LENGTH >> 20} MB for one document: split it "
+        "into a folder of files, or into a .jsonl file with a document on each line"
+    )
+
+
+def _whole(file: Path, lines: Iterator[str]) -> str:
+    text = io.StringIO()
+    for line in lines:
+        text.write(line)
+        if text.tell() > MAX_DOCUMENT_LENGTH:
+            raise too_large(file)
+    return text.getvalue()
 
 
 def _json_lines(file: Path, lines: Iterator[str]) -> Iterator[Document]:

@@ -1,9 +1,11 @@
 import json
+import os
 import re
 
 import pytest
 
 import ssa_core
+from jobs.wiki.documents import Documents
 from ssa_core.apps.documents import read_documents
 from ssa_core.errors import FileError
 from tests.support.running import build, built, tables
@@ -71,3 +73,23 @@ def test_a_wiki_without_links_gives_a_usable_model(data, tmp_path):
     model = ssa_core.load(tmp_path / "m")
     assert model.score("الملك", "الأمير") > model.score("الملك", "الماء")
     assert model.score("مَلِك", "الملك") == 1
+
+
+@pytest.mark.parametrize("line", ["tiger lion\n", "тигр лев\n"])
+def test_a_document_over_the_limit_stops_the_build_and_is_named(tmp_path, capsys, line):
+    (tmp_path / "corpus.txt").write_text(line * 1_600_000, "utf-8")
+    assert build(tmp_path / "corpus.txt", "--model", tmp_path / "m") == 1
+    assert re.search("corpus.txt is over the limit of 16 MB.*split it", capsys.readouterr().err)
+
+
+def test_only_a_change_of_the_documents_makes_a_new_version(tmp_path):
+    def version():
+        return Documents.at("notes", str(tmp_path), "utf-8").version
+
+    (tmp_path / "a.txt").write_text("tiger")
+    first = version()
+    (tmp_path / "model").mkdir()
+    os.utime(tmp_path, (2e9, 2e9))
+    assert version() == first
+    (tmp_path / "a.txt").rename(tmp_path / "b.txt")
+    assert version() != first
