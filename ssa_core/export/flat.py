@@ -4,6 +4,7 @@ import base64
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
@@ -50,13 +51,12 @@ def import_flat(path: Path, folder: Path, progress: Progress = iter) -> Manifest
             _read_tables(manifest, iter(progress(lines)), tables)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise FileError(f"{path} is cut off or damaged ({error}): copy it again") from None
+        manifest = replace(manifest, tables_folder=tables_folder_name(manifest.tables))
         target.publish(tables, manifest)
     return manifest
 
 
 def _read_tables(manifest: Manifest, lines: Iterator[str], folder: Path) -> None:
-    if manifest.tables_folder != tables_folder_name(manifest.tables):
-        raise ValueError("its manifest has been changed")
     for name, info in manifest.tables.items():
         if not re.fullmatch("[a-z-]+", name) or not 0 < len(info.shard_sizes) < 1000:
             raise ValueError(f"no table can be named {name!r}")

@@ -58,3 +58,10 @@ def test_a_sparse_measure_has_no_word2vec_form(ssa, tmp_path):
     code, _, err = ssa("export", tmp_path / "m.txt", "--format", "word2vec", "--measure", "esa")
     assert (code, [*tmp_path.iterdir()]) == (2, [])
     assert "use ssa or lsa" in err
+
+
+def test_a_flat_file_does_not_choose_where_its_tables_go(ssa, model, tmp_path):
+    ssa("export", flat := tmp_path / "flat", "--format", "flat")
+    flat.write_text(flat.read_text().replace(model.manifest.tables_folder, "../elsewhere"))
+    assert ssa("import", flat, "--model", tmp_path / "m")[0] == 0
+    assert ssa_core.load(tmp_path / "m").manifest == model.manifest
