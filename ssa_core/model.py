@@ -184,10 +184,9 @@ class Model:
         first, second = map(Reader.read, scorer.readers, (a, b))
         if not score:
             return Explanation(score, [])
-        if len(first.words) == len(second.words) == 1:
+        if self.default_measure.are_words(first, second):
             words = first.words[0], second.words[0]
-            if all(map(self.default_measure.knows, words)):
-                return Explanation(score, self._explainer.words(*words, score, top))
+            return Explanation(score, self._explainer.words(*words, score, top))
         return self._explainer.texts(first, second, score, top)
 
     def article_url(self, title: str) -> str | None:

@@ -29,6 +29,10 @@ class Measure(ABC):
         """Whether two texts can be scored even if the measure knows no word of one."""
         return False
 
+    def are_words(self, a: Text, b: Text) -> bool:
+        """Whether two texts get the score of their one content word each."""
+        return len(a.words) == len(b.words) == 1 and all(map(self.knows, a.words + b.words))
+
     def profile(self, word: Word) -> Profile:
         """The concepts that describe a word."""
         raise UsageError("this measure has no profiles of concepts: use ssa, ssa-n, ssa-p or esa")

@@ -60,6 +60,13 @@ class Ssa(Measure):
     def compares_wording(self, a: Text, b: Text) -> bool:
         return a.shares_wording(b)
 
+    def are_words(self, a: Text, b: Text) -> bool:
+        return super().are_words(a, b) and self._negated(a) == self._negated(b)
+
+    def _negated(self, text: Text) -> bool:
+        negations = self.store.languages[text.language].negations
+        return len(text.spellings) > 1 and any(word in negations for word in text.spellings)
+
     def profile(self, word: Word) -> Profile:
         meaning = self.meanings.of(word)
         return meaning.profile() if meaning else Profile.from_bytes(b"")

@@ -62,10 +62,9 @@ class PairScorer(NamedTuple):
                 return unknown_score(why_unknown(text, words), unknown)
         if second < first:  # One fixed order makes ties and rounding exactly symmetric.
             first, second = second, first
-        if len(first.words) == len(second.words) == 1:
+        if measure.are_words(first, second):
             x, y = first.words[0], second.words[0]
-            if measure.knows(x) and measure.knows(y):
-                return 1.0 if x.stem == y.stem else min(1.0, measure.score_words(x, y))
+            return 1.0 if x.stem == y.stem else min(1.0, measure.score_words(x, y))
         if first.spellings == second.spellings:
             return 1.0
         return first, second

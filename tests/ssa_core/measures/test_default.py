@@ -132,6 +132,12 @@ def test_a_negation_and_clashing_numbers_lower_the_score(model):
         assert model.score(text, other) == model.score(text, other, blind)
 
 
+def test_a_negated_word_is_not_the_word(model):
+    assert model.score("not tiger", "tiger") < model.score("tiger tiger", "tiger") < 1
+    assert model.score("the tiger", "tiger") == model.score("no tiger", "not a tiger") == 1
+    assert model.explain("not tiger", "tiger").parts[0].name == "pairings"
+
+
 def test_the_ways_for_short_and_for_long_texts_agree(model, monkeypatch):
     pair = "The 2 lions of Zzyzx hunted a monk", "Zzyzx kept nonmusical lions in the jungle"
     short = model.score(*pair)
