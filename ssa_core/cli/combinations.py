@@ -13,6 +13,7 @@ from pathlib import Path
 from ssa_core.cli import flags
 from ssa_core.cli.output import aligned, print_json, progress
 from ssa_core.cli.with_flags import add_with, together_of
+from ssa_core.evaluation.plot import check_target
 from ssa_core.evaluation.ratings import read_ratings
 from ssa_core.languages.combinations import Correlations, Results, by_size, each_combination, plot
 from ssa_core.measures import DEFAULT_MEASURE
@@ -28,6 +29,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    if options.plot:
+        check_target(options.plot)
     together, rows = together_of(options), list[tuple[str, str, str, Correlations]]()
     source = next(iter(together.models))
     results: dict[str, list[Results]] = {name: [] for name in options.measure or [DEFAULT_MEASURE]}

@@ -17,7 +17,7 @@ from pathlib import Path
 from ssa_core.cli import flags
 from ssa_core.cli.output import aligned, print_json, progress
 from ssa_core.evaluation.evaluation import Evaluation, evaluate, fit_threshold
-from ssa_core.evaluation.plot import scatter
+from ssa_core.evaluation.plot import check_target, scatter
 from ssa_core.evaluation.ratings import read_ratings
 from ssa_core.measures import DEFAULT_MEASURE
 
@@ -35,6 +35,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    if options.plot:
+        check_target(options.plot)
     model, layout = flags.model_of(options), flags.layout_of(options)
     scorers = {
         name: partial(model.score_many, measure=model.measure(name), unknown="nan")

@@ -20,6 +20,13 @@ def scatter(rows: Sequence[Sequence[Evaluation]], path: Path) -> None:
     save(figure, path)
 
 
+def check_target(path: Path) -> None:
+    """Refuses, before the work is done, a plot that could not be written."""
+    formats = new_figure(1, 1).canvas.get_supported_filetypes()
+    if path.suffix[1:].lower() not in formats or not path.parent.is_dir():
+        raise UsageError(f"cannot write {path}: name a .png, .svg or .pdf in a folder that exists")
+
+
 def new_figure(width: float, height: float) -> Any:
     with needs("plot", "a plot"):
         from matplotlib.figure import Figure

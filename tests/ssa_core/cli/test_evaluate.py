@@ -65,3 +65,9 @@ def test_tune_refuses_ratings_of_unknown_words(ssa, model, tmp_path):
     code, _, err = ssa("tune", "--model", folder)
     assert code == 1
     assert "no setting agrees with hm30.tsv, hm65.tsv" in err
+
+
+@pytest.mark.parametrize("name", ["plot.xyz", "nowhere/plot.png"])
+def test_a_plot_that_cannot_be_written_is_refused_first(ssa, tmp_path, name):
+    code, _, err = ssa("evaluate", "missing.csv", "--plot", tmp_path / name)
+    assert (code, "cannot write" in err) == (2, True)
