@@ -24,7 +24,7 @@ from ssa_core.measures import DEFAULT_MEASURE
 
 
 def main(argv: Arguments = None) -> int:
-    """Score files of pairs. Each row comes out with its score last, and tabs between its cells.
+    """Score files of pairs. Each row comes out with tabs: the pair, its other cells, the score.
 
     A local file is read as `ssa score --pairs` reads it. One on HDFS must be UTF-8 with tabs
     between cells, and no header. On a cluster, rows may change their order.
