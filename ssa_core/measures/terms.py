@@ -16,7 +16,7 @@ from ssa_core.store.reader import Store
 from ssa_core.store.values import Profile, Word
 
 RARE_SHARE = 0.015  # Words in fewer of the articles than this all weigh about the same.
-USUAL_CROWDING = 0.39
+NEUTRAL_CROWDING = 0.39  # A word with this crowding keeps its cosines as they are.
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Terms:
         return Term(
             found is None,
             weight * settings.number if number else weight,
-            (USUAL_CROWDING / meaning.crowding) ** settings.crowding_power,
+            (NEUTRAL_CROWDING / meaning.crowding) ** settings.crowding_power,
             pack(concepts),
             meaning.scales[0],
             float(concepts.weights.dot(concepts.weights)),
