@@ -13,7 +13,7 @@ from jobs.wiki.pages import BadPage, Page, read_page
 from jobs.wiki.titles import Place, Site
 from ssa_core.text.language import Language
 
-_REDIRECT = re.compile(r"\s*#\s*([^\s\[:]{1,40})\s*:?\s*\[\[([^\[\]|\n]*)[^\[\]\n]*\]\]")
+_REDIRECT = re.compile(r"\s*+#\s*+([^\s\[:]{1,40}+)\s*+:?\s*+\[\[([^\[\]|\n]*+)[^\[\]\n]*+\]\]")
 
 
 class Article(NamedTuple):

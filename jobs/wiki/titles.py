@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ssa_core.text.words import LONGEST_NORMALIZED
+from ssa_core.text.words import can_normalize
 
 MAX_TITLE_LENGTH = 255
 
@@ -58,8 +58,8 @@ class Site:
 
     def title(self, name: str) -> str:
         """The one spelling of a page's name."""
-        if not name.isascii() and len(name) <= LONGEST_NORMALIZED:
-            name = unicodedata.normalize("NFC", _DIRECTION_MARKS.sub("", name))
+        if not name.isascii() and can_normalize(name := _DIRECTION_MARKS.sub("", name)):
+            name = unicodedata.normalize("NFC", name)
         name = " ".join(name.replace("_", " ").split())
         first = name[:1].title()
         return first + name[1:] if self.capitalizes and len(first) == 1 else name

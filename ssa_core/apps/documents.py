@@ -109,7 +109,7 @@ def _markdown(name: str, source: str) -> Document:
 
     titles = []
     if front := _FRONT_MATTER.match(source):
-        titles = re.findall(r"^title:[ \t]*[\"']?(.*[^\s\"'])", front[1], re.M)
+        titles = re.findall(r"^title:[ \t]*+[\"']?+(.*[^\s\"'])", front[1], re.M)
         source = source[front.end() :]
     blocks = MarkdownIt("commonmark").enable("table").parse(source)
     paragraphs = [

@@ -1,6 +1,7 @@
 """Pages that are made to stall a parser."""
 
 # The start, a part that is repeated, a second that is repeated as often, and the end.
+# Each repeat of the first has its own number in place of "№", so that no cache helps.
 PATTERNS = {
     "unclosed templates": ("", "{{a|", "", ""),
     "nested templates": ("", "{{a|", "}}", ""),
@@ -23,6 +24,11 @@ PATTERNS = {
     "entities": ("", "&#1;", "", ""),
     "marks out of order": ("a", "\u0301", "\u0316", ""),
     "marks in a title": ("[[a", "\u0301", "\u0316", "]]"),
+    "many words of marks": ("", "a№" + "\u0344" * 660 + "\u0316" * 330 + " ", "", ""),
+    "many titles of marks": ("", "[[:№" + "\u0344" * 660 + "\u0316" * 330 + "]]", "", ""),
+    "marks between joiners": ("a", "\u0301\u200d", "\uff9e\u200d", ""),
+    "unclosed redirect": ("#REDIRECT [[", "a", "", ""),
+    "spaces in a redirect": ("#REDIRECT", " ", "", "x"),
     "one Arabic word": ("", "ب", "", "[[a]]"),
     "words of one letter": ("", "a ", "", ""),
 }
@@ -32,4 +38,4 @@ def page(name, size):
     """Wikitext of about `size` bytes."""
     start, first, second, end = PATTERNS[name]
     times = size // len((first + second).encode())
-    return start + first * times + second * times + end
+    return start + "".join(first.replace("№", str(n)) for n in range(times)) + second * times + end
