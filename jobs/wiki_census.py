@@ -31,7 +31,7 @@ class TakeCensus(Job[int]):
         titles, names = census.titles()
         yield Key("vocabulary", key.number), census.vocabulary()
         yield Key("stops", key.number), census.stop_words()
-        yield Key("accented", key.number), census.accented_words()
+        yield Key("spellings", key.number), census.spellings()
         yield Key("titles", key.number), titles
         yield Key("names", key.number), names
         yield Key("phrases", key.number), census.anchors()

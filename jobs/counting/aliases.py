@@ -1,29 +1,52 @@
 """Lets a word that is typed without its accents find the word that was meant."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 
-from jobs.counting.arrays import fingerprints
+from jobs.counting.arrays import Index, Ints, Keys, fingerprints
 from jobs.counting.vocabulary import Vocabulary
 from ssa_core.text.language import Language
 from ssa_core.text.words import without_accents
 
-MISSPELLED = 20  # A bare form that is so many times rarer is no word of its own.
+MISSPELLED = 20  # A bare spelling that is so many times rarer is no word of its own.
+FEWEST_USES = 5  # A rarer accented word does not take a spelling from a stem that is known.
+
+
+class Spellings(NamedTuple):
+    """Of one partition of the census."""
+
+    accented: list[tuple[int, str, str]]  # the count, spelling and stem of each word with an accent
+    bare_keys: Keys  # of all other spellings. One may come several times.
+    bare_counts: Ints
 
 
 def aliases(
-    accented: Iterable[list[tuple[int, str, str]]], vocabulary: Vocabulary, language: Language
+    partitions: Callable[[], Iterable[Spellings]], vocabulary: Vocabulary, language: Language
 ) -> dict[bytes, bytes]:
     """The stem of each bare spelling that stemming would not take there; "" for a stop word."""
-    frequencies = np.append(vocabulary.frequencies, 0)
     best: dict[str, tuple[int, str]] = {}
-    for words in accented:
-        bare = [without_accents(spelling) for _, spelling, _ in words]
-        own_stems, stems = language.stems(bare), [stem for _, _, stem in words]
-        own, meant = (frequencies[vocabulary.numbers(fingerprints(s))] for s in (own_stems, stems))
-        for n, (count, _, stem) in enumerate(words):
-            usable = own_stems[n] not in ("", stem) and (meant[n] or not stem)
-            if usable and count > MISSPELLED * own[n]:
-                best[bare[n]] = max((count, stem), best.get(bare[n], (0, "")))
-    return {spelling.encode(): stem.encode() for spelling, (_, stem) in best.items()}
+    for part in partitions():
+        known = vocabulary.numbers(fingerprints([stem for _, _, stem in part.accented])) >= 0
+        for (count, spelling, stem), is_known in zip(part.accented, known, strict=True):
+            if is_known or not stem:
+                bare = without_accents(spelling)
+                best[bare] = max((count, stem), best.get(bare, (0, "")))
+    spellings = [*best]
+    own_stems, own_counts = language.stems(spellings), _counts(spellings, partitions())
+    taken = vocabulary.numbers(fingerprints(own_stems)) >= 0
+    return {
+        bare.encode(): stem.encode()
+        for n, (bare, (count, stem)) in enumerate(best.items())
+        if own_stems[n] not in ("", stem)
+        and (not taken[n] or (count >= FEWEST_USES and count > MISSPELLED * own_counts[n]))
+    }
+
+
+def _counts(spellings: list[str], partitions: Iterable[Spellings]) -> Ints:
+    keys, places = np.unique(fingerprints(spellings), return_inverse=True)
+    index, counts = Index(keys), np.zeros(len(keys) + 1, np.int64)  # The last is of all others.
+    for part in partitions:
+        np.add.at(counts, index.find(part.bare_keys), part.bare_counts)
+    return counts[places]

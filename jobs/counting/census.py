@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from jobs.counting.aliases import Spellings
 from jobs.counting.arrays import Ints, Keys, fingerprints, run_starts
 from jobs.counting.concepts import NOT_A_REDIRECT, ConceptNames, TitleList
 from jobs.counting.phrases import Phrases
@@ -98,12 +99,15 @@ class Census:
         stopped = Words._make(column[self.words.stems == ""] for column in self.words)
         return {spelling: count for (_, spelling), count in stopped.totals().items()}
 
-    def accented_words(self) -> list[tuple[int, str, str]]:
-        """The count, spelling and stem of each word with an accent."""
+    def spellings(self) -> Spellings:
         spellings = self.words.spellings
         accented = np.fromiter((without_accents(w) != w for w in spellings), bool, len(spellings))
         totals = Words._make(column[accented] for column in self.words).totals()
-        return [(count, spelling, stem) for (stem, spelling), count in totals.items()]
+        return Spellings(
+            [(count, spelling, stem) for (stem, spelling), count in totals.items()],
+            fingerprints(spellings[~accented].tolist()),
+            self.words.counts[~accented],
+        )
 
     def titles(self) -> tuple[TitleList, ConceptNames]:
         """A title that overlapping dumps give as an article and as a redirect is an article."""

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 from jobs.counting.aliases import aliases
@@ -57,9 +58,9 @@ def generate(engine: Engine, settings: GeneratorSettings, target: Path) -> Manif
     tables[CONCEPTS] = write_titles(target, settings.shards, len(names), names.lines)
 
     corpus = counted.corpus
-    accented = engine.work.output(parsed / "census").values("accented")
+    spellings = partial(engine.work.output(parsed / "census").values, "spellings")
     tables[ALIASES] = write_table(
-        target / ALIASES, 1, aliases(accented, vocabulary, corpus.language)
+        target / ALIASES, 1, aliases(spellings, vocabulary, corpus.language)
     )
     ids = engine.work.output(parsed / "articles").values("ids")
     tables[PAGES] = write_pages(target, ids, Titles.open(parsed / Titles.file_name()))

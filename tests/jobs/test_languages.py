@@ -10,7 +10,10 @@ from tests.support.running import built
 TYPED = {
     "es": ("El pájaro canta junto al niño", {"pájaro": ["pajaro", "PÁJAROS"], "niño": ["nino"]}),
     "ro": ("Un pește înoată lângă țărm", {"pește": ["peşte"], "țărm": ["ţărm", "tarm"]}),
-    "fr": ("L'élève ouvre son cœur", {"élève": ["l’élève", "d'eleve"], "cœur": ["coeur"]}),
+    "fr": (
+        "L'élève ouvre son cœur",
+        {"élève": ["l’élève", "d'eleve", "quoiqu'élève"], "cœur": ["coeur"]},
+    ),
     "ar": ("الملك يقرأ كتاب", {"الملك": ["ملك", "المَلِك"], "كتاب": ["الكتاب", "كِتَاب"]}),
     "hi": ("हिन्दी एक भाषा है", {"हिन्दी": ["हिन्दी।"]}),
     "ja": ("東京で音楽を聴く", {"音楽": ["「音楽」"]}),
@@ -27,3 +30,13 @@ def test_each_way_to_type_a_word_finds_it(tmp_path, code):
         assert [found.frequency for found in model.words(word)] == [20]
         for other in [*others, unicodedata.normalize("NFD", word)]:
             assert model.words(other) == model.words(word), other
+
+
+def test_a_bare_spelling_is_its_own_word_only_if_people_write_it(tmp_path):
+    """The stems of "annee" and "anne" are the same, and so are those of "armee" and "arme"."""
+    text = "Anne passe une année à l'armée avec une arme. Sa tâche fait une tache. [[Paris]] "
+    pages = {f"P{n}": text * 5 for n in range(4)}
+    model = built(dumps.write(tmp_path / "wiki.xml", dumps.xml(pages, language="fr")))
+    assert model.words("annee armee") == model.words("année armée")
+    words = "anne année arme armée tâche tache"
+    assert [word.spelling for word in model.words(words)] == words.split()
