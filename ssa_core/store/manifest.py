@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+import xxhash
+
 from ssa_core.errors import ModelError
 from ssa_core.store.table import TableInfo
 from ssa_core.text.language import Language
@@ -91,7 +93,8 @@ class Manifest:
         return [self.language, self.guest.language][:: -1 if self.guest.named_first else 1]
 
     def to_json(self) -> str:
-        return json.dumps({"kind": _KIND, **asdict(self)}, indent=1, ensure_ascii=False) + "\n"
+        data = {"kind": _KIND, **asdict(self)}
+        return json.dumps(data | {"checksum": _checksum(data)}, indent=1, ensure_ascii=False) + "\n"
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -118,6 +121,8 @@ class Manifest:
                 f"{folder} has model format {data['format']}, and this version reads formats up "
                 f"to {FORMAT}: upgrade salient-semantic-analysis"
             )
+        if data["checksum"] != _checksum(data):
+            raise ValueError("it fails its checksum")
         return cls(
             language=Language(**data["language"]),
             settings=data["settings"],
@@ -131,6 +136,12 @@ class Manifest:
             article_url=data["article_url"],
             guest=data["guest"] and _guest(**data["guest"]),
         )
+
+
+def _checksum(data: Mapping[str, Any]) -> str:
+    """Of the content, so that other line ends or indents do no harm."""
+    content = {name: value for name, value in data.items() if name != "checksum"}
+    return xxhash.xxh3_64_hexdigest(json.dumps(content, sort_keys=True).encode())
 
 
 def _guest(language: Any, inputs: Any, **rest: Any) -> Guest:

@@ -1,6 +1,7 @@
 import gzip
 import shutil
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -62,6 +63,8 @@ def test_a_sparse_measure_has_no_word2vec_form(ssa, tmp_path):
 
 def test_a_flat_file_does_not_choose_where_its_tables_go(ssa, model, tmp_path):
     ssa("export", flat := tmp_path / "flat", "--format", "flat")
-    flat.write_text(flat.read_text().replace(model.manifest.tables_folder, "../elsewhere"))
+    first, _, *records = flat.read_text().splitlines()
+    manifest = replace(model.manifest, tables_folder="../elsewhere").to_json().replace("\n", "")
+    flat.write_text("\n".join([first, manifest, *records]))
     assert ssa("import", flat, "--model", tmp_path / "m")[0] == 0
     assert ssa_core.load(tmp_path / "m").manifest == model.manifest

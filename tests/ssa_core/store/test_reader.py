@@ -22,6 +22,10 @@ def newer(path):
     path.write_text(path.read_text().replace('"format": 1', '"format": 99'))
 
 
+def other_language(path):
+    path.write_text(path.read_text().replace('"code": "en"', '"code": "es"'))
+
+
 @pytest.mark.parametrize(
     ("pattern", "harm", "message"),
     [
@@ -29,6 +33,7 @@ def newer(path):
         ("*/words/index", cut, "words/index has"),
         ("*/esa/002", shutil.rmtree, "cannot read .*esa/002/data"),
         ("manifest.json", cut, "manifest.json is damaged"),
+        ("manifest.json", other_language, "manifest.json is damaged.*checksum"),
         ("manifest.json", newer, "format 99.*upgrade"),
     ],
 )
