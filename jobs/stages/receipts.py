@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import xxhash
+import zstandard
 
 from jobs.errors import BuildError
 from jobs.plumbing.records import pack, unpack
@@ -34,7 +35,7 @@ def once(work: Workspace, folder: Path, sources: object, make: Callable[[], Resu
     work.clear(folder)
     folder.mkdir(parents=True)
     result = make()
-    (folder / "receipt.new").write_bytes(pack(Receipt(stamp, result)))
+    (folder / "receipt.new").write_bytes(pack((Receipt(stamp, result), _sizes(folder))))
     (folder / "receipt.new").replace(folder / "receipt")
     return result
 
@@ -48,5 +49,14 @@ def finished(folder: Path, command: str) -> Receipt:
 
 
 def _read(folder: Path) -> Receipt | None:
-    path = folder / "receipt"
-    return unpack(path.read_bytes()) if path.exists() else None
+    """None unless the stage was finished, and its local files still have their sizes."""
+    try:
+        receipt, sizes = unpack((folder / "receipt").read_bytes())
+    except (FileNotFoundError, ValueError, zstandard.ZstdError):
+        return None
+    return receipt if sizes.items() <= _sizes(folder).items() else None
+
+
+def _sizes(folder: Path) -> dict[str, int]:
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {str(path.relative_to(folder)): path.stat().st_size for path in files}

@@ -61,3 +61,12 @@ def test_changed_settings_redo_only_the_stages_that_they_affect(dump, tmp_path, 
     assert stages_run("--min-concept-count=2") == ["ssa-generator:"]
     assert stages_run("--window=4") == ["ssa-mapper", "ssa-generator:"]
     assert stages_run("--window=4", "--categories") == ["Parser:", "ssa-mapper", "ssa-generator:"]
+
+
+def test_a_stage_whose_files_were_cut_is_redone(dump, model_folder, tmp_path):
+    flags = dump, "--model", tmp_path / "m", "--work-dir", tmp_path / "w"
+    assert build(*flags) == 0
+    for pattern in ("ssa-counts/receipt", "ssa-parser/census/part-*"):
+        assert [path.write_bytes(b"") for path in (tmp_path / "w").glob(pattern)]
+    assert build(*flags) == 0
+    assert tables(tmp_path / "m") == tables(model_folder)
