@@ -34,7 +34,9 @@ class Excluded:
         return any(word.stem in stems for text, model, stems in sides for word in model.words(text))
 
 
-def seed_pairs(entries: Sequence[Entry], first: Model, second: Model) -> list[tuple[Word, Word]]:
+def seed_pairs(
+    entries: Sequence[Entry], first: Model, second: Model, excluded: int = 0
+) -> list[tuple[Word, Word]]:
     """Distinct pairs of known words, enough of them to map one model's axes onto the other's."""
     pairs = sorted(set(known_pairs(entries, first, second)))
     meanings = [model.store.no_meaning for model in (first, second)]
@@ -51,9 +53,10 @@ def seed_pairs(entries: Sequence[Entry], first: Model, second: Model) -> list[tu
         f"{known[1]:,}"
     )
     if len(pairs) < fewest:
+        advice = f", or let --exclude take fewer than its {excluded:,} entries" * bool(excluded)
         raise FileError(
             f"the seed matches too few words: {len(pairs):,} pairs, where {fewest} are needed; "
-            f"{facts}. Use a larger lexicon of these two languages"
+            f"{facts}. Use a larger lexicon of these two languages{advice}"
         )
     if min(known) < _USUAL_SHARE * max(known):
         warnings.warn(f"is the lexicon of these two languages? {facts}", stacklevel=1)

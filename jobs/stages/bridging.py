@@ -56,7 +56,7 @@ def bridge(
 ) -> Manifest:
     """Writes the tables into `target`. The model of the larger corpus is the host."""
     kept = [entry for entry in entries if entry not in excluded]
-    seed = seed_pairs(kept, *models)
+    seed = seed_pairs(kept, models[0], models[1], len(entries) - len(kept))
     log.info(
         "Seed: %s entries, %s excluded, %s pairs of known words",
         *(f"{n:,}" for n in (len(entries), len(entries) - len(kept), len(seed))),

@@ -52,6 +52,13 @@ def parse(engine: Engine, dumps: Sequence[Dump], settings: ParserSettings) -> Co
     lender = ssa_core.load(settings.concepts_from) if settings.concepts_from else None
     settings = replace(settings, language=settings.language or _language(dumps, lender))
     language = Language.named(settings.language or "")
+    for dump in dumps:
+        if dump.site.language.lower().partition("-")[0] not in ("", language.code):
+            warnings.warn(
+                f"{dump.name} says that it is in {dump.site.language!r}, but is read as "
+                f"{language.code!r}: if that is not meant, leave out --language",
+                stacklevel=1,
+            )
     if lender and lender.manifest.language.code != language.code:
         raise DumpError(
             f"the text is in {language.code!r} but {lender.path} is in "

@@ -7,8 +7,12 @@ example:
   ssa combinations ws353-es.tsv --model models/es --with models/en apertium --plot gain.png
 """
 
+import warnings
 from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+
+import numpy as np
 
 from ssa_core.cli import flags
 from ssa_core.cli.output import aligned, print_json, progress
@@ -16,6 +20,8 @@ from ssa_core.cli.with_flags import add_with, together_of
 from ssa_core.evaluation.plot import check_target
 from ssa_core.evaluation.ratings import read_ratings
 from ssa_core.languages.combinations import Correlations, Results, by_size, each_combination, plot
+from ssa_core.languages.together import Scores
+from ssa_core.languages.translators import Pair
 from ssa_core.measures import DEFAULT_MEASURE
 
 
@@ -39,6 +45,7 @@ def run(options: Namespace) -> None:
         translated = together.translate(rated.pairs)
         for measure, found in results.items():
             scores = together.by_language(translated, measure)
+            _point_out_gaps(rated.name, scores, translated)
             found.append(each_combination(scores, rated.values, source, together.weights))
             rows += [(rated.name, measure, "+".join(codes), c) for codes, c in found[-1].items()]
     curves = {measure: by_size(found) for measure, found in results.items()}
@@ -51,3 +58,16 @@ def run(options: Namespace) -> None:
         print(aligned([[*names, "Pearson", "Spearman", "harmonic"], *cells]))
     if options.plot:
         plot([(f"From {source}", curves)], options.plot)
+
+
+def _point_out_gaps(
+    name: str, scores: Mapping[str, Scores], translated: Mapping[str, Sequence[Pair | None]]
+) -> None:
+    """Otherwise a language that is mostly left out would look like one that adds nothing."""
+    for code, some in scores.items():
+        if 2 * (scored := np.count_nonzero(~np.isnan(some))) < len(some):
+            warnings.warn(
+                f"{name}: {code!r} scores only {scored:,} of {len(some):,} pairs; "
+                f"{translated[code].count(None):,} have no translation, and the rest unknown words",
+                stacklevel=1,
+            )

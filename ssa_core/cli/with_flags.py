@@ -1,12 +1,13 @@
 """The flags that add other languages to a model."""
 
+import warnings
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ssa_core.errors import UsageError
 from ssa_core.evaluation.sheets import Layout
 from ssa_core.languages.apertium import Apertium
-from ssa_core.languages.lexicon import read_lexicon
+from ssa_core.languages.lexicon import known_pairs, read_lexicon
 from ssa_core.languages.together import Together
 from ssa_core.languages.translators import Lexicon, Parallel, Translator
 from ssa_core.model import Model, load
@@ -39,12 +40,20 @@ def _translator(how: str, source: Model, target: Model, encoding: str) -> Transl
     way, _, argument = how.partition(":")
     codes, path = (source.languages[0], target.languages[0]), Path(argument).expanduser()
     if way == "apertium":
-        return Apertium(*argument.split(",")) if argument else Apertium.between(*codes)
+        apertium = Apertium(*argument.split(",")) if argument else Apertium.between(*codes)
+        apertium.check_direction(*codes)
+        return apertium
     if way == "parallel" and argument:
         return Parallel.read(path, *codes, Layout(encoding=encoding))
     if way in ("lexicon", "reverse-lexicon") and argument:
         columns, other = ((), "reverse-lexicon") if way == "lexicon" else (("2", "1"), "lexicon")
         layout = Layout(None, columns, encoding)
         entries = read_lexicon(path, source, target, layout, f"Write {other}:{argument}")
+        if not any(known_pairs([entry], source, target) for entry in entries):
+            warnings.warn(
+                f"{path} matches too few words: none of its {len(entries):,} entries is a known "
+                f"word of {codes[0]!r} and one of {codes[1]!r}. Is it of these two languages?",
+                stacklevel=1,
+            )
         return Lexicon(entries, source, target)
     raise UsageError(f"--with needs a model and then {_WAYS}, not {how!r}")

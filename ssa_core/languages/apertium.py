@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Sequence
 from itertools import chain
 
-from ssa_core.errors import MissingExtraError, SSAError
+from ssa_core.errors import MissingExtraError, SSAError, UsageError
 from ssa_core.languages.translators import Pair
 
 # Newer pairs are named by codes of three letters. For any other, name the modes.
@@ -25,13 +25,20 @@ class Apertium:
     def between(cls, source: str, target: str) -> "Apertium":
         """Directly, or else through one other language."""
         installed = installed_modes()
-        modes = {tuple(_SHORT_CODES.get(c, c) for c in m.split("-")): m for m in installed}
+        modes = {_codes(m): m for m in installed}
         if (source, target) in modes:
             return cls(modes[source, target])
         for (start, pivot, *variant), first in modes.items():
             if start == source and not variant and (pivot, target) in modes:
                 return cls(first, modes[pivot, target])
         raise _lacks(f"{source!r} to {target!r}", installed)
+
+    def check_direction(self, source: str, target: str) -> None:
+        if _codes(self.modes[0])[0] == target or _codes(self.modes[-1])[1:2] == (source,):
+            raise UsageError(
+                f"{','.join(self.modes)} translates the wrong way: "
+                f"name modes from {source!r} to {target!r}"
+            )
 
     def translate(self, pairs: Sequence[Pair]) -> list[Pair]:
         """A word that Apertium does not know stays as it is, which suits names."""
@@ -48,6 +55,10 @@ def installed_modes() -> list[str]:
             "the program apertium is not installed: apt install apertium apertium-eng-spa"
         )
     return subprocess.run(["apertium", "-l"], capture_output=True, text=True).stdout.split()
+
+
+def _codes(mode: str) -> tuple[str, ...]:
+    return tuple(_SHORT_CODES.get(code, code) for code in mode.split("-"))
 
 
 def _run(mode: str, texts: Sequence[str]) -> list[str]:

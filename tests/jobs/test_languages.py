@@ -40,3 +40,9 @@ def test_a_bare_spelling_is_its_own_word_only_if_people_write_it(tmp_path):
     assert model.words("annee armee") == model.words("année armée")
     words = "anne année arme armée tâche tache"
     assert [word.spelling for word in model.words(words)] == words.split()
+
+
+def test_a_code_that_is_not_the_dumps_own_is_pointed_out(tmp_path, capsys):
+    dump = dumps.write(tmp_path / "wiki.xml", dumps.xml({"A": "un [[pește]] " * 9}, language="ro"))
+    assert built(dump, "--language", "es").languages[0] == "es"
+    assert "says that it is in 'ro', but is read as 'es'" in capsys.readouterr().err

@@ -92,3 +92,8 @@ def test_a_wrong_lexicon_is_refused_with_its_cause(bridge, tmp_path, capsys, ent
     assert bridge(tmp_path / "m", "--lexicon", tmp_path / "words") == 1
     assert cause in capsys.readouterr().err
     assert not (tmp_path / "m").exists()
+
+
+def test_a_seed_that_was_all_excluded_says_so(bridge, lexicon_file, tmp_path, capsys):
+    assert bridge(tmp_path / "m", "--lexicon", lexicon_file, "--exclude", lexicon_file) == 1
+    assert f"--exclude take fewer than its {len(lexicon())} entries" in capsys.readouterr().err

@@ -52,3 +52,12 @@ def test_synonyms_give_lambda_to_a_language_that_has_none(ssa, foreign_model, tm
     assert json.loads(ssa("info", "--json", "--model", folder)[1])["near_synonyms"] == [pair]
     assert ssa("tune", "--reset", "--model", folder)[0] == 0
     assert ssa_core.load(folder).score(*pair, "ssa-n") == cosine
+
+
+@pytest.mark.filterwarnings("always::UserWarning")
+def test_a_lexicon_that_matches_nothing_is_named(ssa, foreign_model, parallel, tmp_path):
+    (path := tmp_path / "de-it.tsv").write_text("Hund\tcane\nKatze\tgatto\n")
+    flags = "--with", foreign_model.path, f"lexicon:{path}", "--columns", "en1,en2,score"
+    err = ssa("combinations", parallel, *flags)[2]
+    assert "de-it.tsv matches too few words" in err
+    assert "'xx' scores only 0 of 4 pairs; 4 have no translation" in err

@@ -65,6 +65,9 @@ def test_apertium_keeps_each_text_apart_and_goes_through_a_third_language():
     assert indirect.translate(pairs)[0][1].lower() == "maison"
     with pytest.raises(MissingExtraError, match="no mode for 'en' to 'xx'"):
         Apertium.between("en", "xx")
+    direct.check_direction("en", "es")
+    with pytest.raises(UsageError, match="the wrong way"):
+        direct.check_direction("es", "en")
 
 
 def test_a_translator_gets_the_accents_that_were_not_typed(tmp_path, model):
