@@ -1,4 +1,8 @@
-"""A model stored by a release must open in every later one. Never rebuild these folders."""
+"""A model stored by a release must open in every later one. Never rebuild these files.
+
+All are of `made_up_wiki(articles=12)`. The folder was built with --lsa --shards 1. The flat file
+has --pmi, two shards, an accented word and tuned parameters. The bridge has cl-msr.
+"""
 
 import json
 from pathlib import Path
@@ -7,15 +11,33 @@ import pytest
 
 import ssa_core
 from ssa_core.cli import main
+from ssa_core.text.language import Language
 
 FORMAT_1 = Path(__file__).with_name("format-1")
+EXPECTED = json.loads(FORMAT_1.with_suffix(".json").read_text("utf-8"))
+
+
+def check(folder, scores):
+    model = ssa_core.load(folder)
+    for measure, a, b, score in scores:
+        assert model.score(a, b, measure) == pytest.approx(score, abs=1e-5)
+    assert main(["verify", "--model", str(folder)]) == 0
 
 
 def test_format_1_gives_the_scores_that_it_gave():
-    """The model is `made_up_wiki(articles=12)`, built with --lsa --shards 1."""
-    model = ssa_core.load(FORMAT_1)
-    expected = json.loads(FORMAT_1.with_suffix(".json").read_text())
-    for measure, a, b, score in expected["scores"]:
-        assert model.score(a, b, measure) == pytest.approx(score, abs=1e-5)
-    assert [title for title, _ in model.profile("tiger", 3)] == expected["tiger"]
-    assert main(["verify", "--model", str(FORMAT_1)]) == 0
+    check(FORMAT_1, EXPECTED["scores"])
+    assert [title for title, _ in ssa_core.load(FORMAT_1).profile("tiger", 3)] == EXPECTED["tiger"]
+
+
+def test_a_bridge_of_format_1():
+    check(FORMAT_1.with_name("format-1-bridge"), EXPECTED["bridge"])
+
+
+def test_a_flat_file_of_format_1(tmp_path):
+    assert main(["import", str(FORMAT_1.with_suffix(".flat.xz")), "--model", str(tmp_path)]) == 0
+    check(tmp_path, EXPECTED["flat"])
+
+
+@pytest.mark.parametrize(("code", "words", "stems"), EXPECTED["stems"])
+def test_the_stemmer_gives_the_keys_of_format_1(code, words, stems):
+    assert Language.named(code).terms(words) == stems.split()
