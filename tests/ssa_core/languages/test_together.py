@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from ssa_core.errors import MissingExtraError, UnknownWordError
+from ssa_core.errors import MissingExtraError, UnknownWordError, UsageError
 from ssa_core.evaluation.metrics import spearman
 from ssa_core.languages.apertium import Apertium
 from ssa_core.languages.combinations import by_size, each_combination
