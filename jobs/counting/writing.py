@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
 from jobs.counting.anchors import Anchors
 from jobs.counting.arrays import Keys
@@ -17,7 +16,7 @@ from jobs.counting.concepts import Titles
 from jobs.counting.profiles import Entries
 from jobs.counting.reduction import Reduction
 from jobs.counting.vocabulary import CommonWords, Vocabulary
-from jobs.settings import CountSettings, GeneratorSettings
+from jobs.settings import CountSettings
 from jobs.wiki.articles import PageIds
 from ssa_core.store.sketches import MOST_SKETCHES, SKETCHES, Sketches, signs
 from ssa_core.store.table import TableInfo, TableWriter, fingerprint
@@ -31,41 +30,39 @@ LEAST_PHRASE_LINKS = 2
 _MOST_THREADS = 8  # More would only wait for the one that writes.
 
 Result = TypeVar("Result")
+Output = Callable[[str], Iterator[Any]]  # the generator's values of a kind
+
+
+def fit_space(output: Output, common: CommonWords, space: str) -> Reduction:
+    width = len(common.usage_frequencies() if space == "usage" else common.words)
+    return Reduction(output(space), common, width, AXES[space])
 
 
 def write_words(
     folder: Path,
-    output: Callable[[str], Iterator[Any]],
+    output: Output,
     vocabulary: Vocabulary,
     common: CommonWords,
-    settings: GeneratorSettings,
+    spaces: dict[str, Reduction],
+    shards: int,
     cores: int,
 ) -> dict[str, TableInfo]:
-    """The tables that have a key for each word. `output` gives the generator's values of a kind."""
-    widths = {"topic": len(common.words), "usage": len(common.usage_frequencies())}
-    widths |= {"lsa": len(common.words)} if settings.lsa else {}
-
-    def fit(space: str) -> Reduction:
-        return Reduction(output(space), common, widths[space], AXES[space])
-
-    names = [WORDS, "pmi", "esa", "ssa", *(["lsa"] if settings.lsa else [])]
-    tables = {name: TableWriter(folder / name, settings.shards) for name in names}
+    """The tables that have a key for each word."""
+    names = [WORDS, "pmi", "esa", "ssa", *(["lsa"] if "lsa" in spaces else [])]
+    tables = {name: TableWriter(folder / name, shards) for name in names}
     positions = np.sort(np.argsort(-vocabulary.frequencies, kind="stable")[:MOST_SKETCHES])
     sketched, sketches = np.zeros(len(vocabulary), bool), [signs(np.empty((0, 0)))]
     sketched[positions] = True
     holders = []
-    # With its own threads, BLAS would spin between calls, and round by the number of cores.
-    with threadpool_limits(1), ThreadPoolExecutor(min(cores, 2)) as threads:
-        spaces = dict(zip(widths, threads.map(fit, widths), strict=True))
-        runs = zip(output("entries"), *map(output, spaces), strict=True)
-        rows = partial(_rows, vocabulary, common, spaces)
-        for stems, columns, bits, articles in _ahead(rows, runs, min(cores, _MOST_THREADS)):
-            chosen, sketched = np.split(sketched, [len(stems)])
-            sketches.append(bits[:, chosen])
-            holders.append(articles)
-            for table, column in zip(tables.values(), columns, strict=True):
-                for stem, value in zip(stems, column, strict=True):
-                    table.add(stem.encode(), value)
+    runs = zip(output("entries"), *map(output, spaces), strict=True)
+    rows = partial(_rows, vocabulary, common, spaces)
+    for stems, columns, bits, articles in _ahead(rows, runs, min(cores, _MOST_THREADS)):
+        chosen, sketched = np.split(sketched, [len(stems)])
+        sketches.append(bits[:, chosen])
+        holders.append(articles)
+        for table, column in zip(tables.values(), columns, strict=True):
+            for stem, value in zip(stems, column, strict=True):
+                table.add(stem.encode(), value)
     infos = {name: table.close() for name, table in tables.items()}
     articles = np.concatenate([np.empty(0, int), *holders])[positions]
     sketch = Sketches(positions, articles, np.hstack(sketches))

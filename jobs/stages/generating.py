@@ -1,29 +1,35 @@
 """Stage 3: from raw counts to a model."""
 
 import logging
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
+
+from threadpoolctl import threadpool_limits
 
 from jobs.counting.aliases import aliases
 from jobs.counting.anchors import Anchors
 from jobs.counting.concepts import ConceptNames, Titles
 from jobs.counting.vocabulary import CommonWords, Vocabulary
 from jobs.counting.weights import Mentions
-from jobs.counting.writing import write_near, write_pages, write_phrases, write_words
+from jobs.counting.writing import fit_space, write_near, write_pages, write_phrases, write_words
 from jobs.errors import BuildError
 from jobs.generator import GenerateProfiles, GeneratorPlan
 from jobs.plumbing.engine import Engine
 from jobs.settings import GeneratorSettings
 from jobs.stages import counting, parsing
+from jobs.stages.counting import CountedCorpus
 from jobs.stages.receipts import finished, once
 from ssa_core.store.manifest import Manifest
+from ssa_core.store.table import TableInfo
 from ssa_core.store.values import ALIASES, CONCEPTS, PAGES, PHRASES
 from ssa_core.store.writer import tables_folder_name, write_table, write_titles
 
 log = logging.getLogger(__name__)
 
 FOLDER = "ssa-generator"
+_FITS_AT_ONCE = 2  # More would pass the limit on memory.
 
 
 def generate(engine: Engine, settings: GeneratorSettings, target: Path) -> Manifest:
@@ -49,21 +55,21 @@ def generate(engine: Engine, settings: GeneratorSettings, target: Path) -> Manif
     log.info("Reducing contexts to vectors, and writing the tables")
     output = engine.work.output(folder / "entries")
     vocabulary, common = Vocabulary.open(lookups[0]), CommonWords.open(lookups[1])
-    tables = write_words(target, output.values, vocabulary, common, settings, engine.cores)
+    names = ["topic", "usage", *(["lsa"] if settings.lsa else [])]
+    # With its own threads, BLAS would spin between calls, and round by the number of cores.
+    with threadpool_limits(1), ThreadPoolExecutor(min(engine.cores, _FITS_AT_ONCE)) as threads:
+        fits = threads.map(partial(fit_space, output.values, common), names)
+        # The fits take unequal times, and this fills the wait.
+        others = threads.submit(_write_names, engine, counted, vocabulary, target, settings.shards)
+        spaces = dict(zip(names, fits, strict=True))
+        tables = write_words(
+            target, output.values, vocabulary, common, spaces, settings.shards, engine.cores
+        )
+    tables |= others.result()
     if counted.settings.pmi:
         tables["near"] = write_near(target, output.values("near"), vocabulary, settings.shards)
-    anchors = Anchors.open(parsed / Anchors.file_name())
-    tables[PHRASES] = write_phrases(target, anchors, counted.settings, settings.shards)
-    names = ConceptNames.open(parsed / ConceptNames.file_name())
-    tables[CONCEPTS] = write_titles(target, settings.shards, len(names), names.lines)
 
     corpus = counted.corpus
-    spellings = partial(engine.work.output(parsed / "census").values, "spellings")
-    tables[ALIASES] = write_table(
-        target / ALIASES, 1, aliases(spellings, vocabulary, corpus.language)
-    )
-    ids = engine.work.output(parsed / "articles").values("ids")
-    tables[PAGES] = write_pages(target, ids, Titles.open(parsed / Titles.file_name()))
     return Manifest(
         language=corpus.language,
         settings=asdict(corpus.settings) | asdict(counted.settings) | asdict(settings),
@@ -74,3 +80,21 @@ def generate(engine: Engine, settings: GeneratorSettings, target: Path) -> Manif
         tables=tables,
         article_url=corpus.article_url,
     )
+
+
+def _write_names(
+    engine: Engine, counted: CountedCorpus, vocabulary: Vocabulary, target: Path, shards: int
+) -> dict[str, TableInfo]:
+    """The tables that come from the parser's output."""
+    parsed = engine.work.root / parsing.FOLDER
+    anchors = Anchors.open(parsed / Anchors.file_name())
+    names = ConceptNames.open(parsed / ConceptNames.file_name())
+    spellings = partial(engine.work.output(parsed / "census").values, "spellings")
+    ids = engine.work.output(parsed / "articles").values("ids")
+    language = counted.corpus.language
+    return {
+        PHRASES: write_phrases(target, anchors, counted.settings, shards),
+        CONCEPTS: write_titles(target, shards, len(names), names.lines),
+        ALIASES: write_table(target / ALIASES, 1, aliases(spellings, vocabulary, language)),
+        PAGES: write_pages(target, ids, Titles.open(parsed / Titles.file_name())),
+    }
