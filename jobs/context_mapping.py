@@ -18,6 +18,8 @@ class MappingPlan:
 class MapContexts(Job[MappingPlan]):
     """cl-msr: associating the contexts of the two languages."""
 
+    READS = ("input",)
+
     def mapper_init(self) -> None:
         self.associations = Associations(
             self.table(GuestSeeds).matrix(self.plan.guest_contexts),

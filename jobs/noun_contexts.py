@@ -22,6 +22,8 @@ class TaggingPlan:
 class CountNounContexts(Job[TaggingPlan]):
     """cl-msr: tagging, and counting the contexts of nouns."""
 
+    READS = ("input",)
+
     def mapper_init(self) -> None:
         # Loaded afresh for each buffer, since spaCy keeps every string that it has met.
         self.text = TaggedText(load_tagger(self.plan.tagger), self.plan.language)

@@ -27,6 +27,8 @@ class ParserPlan:
 class ParseArticles(Job[ParserPlan]):
     """Parser: reading articles and redirects."""
 
+    READS = ("input",)
+
     def mapper_init(self) -> None:
         self.collector = ArticleCollector(self.plan.language, self.plan.categories)
 

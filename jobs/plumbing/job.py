@@ -60,7 +60,7 @@ class Job(MRJob, Generic[Plan]):
 
     def execute(self) -> None:
         if self.stdin is getattr(sys.stdin, "buffer", None):
-            # Records are long lines. A split is a short one, and reading ahead would hide progress.
+            # Records are long lines. In a file of short ones, reading ahead would hide progress.
             size = 512 if self.options.run_mapper and not self.READS else 1 << 20
             stdin = io.BufferedReader(io.FileIO(0, closefd=False), size)
             self.sandbox(stdin, self.stdout, self.stderr)

@@ -19,9 +19,8 @@ from typing import IO, Any
 from mrjob.local import LocalMRJobRunner
 
 from jobs.errors import BuildError
+from jobs.plumbing.feed import PAUSE, Feed
 from jobs.plumbing.records import Place, places
-
-_PIPE_BYTES = 1 << 20
 
 Progress = Callable[[str, float], None]
 
@@ -29,25 +28,6 @@ Progress = Callable[[str, float], None]
 def usable_cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)  # macOS has none.
     return len(affinity(0)) if affinity else os.cpu_count() or 1
-
-
-class Feed:
-    """The records that one task gets."""
-
-    def __init__(self) -> None:
-        self.places: list[Place] = []
-        self.size = self._sent = 0
-
-    def share_sent(self) -> float:
-        return self._sent / self.size
-
-    def send(self, pipe: IO[bytes]) -> None:
-        with suppress(BrokenPipeError), pipe:  # A task that has failed says why itself.
-            for _, name, start, size in self.places:
-                with open(name, "rb", buffering=0) as file:
-                    file.seek(start)
-                    for left in range(size, 0, -_PIPE_BYTES):
-                        self._sent += pipe.write(file.read(min(left, _PIPE_BYTES)))
 
 
 class LocalRunner(LocalMRJobRunner):
@@ -59,7 +39,7 @@ class LocalRunner(LocalMRJobRunner):
         self._lock = threading.Lock()
         self._stopping = False
         self._processes: list[subprocess.Popen[bytes]] = []
-        self._feeds: list[Feed] = []
+        self._feed: Feed | None = None
         self._shares: list[Callable[[], float]] = []
         self._phase = ""
 
@@ -73,8 +53,8 @@ class LocalRunner(LocalMRJobRunner):
         if not self._kinds:
             return super()._split_mapper_input(input_paths, step_num)
         records = [[place] for place in places(input_paths) if place.key.kind in self._kinds]
-        self._deal(records, "mapper", step_num)
-        return [{"file": feed.places[0].file, "start": 0, "length": 0} for feed in self._feeds]
+        feed = self._deal(records, "mapper", step_num, PAUSE)
+        return [{"file": group[0].file, "start": 0, "length": 0} for group in feed.firsts]
 
     def _sort_reducer_input(self, step_num: int, num_map_tasks: int) -> None:
         outputs = (self._task_output_path("mapper", step_num, n) for n in range(num_map_tasks))
@@ -82,36 +62,34 @@ class LocalRunner(LocalMRJobRunner):
         self._deal([list(group) for _, group in groups], "reducer", step_num)
 
     def _split_reducer_input(self, step_num: int) -> int:
-        return len(self._feeds)
+        return len(self._feed.firsts) if self._feed else 0
 
-    def _deal(self, groups: Sequence[list[Place]], task_type: str, step_num: int) -> None:
-        """Gives each group to the task that has least so far."""
-        self._feeds = [Feed() for _ in groups[: self._num_cores()]]
-        for group in sorted(groups, key=lambda group: -sum(place.size for place in group)):
-            feed = min(self._feeds, key=lambda feed: feed.size)
-            feed.places += group
-            feed.size += sum(place.size for place in group)
+    def _deal(
+        self, groups: list[list[Place]], task_type: str, step_num: int, after: bytes = b""
+    ) -> Feed:
+        self._feed = Feed(groups, self._num_cores(), after)
         files = self._yield_split_fileobjs(task_type, step_num)
-        for _ in self._feeds:
+        for _ in self._feed.firsts:
             next(files).close()  # mrjob opens an input file for each task.
+        return self._feed
 
     def _invoke_task_func(
         self, task_type: str, step_num: int, task_num: int
     ) -> Callable[..., None]:
         self._phase = f"{task_type}s"
-        feed = self._feeds[task_num] if self._feeds else None
-        return partial(self._run_task, self._substep_args(step_num, task_type), feed)
+        return partial(self._run_task, self._substep_args(step_num, task_type), task_num)
 
     def _run_task(
         self,
         command: Sequence[str],
-        feed: Feed | None,
+        number: int,
         stdin: IO[bytes],
         stdout: IO[bytes],
         stderr: IO[bytes],
         folder: str,
         env: dict[str, str],
     ) -> None:
+        feed = self._feed
         self._shares.append(feed.share_sent if feed else partial(_share_read, stdin))
         source = subprocess.PIPE if feed else stdin
         with self._lock:
@@ -122,7 +100,7 @@ class LocalRunner(LocalMRJobRunner):
             )
             self._processes.append(task)
         if feed and task.stdin:
-            feed.send(task.stdin)
+            feed.send(number, task.stdin)
         if code := task.wait():
             lines = Path(stderr.name).read_text("utf-8", "replace").splitlines()
             said = [line for line in lines if line and not line.startswith("reporter:")]
