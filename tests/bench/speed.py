@@ -27,6 +27,7 @@ from tests.bench.costs import BIN, build, cost, size, table
 from tests.support import dumps, hostile
 
 REPEATS = 7
+TURNS = 3  # A shared machine's speed drifts, so builds on two cores and on one take turns.
 
 
 def seconds(work, *arguments):
@@ -43,7 +44,8 @@ def building(dump, model, compare_cores):
     yield "CPU time against `bzcat`", ratio
     if compare_cores and cores:
         # Unwatched, since the watcher would take its time from the two cores but not from the one.
-        two, one = (build(dump, model, some, watch=False).wall for some in (cores, cores[:1]))
+        turns = [build(dump, model, some, watch=False).wall for some in [cores, cores[:1]] * TURNS]
+        two, one = sum(turns[::2]) / TURNS, sum(turns[1::2]) / TURNS
         ratio = f"{one / two:.2f} times ({two:.0f} and {one:.0f} s)"
         yield "two cores against one", ratio
     yield "peak memory of one process", f"{built.memory / 1e6:.0f} MB"
