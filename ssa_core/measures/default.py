@@ -15,7 +15,7 @@ from ssa_core.measures.meanings import Meanings
 from ssa_core.measures.reading import Text
 from ssa_core.measures.terms import Terms, TextSettings, summed_profile
 from ssa_core.measures.texts import Comparison, comparisons
-from ssa_core.measures.vectors import Places, dot, row_dots, unit
+from ssa_core.measures.vectors import Places, dot, row_dots, row_keys, unit
 from ssa_core.store.meaning import MeaningRows
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Profile, Word
@@ -88,14 +88,14 @@ class Ssa(Measure):
     ) -> NDArray[np.float64]:
         rows = self.store.meaning_rows(words)
         room = np.array([crowding**-self._words.crowding_power for crowding in rows.crowding])
-        scores = []
+        concepts, senses, scores = row_keys(rows.concepts), row_keys(rows.senses), []
         for start in range(0, len(firsts), _PAIRS_AT_ONCE):
             i, j = (places[start : start + _PAIRS_AT_ONCE] for places in (firsts, seconds))
             parts = self._weighted(
                 room[i] * room[j],
                 (rows.scales[i] * rows.scales[j]).T,
-                row_dots(rows.concepts, i, j),
-                np.sqrt(row_dots(rows.senses, i, j)),
+                row_dots(concepts, i, j),
+                np.sqrt(row_dots(senses, i, j)),
                 *(_dense_dots(axes[i], axes[j]) for axes in (rows.topic, rows.usage)),
                 _company(rows, i, j) + _company(rows, j, i),
             )
@@ -151,5 +151,6 @@ def _dense_dots(a: NDArray[np.int8], b: NDArray[np.int8]) -> NDArray[np.float64]
 
 def _company(rows: MeaningRows, owners: Places, others: Places) -> NDArray[np.float64]:
     companions, weights = rows.companions
-    pairs, places = np.nonzero(companions[owners] == rows.ranks[others, None])
+    found = np.flatnonzero(companions[owners] == rows.ranks[others, None])  # Faster than `nonzero`.
+    pairs, places = np.divmod(found, companions.shape[1])
     return np.bincount(pairs, weights[owners[pairs], places], len(owners)).astype(np.float64)

@@ -29,10 +29,20 @@ def dot(a: Profile, b: Profile) -> float:
     return float(a.weights[shared] @ b.weights[places[shared]])
 
 
-def row_dots(rows: Profile, firsts: Places, seconds: Places) -> NDArray[np.floating]:
-    """The dot products of pairs of rows, whose weights are bytes."""
+def row_keys(rows: Profile) -> NDArray[np.unsignedinteger]:
+    """Each concept and its weight, which is a byte, as one number."""
     kind: Any = np.uint32 if rows.concepts.max(initial=0) < 1 << 24 else np.uint64
-    keys = rows.concepts.astype(kind) << 8 | rows.weights
+    keys: NDArray[np.unsignedinteger] = np.left_shift(
+        rows.concepts, 8, dtype=kind, casting="unsafe"
+    )
+    keys |= rows.weights
+    return keys
+
+
+def row_dots(
+    keys: NDArray[np.unsignedinteger], firsts: Places, seconds: Places
+) -> NDArray[np.floating]:
+    """The dot products of pairs of rows of `row_keys`."""
     both = keys.take(np.column_stack([firsts, seconds]), axis=0).reshape(len(firsts), -1)
     both.sort(axis=1)
     line = both.ravel()

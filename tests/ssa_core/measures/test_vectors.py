@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ssa_core.measures.packed import cross_dots, pack, unpack
-from ssa_core.measures.vectors import row_dots
+from ssa_core.measures.vectors import row_dots, row_keys
 from ssa_core.store.values import Profile
 
 concepts = st.sampled_from([0, 1, 2, 7, 2**24 - 1, 2**24, 2**32 - 1])
@@ -21,7 +21,8 @@ def test_row_dots(rows):
     cells = [[*sorted(row.items()), *[(0, 0)] * (width - len(row))] for row in rows]
     padded = np.array(cells, np.uint32).reshape(len(rows), width, 2)
     firsts, seconds = np.indices((len(rows), len(rows))).reshape(2, -1)
-    found = row_dots(Profile(padded[..., 0], padded[..., 1].astype(np.uint8)), firsts, seconds)
+    keys = row_keys(Profile(padded[..., 0], padded[..., 1].astype(np.uint8)))
+    found = row_dots(keys, firsts, seconds)
     assert found.tolist() == products(rows).ravel().tolist()
 
 
