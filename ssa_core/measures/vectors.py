@@ -32,10 +32,7 @@ def dot(a: Profile, b: Profile) -> float:
 def row_keys(rows: Profile) -> NDArray[np.unsignedinteger]:
     """Each concept and its weight, which is a byte, as one number."""
     kind: Any = np.uint32 if rows.concepts.max(initial=0) < 1 << 24 else np.uint64
-    keys: NDArray[np.unsignedinteger] = np.left_shift(
-        rows.concepts, 8, dtype=kind, casting="unsafe"
-    )
-    keys |= rows.weights
+    keys: NDArray[np.unsignedinteger] = rows.concepts.astype(kind) << 8 | rows.weights
     return keys
 
 
