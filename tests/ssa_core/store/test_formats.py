@@ -2,6 +2,7 @@
 
 All are of `made_up_wiki(articles=12)`. The folder was built with --lsa --shards 1. The flat file
 has --pmi, two shards, an accented word and tuned parameters. The bridge has cl-msr.
+The model and the bridge each have a search index.
 """
 
 import json
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import ssa_core
+from ssa_core.apps.search import Index
 from ssa_core.cli import main
 from ssa_core.text.language import Language
 
@@ -36,6 +38,15 @@ def test_a_bridge_of_format_1():
 def test_a_flat_file_of_format_1(tmp_path):
     assert main(["import", str(FORMAT_1.with_suffix(".flat.xz")), "--model", str(tmp_path)]) == 0
     check(tmp_path, EXPECTED["flat"])
+
+
+@pytest.mark.parametrize("name", EXPECTED["indexes"])
+def test_a_search_index_of_format_1(name):
+    expected, folder = EXPECTED["indexes"][name], FORMAT_1.with_name(name)
+    index = Index.load(ssa_core.load(folder), folder.with_suffix(".index"))
+    assert [[*document] for document in index.documents] == expected["documents"]
+    hits = index.search(expected["query"], measure="ssa")
+    assert [[*hit] for hit in hits] == [pytest.approx(hit, abs=1e-5) for hit in expected["hits"]]
 
 
 @pytest.mark.parametrize(("code", "words", "stems"), EXPECTED["stems"])
