@@ -1,20 +1,29 @@
-"""The driver: every stage in turn, from dumps to a model in its place."""
+"""The driver: the three stages in order, from dumps to a model in its place.
+
+Each stage takes the one before from the work folder, so each can also run alone.
+"""
 
 import warnings
 from collections.abc import Sequence
 
-from jobs.errors import DumpError
-from jobs.plumbing.engine import Engine
-from jobs.plumbing.folders import AnyModelFolder
-from jobs.settings import CountSettings, GeneratorSettings, ParserSettings
-from jobs.stages import counting, generating, parsing
-from jobs.wiki.dumps import Dump
 from ssa_core.errors import FileError, install_command
 from ssa_core.store.manifest import Manifest
 from ssa_core.text.segmenters import SEGMENTERS
 
+from .corpus.results import CountedCorpus, ParsedCorpus
+from .count import driver as counting
+from .dumps.dump import Dump
+from .errors import BuildError, DumpError
+from .generate import driver as generating
+from .parse import driver as parsing
+from .runtime.engine import Engine
+from .runtime.hdfs_model import AnyModelFolder
+from .settings import CountSettings, GeneratorSettings, ParserSettings
+
 # Below this, most words are seen too seldom for their profiles to overlap.
 FEW_TOKENS = 1_000_000
+_PARSE = "python jobs/wiki_parser.py DUMP --work-dir DIR"
+_COUNT = "python jobs/mapper_reducer.py --only --work-dir DIR"
 _UNSPACED_LANGUAGES = {"ja", "zh", "th", "lo", "km", "my", "yue", "wuu", "gan", "lzh"}
 
 
@@ -24,24 +33,36 @@ def build(
     model: AnyModelFolder,
     settings: tuple[ParserSettings, CountSettings, GeneratorSettings],
 ) -> Manifest:
+    """Runs every stage that is not up to date."""
     parse(engine, dumps, settings[0])
-    counting.count(engine, settings[1])
+    count(engine, settings[1])
     return generate(engine, model, settings[2])
 
 
-def parse(engine: Engine, dumps: Sequence[Dump], settings: ParserSettings) -> parsing.Corpus:
+def parse(engine: Engine, dumps: Sequence[Dump], settings: ParserSettings) -> ParsedCorpus:
+    """Stage 1: from dumps to articles, titles and anchors."""
     try:
-        return parsing.parse(engine, dumps, settings)
+        return parsing.parse(engine, dumps, settings).result
     except (DumpError, FileError):  # Nothing here could be taken up again.
-        engine.work.clear(engine.work.root / parsing.FOLDER)
+        parsing.STAGE.clear(engine.work)
         engine.work.clear(engine.work.scratch)
         raise
 
 
+def count(engine: Engine, settings: CountSettings) -> CountedCorpus:
+    """Stage 2: from articles to counts."""
+    return counting.count(engine, parsing.STAGE.finished(engine.work, _PARSE), settings).result
+
+
 def generate(engine: Engine, model: AnyModelFolder, settings: GeneratorSettings) -> Manifest:
+    """Stage 3: from counts to the model."""
+    parsed = parsing.STAGE.finished(engine.work, _PARSE)
+    counted = counting.STAGE.finished(engine.work, _COUNT)
+    if counted.result.parsed_stamp != parsed.stamp:
+        raise BuildError(f"{counted.folder} was counted from other articles: run `{_COUNT}` again")
     tables = engine.work.scratch / "tables"
     engine.work.clear(tables)
-    manifest = generating.generate(engine, settings, tables)
+    manifest = generating.generate(engine, parsed, counted, settings, tables)
     model.publish(tables, manifest)
     for caution in _cautions(manifest):
         warnings.warn(caution, stacklevel=1)
@@ -49,8 +70,9 @@ def generate(engine: Engine, model: AnyModelFolder, settings: GeneratorSettings)
 
 
 def remove_stage_outputs(engine: Engine) -> None:
-    for stage in (generating, counting, parsing):
-        engine.work.clear(engine.work.root / stage.FOLDER)
+    """Empties the work folder of a finished build."""
+    for stage in (generating.STAGE, counting.STAGE, parsing.STAGE):
+        stage.clear(engine.work)
 
 
 def _cautions(manifest: Manifest) -> list[str]:

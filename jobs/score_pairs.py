@@ -1,78 +1,13 @@
-"""Scores a very large file of pairs with a finished model, on any runner.
+"""Scores a very large file of pairs, on any runner. Its job is in scoring/jobs.py.
 
 python jobs/score_pairs.py PAIRS... --model DIR [-r hadoop] [--output-dir DIR]
 """
 
-import codecs
-import math
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
-if __name__ == "__main__":  # A checkout runs without being installed.
-    sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-
-from mrjob.protocol import BytesValueProtocol
-
-import ssa_core
-from jobs.plumbing.job import Job, started_as_task
-from ssa_core.apps.scored_rows import as_text
-
-ROWS_PER_BATCH = 2000
-
-
-@dataclass(frozen=True)
-class ScoringPlan:
-    model: str
-    measure: str
-    unknown_score: float
-    languages: tuple[str, str]
-
-
-class ScorePairs(Job[ScoringPlan]):
-    """Scoring pairs."""
-
-    INPUT_PROTOCOL = OUTPUT_PROTOCOL = BytesValueProtocol
-
-    def mapper_init(self) -> None:
-        self.model = ssa_core.load(self.plan.model).between(self.plan.languages)
-        self.rows: list[bytes] = []
-
-    def mapper(self, _: None, row: bytes) -> Iterator[tuple[None, bytes]]:
-        row = row.removeprefix(codecs.BOM_UTF8)
-        if row.strip():
-            self.rows.append(row)
-        if len(self.rows) >= ROWS_PER_BATCH:
-            yield from self.mapper_final()
-
-    def mapper_final(self) -> Iterator[tuple[None, bytes]]:
-        rows, self.rows = self.rows, []
-        pairs = [pair_in(row) for row in rows]
-        good = [pair for pair in pairs if pair]
-        scores = self.model.score_many(good, self.plan.measure, unknown="nan").tolist()
-        self.increment_counter("ssa", "pairs", len(good))
-        self.increment_counter("ssa", "unknown", sum(map(math.isnan, scores)))
-        self.increment_counter("ssa", "bad rows", len(rows) - len(good))
-        known = (self.plan.unknown_score if math.isnan(score) else score for score in scores)
-        for row, pair in zip(rows, pairs, strict=True):
-            cells = "\t".join(map(as_text, row.decode(errors="replace").split("\t")))
-            yield None, f"{cells}\t{next(known) if pair else math.nan:.6f}".encode()
-
-
-def pair_in(row: bytes) -> tuple[str, str] | None:
-    """The first two cells, or None if the row is not UTF-8 with a tab."""
-    try:
-        a, b, *_ = row.decode().split("\t")
-    except ValueError:
-        return None
-    return a, b
-
-
 if __name__ == "__main__":
-    if started_as_task():
-        ScorePairs.run()
-    else:
-        from jobs.scoring import main
+    sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # This checkout comes first.
+    from jobs.cli.score_pairs import main
 
-        sys.exit(main())
+    sys.exit(main())

@@ -8,6 +8,8 @@ from typing import Any, Self
 
 
 def within(kind: Callable[[str], float], low: float, high: float) -> Callable[[str], float]:
+    """The type of a flag that takes a number in a range."""
+
     def convert(text: str) -> float:
         noun = "a whole number" if kind is int else "a number"
         problem = ArgumentTypeError(f"needs {noun} from {low:,} to {high:,}, not {text!r}")
@@ -47,8 +49,11 @@ def _share(default: float | None, help: str) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
+    """Each field is a flag. A subclass's docstring is their heading in the help."""
+
     @classmethod
     def add_flags(cls, parser: ArgumentParser) -> None:
+        """Adds a flag for each field."""
         group = parser.add_argument_group(cls.__doc__)
         for setting in fields(cls):
             flag = "--" + setting.name.replace("_", "-")
@@ -56,6 +61,7 @@ class Settings:
 
     @classmethod
     def from_flags(cls, options: Namespace) -> Self:
+        """The settings of a command line."""
         return cls(**{setting.name: getattr(options, setting.name) for setting in fields(cls)})
 
 

@@ -33,6 +33,7 @@ class MissingExtraError(SSAError, ImportError):
 
 
 def install_command(extra: str) -> str:
+    """What a user types to get an extra."""
     return f'pip install "salient-semantic-analysis[{extra}]"'
 
 

@@ -1,6 +1,5 @@
 """A loaded model, and the two functions that most callers need."""
 
-import os
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import islice, product
@@ -11,22 +10,22 @@ from urllib.parse import quote
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.errors import ModelError, UsageError
+from ssa_core.errors import UsageError
 from ssa_core.measures import DEFAULT_MEASURE, make_measure
 from ssa_core.measures.base import Measure
-from ssa_core.measures.default import Ssa
-from ssa_core.measures.explanation import Explainer, Explanation
-from ssa_core.measures.neighbors import CANDIDATES, candidates, usual_min_articles
 from ssa_core.measures.pairs import PairScorer
 from ssa_core.measures.reading import Reader
+from ssa_core.measures.ssa.explanation import Explainer, Explanation
+from ssa_core.measures.ssa.measure import Ssa
+from ssa_core.measures.ssa.neighbors import CANDIDATES, candidates, usual_min_articles
 from ssa_core.measures.unknown import Unknown, checked, warn, why_unknown
+from ssa_core.store.folder import Folder, model_folder
 from ssa_core.store.manifest import MANIFEST, Manifest
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
 
 _BATCH = 8192
 
-Folder = str | os.PathLike[str]
 Languages = Sequence[str] | None
 
 
@@ -52,10 +51,12 @@ class Model:
 
     @property
     def manifest(self) -> Manifest:
+        """What the model was built from, and how."""
         return self.store.manifest
 
     @property
     def languages(self) -> tuple[str, str]:
+        """The codes of a pair's two sides, unless a call gives others."""
         return self._sides[0].code, self._sides[1].code
 
     def between(self, languages: Languages) -> "Model":
@@ -197,6 +198,7 @@ class Model:
         return start + quote(title.replace(" ", "_"), safe="/:(),")
 
     def measure(self, name: str | Measure) -> Measure:
+        """The measure of a name, which is made once."""
         if isinstance(name, Measure):
             return name
         if name not in self._measures:
@@ -257,16 +259,8 @@ def _opened(folder: Path, build: tuple[int, int]) -> Model:
     return Model(folder)
 
 
-def model_folder(path: Folder | None) -> Path:
-    path = path or os.environ.get("SSA_MODEL")
-    if not path:
-        raise ModelError("no model was named: give its folder (--model DIR), or set $SSA_MODEL")
-    if str(path).startswith("hdfs://"):
-        raise ModelError(f"a model is read from a local folder: run `hadoop fs -get {path}` first")
-    return Path(path).expanduser()
-
-
 def checked_top(top: int | None) -> int | None:
+    """Refuses a negative number of results."""
     if top is not None and top < 0:
         raise UsageError(f"top must be 0 or more, or None for all, not {top}")
     return top

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 import ssa_core
-from jobs.bridge import main
+from jobs.cli.bridge import main
 from tests.support import dumps
 from tests.support.running import built, script
 from tests.support.wikis import foreign_wiki, lexicon, made_up_wiki

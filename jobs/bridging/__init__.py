@@ -1,1 +1,4 @@
-"""The work of `ssa-bridge`, in plain functions."""
+"""Joins the models of two languages in one: the work of `ssa-bridge`.
+
+`driver.py` takes `seeds`, fits the `alignment` and writes the tables (`merging`).
+"""

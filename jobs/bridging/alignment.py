@@ -13,10 +13,11 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 from scipy.sparse import csr_array
 
-from jobs.counting.arrays import Floats, Ints
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
 from ssa_core.text.words import without_accents
+
+from ..corpus.arrays import Floats, Ints
 
 USAGE_WEIGHT = 0.7
 RIDGE = 0.1
@@ -24,11 +25,11 @@ SEARCHED_WORDS = 20_000  # The host's commonest. A rarer one is found by spellin
 INDUCED_WORDS = 8000  # The guest's commonest, whose surer translations join the seed.
 INDUCED_WEIGHT = 0.6
 
-# A candidate's merit is its cosine, less half its hubness, and then these.
+# A candidate's score is its cosine, less half its hubness, and then these.
 SPELLING_BONUS = 0.5  # times the likeness of the two spellings above one half
 SEED_BONUS = 0.1
 RARITY_PENALTY = 0.02  # times the log of the ratio of the two words' relative frequencies
-TEMPERATURE = 0.03  # So much less merit makes a translation e times less likely.
+TEMPERATURE = 0.03  # So much lower a score makes a translation e times less likely.
 
 _NEAREST, _ALIKE, _KEPT = 30, 5, 8
 _SHARED_START = 4
@@ -40,30 +41,32 @@ class Translations(NamedTuple):
 
     mapped: Floats
     shares: csr_array  # a row for each word and a column for each of `Aligner.pool`; rows sum to 1
-    merits: Floats  # of each word's best translation
+    scores: Floats  # of each word's best translation
 
 
 def unit_rows(vectors: Floats) -> Floats:
+    """Each row scaled to length 1."""
     scaled: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
     return scaled
 
 
 def batches(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+    """Runs of words whose dense vectors fit in memory."""
     return (words[start : start + _BATCH] for start in range(0, len(words), _BATCH))
 
 
 def axes_of(store: Store, words: Sequence[Word]) -> Floats:
     """Topic and usage side by side, with length 1."""
     parts = []
-    for rows in map(store.meaning_rows, batches(words)):
+    for rows in map(store.vector_batch, batches(words)):
         topic, usage = (unit_rows(axes.astype(np.float32)) for axes in (rows.topic, rows.usage))
         parts.append(unit_rows(np.hstack([topic, USAGE_WEIGHT * usage])))
     return np.vstack(parts)
 
 
 def commonest(store: Store) -> list[Word]:
-    """The words that have a sketch, commonest first."""
-    positions = store.sketches[store.manifest.language.code].positions.tolist()
+    """The words that have a signature, commonest first."""
+    positions = store.signatures[store.manifest.language.code].positions.tolist()
     words = (word for word in map(store.word_at, positions) if not word.stem[0].isdigit())
     return sorted(words, key=lambda word: (-word.frequency, word.stem))
 
@@ -104,26 +107,27 @@ class Aligner:
         self._fit([*seed, *induced], np.append(weights, [INDUCED_WEIGHT] * len(induced)))
 
     def translations(self, words: Sequence[Word]) -> Translations:
+        """The likely translations of some of the guest's words."""
         mapped, spellings = self._mapped(words), [without_accents(w.spelling) for w in words]
         rows, columns, seeded = self._candidates(words, spellings, mapped)
         distinct, places = np.unique(columns, return_inverse=True)
         axes = axes_of(self._host, [self.pool[column] for column in distinct])
-        merits = (mapped @ axes.T)[rows, places]
-        merits -= self._hubness[columns.clip(max=len(self._hubness) - 1)] / 2
+        scores = (mapped @ axes.T)[rows, places]
+        scores -= self._hubness[columns.clip(max=len(self._hubness) - 1)] / 2
         likeness = process.cpdist(
             np.array(spellings, object)[rows],
             self._spellings[columns],
             scorer=Indel.normalized_similarity,
         )
-        merits += SPELLING_BONUS * (likeness - 0.5).clip(min=0) + SEED_BONUS * seeded
+        scores += SPELLING_BONUS * (likeness - 0.5).clip(min=0) + SEED_BONUS * seeded
         gaps = _rarities(self._guest, words)[rows] - self._rarities[columns]
-        merits -= RARITY_PENALTY * np.abs(gaps)
+        scores -= RARITY_PENALTY * np.abs(gaps)
 
-        order = np.lexsort((-merits, rows))
+        order = np.lexsort((-scores, rows))
         firsts = rows.searchsorted(np.arange(len(words)))
         kept = order[np.arange(len(rows)) - firsts[rows] < _KEPT]
-        best = merits[order[firsts]]
-        odds = np.exp((merits[kept] - best[rows[kept]]) / TEMPERATURE)
+        best = scores[order[firsts]]
+        odds = np.exp((scores[kept] - best[rows[kept]]) / TEMPERATURE)
         shares = odds / np.bincount(rows[kept], odds)[rows[kept]]
         shape = len(words), len(self.pool)
         return Translations(mapped, csr_array((shares, (rows[kept], columns[kept])), shape), best)
@@ -183,8 +187,8 @@ class Aligner:
         """The surer half of the commonest words' translations. They make up for a small seed."""
         found = [self.translations(some)[1:] for some in batches(self._common)]
         best = np.concatenate([shares.argmax(axis=1) for shares, _ in found])
-        merits = np.concatenate([merits for _, merits in found])
-        sure = np.flatnonzero(merits > np.median(merits))
+        scores = np.concatenate([scores for _, scores in found])
+        sure = np.flatnonzero(scores > np.median(scores))
         return [(self.pool[best[n]], self._common[n]) for n in sure]
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ssa_core.errors import FileError
-from ssa_core.evaluation.sheets import FIRST, SECOND, Layout, Role, Sheet, as_number
-from ssa_core.files import read_lines
+from ssa_core.io.files import read_lines
+from ssa_core.io.sheets import FIRST, SECOND, Layout, Role, Sheet, as_number
 from ssa_core.languages.lexicon import Entry, known_pairs
 from ssa_core.model import Model
 from ssa_core.store.values import Word
@@ -39,10 +39,10 @@ def seed_pairs(
 ) -> list[tuple[Word, Word]]:
     """Distinct pairs of known words, enough of them to map one model's axes onto the other's."""
     pairs = sorted(set(known_pairs(entries, first, second)))
-    meanings = [model.store.no_meaning for model in (first, second)]
-    if not all(len(meaning.topic) for meaning in meanings):
+    vectors = [model.store.zero_vectors for model in (first, second)]
+    if not all(len(v.topic) for v in vectors):
         raise FileError("a model is too small to be bridged: build it from more text")
-    fewest = max(10, min(len(m.topic) + len(m.usage) for m in meanings) // 5)
+    fewest = max(10, min(len(v.topic) + len(v.usage) for v in vectors) // 5)
     known = [
         len(known_pairs(((entry[n], entry[n]) for entry in entries), model, model))
         for n, model in enumerate((first, second))
@@ -94,6 +94,8 @@ def inline_link(wikitext: str, code: str) -> str | None:
 
 
 def title_entries(pairs: Iterable[Entry]) -> list[Entry]:
+    """Pairs of titles as entries of a lexicon. Those outside the main namespace go."""
+
     def plain(title: str) -> str:
         return without_qualifier(title.replace("_", " ").strip())
 

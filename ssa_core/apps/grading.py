@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ssa_core.errors import UsageError
-from ssa_core.evaluation.sheets import Role
+from ssa_core.io.sheets import Role
 
 KEY = Role(
     "KEY",
@@ -32,10 +32,12 @@ class Scale(NamedTuple):
     highest: float
 
     def grade(self, score: float) -> float:
+        """The grade that a score suggests."""
         return min(self.highest, max(self.lowest, self.slope * score + self.intercept))
 
     @classmethod
     def spanning(cls, lowest: float, highest: float) -> "Scale":
+        """The scale that gives 0 the lowest grade, and 1 the highest."""
         return cls(highest - lowest, lowest, lowest, highest)
 
     @classmethod

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 from pathlib import Path
 
-from ssa_core.measures.explanation import Evidence, Explanation, Pairing, Part
+from ssa_core.measures.ssa.explanation import Evidence, Explanation, Pairing, Part
 from ssa_core.model import Model
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"

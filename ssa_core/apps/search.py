@@ -7,7 +7,7 @@ import json
 import math
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -15,23 +15,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.apps.documents import Document, holds_documents, is_text, kind_of, read_documents
 from ssa_core.errors import FileError
-from ssa_core.evaluation.sheets import Layout, Role, Sheet
-from ssa_core.files import name_of, read_lines, replaced
+from ssa_core.io.documents import Document
+from ssa_core.io.files import replaced
 from ssa_core.measures import DEFAULT_MEASURE
 from ssa_core.measures.reading import MAX_TEXT_LENGTH
 from ssa_core.measures.unknown import warn, why_unknown
-from ssa_core.model import Folder, Model, checked_top
-from ssa_core.store.table import fingerprint
+from ssa_core.model import Model, checked_top
+from ssa_core.store.dbm import fingerprint
+from ssa_core.store.folder import Folder
 from ssa_core.store.values import Word
 
 SHORTLIST = 200
-TEXT = Role("TEXT", "text|contents?|body|document|sentence|description|abstract")
-TITLE = Role("TITLE", "(?!)", "title|name|id", required=False)
 
 
 class Hit(NamedTuple):
+    """A document that a search found."""
+
     number: int  # the document's place in the collection, from 0
     score: float
     title: str
@@ -85,6 +85,7 @@ class Index:
         return [Hit(listed[n], float(scores[n]), *self.documents[listed[n]]) for n in best]
 
     def save(self, path: Folder) -> None:
+        """Writes the index with its documents. No other kind of file is replaced."""
         if Path(path).exists() and not _is_index(Path(path)):
             raise FileError(f"{path} exists, and is not a search index: name another file")
         content = json.dumps([_stamp(self.model), self.documents]).encode()
@@ -100,6 +101,7 @@ class Index:
 
     @classmethod
     def load(cls, model: Model, path: Folder) -> "Index":
+        """Opens a saved index, with the model that made it."""
         try:
             with np.load(path) as stored:
                 stamp, documents = json.loads(stored["ssa_index"].tobytes())
@@ -111,27 +113,13 @@ class Index:
         return cls(model, [Document(*document) for document in documents], *arrays)
 
 
-def read_collection(path: Path, layout: Layout = Layout()) -> Iterator[Document]:
-    """A document for each file of a folder, row of a table, or line of any other file."""
-    if layout.columns or kind_of(path) in (".csv", ".tsv"):
-        sheet = Sheet(path, [TEXT, TITLE], layout)
-        for row in sheet:
-            text, title = sheet.picked(row)
-            yield Document(title or f"{sheet.name}:{row.line}", text)
-    elif holds_documents(path) and (path.is_dir() or not is_text(path)):
-        yield from read_documents(path, layout.encoding)
-    else:
-        lines = enumerate(map(str.strip, read_lines(path, layout.encoding)), 1)
-        yield from (Document(f"{name_of(path)}:{number}", line) for number, line in lines if line)
-
-
 def _vectors(
     model: Model, words: Sequence[Word]
 ) -> tuple[NDArray[np.float32], NDArray[np.uint64], NDArray[np.float32]]:
     """A text's topic, and its terms with their weights. Both have length 1."""
-    distinct = {word.stem: model.default_measure.terms.of(word) for word in words}
+    distinct = {word.stem: model.default_measure.term(word) for word in words}
     weights = np.array([term.weight for term in distinct.values()], np.float32)
-    topic = model.store.no_meaning.topic
+    topic = model.store.zero_vectors.topic
     if distinct:
         topic = weights @ np.array([term.topic for term in distinct.values()], np.float32)
     keys = np.array([fingerprint(stem.encode()) for stem in distinct], np.uint64)

@@ -10,7 +10,8 @@ from scipy.sparse import csr_matrix
 from ssa_core.errors import ModelError, UsageError, needs
 from ssa_core.measures import DEFAULT_MEASURE
 from ssa_core.measures.vectors import unit
-from ssa_core.model import Folder, Model, checked_top, kept_open
+from ssa_core.model import Model, checked_top, kept_open
+from ssa_core.store.folder import Folder
 
 with needs("sklearn", "ConceptVectorizer"):
     from sklearn.base import BaseEstimator, TransformerMixin
@@ -38,10 +39,12 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator):
         self.min_df = min_df
 
     def fit(self, X: Iterable[str], y: object = None) -> Self:
+        """Chooses the concepts that become columns."""
         self.fit_transform(X)
         return self
 
     def fit_transform(self, X: Iterable[str], y: object = None) -> csr_matrix:
+        """`fit` and `transform`, reading the texts once."""
         self.tables_ = kept_open(self.model).manifest.tables_folder
         profiles = self._profiles(X)
         concepts, texts = np.unique(profiles.indices, return_counts=True)
@@ -51,6 +54,7 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator):
         return profiles[:, self.concepts_]
 
     def transform(self, X: Iterable[str]) -> csr_matrix:
+        """A row for each text."""
         return self._profiles(X)[:, self.concepts_]
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
@@ -73,7 +77,7 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator):
         if isinstance(texts, str) or getattr(texts, "ndim", 1) != 1:
             raise UsageError("give a list or one column of texts, not one str or a table")
         model, top = self._fitted_model(), checked_top(self.top)
-        measure, rows = model.measure(self.measure), [model.store.no_meaning.concepts]
+        measure, rows = model.measure(self.measure), [model.store.zero_vectors.concepts]
         for words in map(model.words, texts):
             profile = measure.text_profile(words) if words else rows[0]
             rows.append(unit(profile if top is None else profile.strongest(top)))

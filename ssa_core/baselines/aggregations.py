@@ -34,15 +34,19 @@ class Aggregation(Measure):
         self.of_words, self.stemmed = of_words, of_words.stemmed
 
     def knows(self, word: Word) -> bool:
+        """As the measure of words."""
         return self.of_words.knows(word)
 
     def compares_wording(self, a: Text, b: Text) -> bool:
+        """True if the texts share a word."""
         return a.shares_wording(b)
 
     def score_words(self, a: Word, b: Word) -> float:
+        """As the measure of words."""
         return self.of_words.score_words(a, b)
 
     def score_texts(self, a: Text, b: Text) -> float:
+        """Scores each distinct word with each, and aggregates."""
         rows, columns = ([*{word.stem: word for word in text.words}.values()] for text in (a, b))
         if not (rows and columns):
             return 0.0
@@ -58,6 +62,7 @@ class Eq13(Aggregation):
     """Each word's best match, weighted by idf, in both directions."""
 
     def aggregate(self, rows: Sequence[Word], columns: Sequence[Word], scores: Floats) -> float:
+        """Eq. 13."""
         sides = (rows, scores.max(axis=1)), (columns, scores.max(axis=0))
         means = [np.average(best, weights=[idf(w, self.store) for w in s]) for s, best in sides]
         return float(np.mean(means))
@@ -67,6 +72,7 @@ class Eq19(Aggregation):
     """Shared words first, and then the strongest pairings of the rest."""
 
     def aggregate(self, rows: Sequence[Word], columns: Sequence[Word], scores: Floats) -> float:
+        """Eq. 19."""
         shared = {word.stem for word in rows} & {word.stem for word in columns}
         own = (
             [
@@ -84,6 +90,7 @@ class LiMeaning(Aggregation):
     """The cosine of two vectors over both texts' words, weighted by information content."""
 
     def aggregate(self, rows: Sequence[Word], columns: Sequence[Word], scores: Floats) -> float:
+        """A word's entry in a text's vector is its best match there, if that is good enough."""
         tokens = math.log(self.store.manifest.counts.tokens + 1)
         joint = [*dict.fromkeys([*rows, *columns])]
         weights = {word: 1 - math.log(word.frequency + 1) / tokens for word in joint}
@@ -103,6 +110,7 @@ class LiOrder(Aggregation):
     """How alike the places of matching words are."""
 
     def aggregate(self, rows: Sequence[Word], columns: Sequence[Word], scores: Floats) -> float:
+        """A word's entry in a text's vector is the place of its best match there."""
         x, y = (
             np.array([(place + 1) * (best > LI_ORDER_THRESHOLD) for place, best in matches])
             for matches in _matches(rows, columns, scores)
@@ -111,7 +119,10 @@ class LiOrder(Aggregation):
 
 
 class LiBoth(LiMeaning, LiOrder):
+    """Li's measure of sentences."""
+
     def aggregate(self, rows: Sequence[Word], columns: Sequence[Word], scores: Floats) -> float:
+        """The weighted mean of meaning and order."""
         meaning, order = (k.aggregate(self, rows, columns, scores) for k in (LiMeaning, LiOrder))
         return LI_MEANING_SHARE * meaning + (1 - LI_MEANING_SHARE) * order
 
@@ -122,9 +133,11 @@ class WordMeasure(Measure):
     aggregation: type[Aggregation] = Eq13
 
     def compares_wording(self, a: Text, b: Text) -> bool:
+        """True if the texts share a word."""
         return a.shares_wording(b)
 
     def score_texts(self, a: Text, b: Text) -> float:
+        """By the class's `aggregation`."""
         return self.aggregation(self).score_texts(a, b)
 
 

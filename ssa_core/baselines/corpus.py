@@ -10,7 +10,8 @@ from rapidfuzz.distance import LCSseq, Prefix
 from ssa_core.baselines.aggregations import Eq19, WordMeasure
 from ssa_core.measures.vectors import dot
 from ssa_core.store.reader import Store
-from ssa_core.store.values import WORDS, Profile, Word
+from ssa_core.store.tables import NEAR, WORDS
+from ssa_core.store.values import Profile, Word
 
 # Islam & Inkpen fit δ and λ to the corpus. Their λ of 20 would tie three pairs in four at 1 on 40
 # million words of Wikipedia, so these two were chosen there, on MEN-dev.
@@ -20,31 +21,33 @@ DELTA, GAMMA, LAMBDA = 2, 3, 300
 class Pmi(WordMeasure):
     """Eq. 1 to 3, with counts in a window of ten words, over the most that they could give."""
 
-    table = "near"
+    table = NEAR.name
     remedy = "build it again with --pmi"
 
     def score_words(self, a: Word, b: Word) -> float:
-        near, position = self.store.profile(self.table, a), self.store.tables[WORDS].position
+        """The stored PMI, scaled."""
+        near, position = self.store.profile(self.table, a), self.store.tables[WORDS.name].position
         found = near.weights[near.concepts == position(b.stem.encode())]
         return float(found.sum()) / math.log2(self.store.manifest.counts.tokens)
 
 
 class SocPmi(Pmi):
-    """Second-order PMI: how strongly each word goes with the other's closest companions."""
+    """Second-order PMI: how strongly each word goes with the other's closest collocates."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._companions = lru_cache(1 << 14)(self._find_companions)
+        self._collocates = lru_cache(1 << 14)(self._find_collocates)
 
     def score_words(self, a: Word, b: Word) -> float:
+        """The sum of both directions, over λ."""
         return min(1.0, (self._directed(a, b) + self._directed(b, a)) / LAMBDA)
 
     def _directed(self, a: Word, b: Word) -> float:
-        """The mean of b's PMI to the power γ with a's β companions."""
-        mine, theirs = self._companions(a), self.store.profile(self.table, b)
+        """The mean of b's PMI to the power γ with a's β collocates."""
+        mine, theirs = self._collocates(a), self.store.profile(self.table, b)
         return dot(mine, Profile(theirs.concepts, theirs.weights**GAMMA))
 
-    def _find_companions(self, word: Word) -> Profile:
+    def _find_collocates(self, word: Word) -> Profile:
         words = self.store.manifest.counts.words
         beta = max(1, int(math.log(word.frequency) ** 2 * math.log2(words) / DELTA))
         strongest = self.store.profile(self.table, word).strongest(beta).concepts
@@ -57,9 +60,11 @@ class Sts(SocPmi):
     aggregation = Eq19
 
     def knows(self, word: Word) -> bool:
+        """Any word has a spelling to compare."""
         return True
 
     def score_words(self, a: Word, b: Word) -> float:
+        """The mean of the two parts."""
         meaning = super().score_words(a, b) if a.frequency and b.frequency else 0.0
         return (meaning + string_similarity(a.spelling, b.spelling)) / 2
 

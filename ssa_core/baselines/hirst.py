@@ -22,15 +22,18 @@ def _related(sense: Sense, *relations: str) -> list[Sense]:
 
 @cache
 def upward(sense: Sense) -> list[Sense]:
+    """The senses that one upward link reaches."""
     return _related(sense, "hypernyms", "instance_hypernyms", *_PARTS)
 
 
 def downward(sense: Sense) -> list[Sense]:
+    """The senses that one downward link reaches."""
     return _related(sense, "hyponyms", "instance_hyponyms", *_WHOLES, "entailments", "causes")
 
 
 @cache
 def horizontal(sense: Sense) -> list[Sense]:
+    """The senses that one horizontal link reaches."""
     lemmas = (o for lemma in sense.lemmas() for o in (*lemma.antonyms(), *lemma.pertainyms()))
     return [
         *_related(sense, "also_sees", "attributes", "similar_tos"),
@@ -50,6 +53,7 @@ class HirstStOnge(WordNetMeasure):
         self._reaches = lru_cache(1024)(self._find_reaches)
 
     def compare(self, a: str, b: str) -> float:
+        """The better of the two directions."""
         return max(self._directed(a, b), self._directed(b, a)) / STRONG
 
     def _directed(self, a: str, b: str) -> int:

@@ -23,6 +23,7 @@ class Lesk(WordNetMeasure):
         self._glosses = lru_cache(CACHED_WORDS)(lambda word: [*map(self._gloss, self.senses(word))])
 
     def compare(self, a: str, b: str) -> float:
+        """Of the two senses whose definitions overlap most."""
         pairs = product(self._glosses(a), self._glosses(b))
         return max(len(x & y) / math.sqrt(len(x) * len(y) or 1) for x, y in pairs)
 

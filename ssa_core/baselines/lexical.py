@@ -19,10 +19,14 @@ from ssa_core.store.values import Word
 
 
 class Lexical(Measure):
+    """A measure that knows only whether two terms are the same."""
+
     def knows(self, word: Word) -> bool:
+        """Any word can be matched."""
         return True
 
     def score_words(self, a: Word, b: Word) -> float:
+        """Two different words share nothing."""
         return 0.0
 
 
@@ -30,34 +34,49 @@ class Summed(Lexical):
     """A sum over the terms that both texts have."""
 
     def score_texts(self, a: Text, b: Text) -> float:
+        """The sum, over the geometric mean of each text's with itself."""
         return self.raw(a, b) / math.sqrt(self.raw(a, a) * self.raw(b, b))
 
     def raw(self, a: Text, b: Text) -> float:
+        """The sum, before it is scaled."""
         x, y = (Counter(word.stem for word in text.words) for text in (a, b))
         shared = {word.stem: word for word in a.words if word.stem in y}
         return sum(self.term(x[s], y[s], idf(word, self.store)) for s, word in shared.items())
 
     @abstractmethod
-    def term(self, in_a: int, in_b: int, idf: float) -> float: ...
+    def term(self, in_a: int, in_b: int, idf: float) -> float:
+        """What a term adds, given its count in each text."""
 
 
 class Overlap(Summed):
+    """Word overlap."""
+
     def term(self, in_a: int, in_b: int, idf: float) -> float:
+        """Each shared term counts once."""
         return 1
 
 
 class IdfOverlap(Summed):
+    """Word overlap, in which rare words count for more."""
+
     def term(self, in_a: int, in_b: int, idf: float) -> float:
+        """A shared term counts its idf."""
         return idf
 
 
 class Cosine(Summed):
+    """The cosine of the counts of terms."""
+
     def term(self, in_a: int, in_b: int, idf: float) -> float:
+        """The product of the counts."""
         return in_a * in_b
 
 
 class TfIdf(Summed):
+    """The cosine of the counts, weighted by idf."""
+
     def term(self, in_a: int, in_b: int, idf: float) -> float:
+        """The product of the weighted counts."""
         return in_a * in_b * idf**2
 
 
@@ -65,6 +84,7 @@ class Novelty(Summed):
     """Allan, Wade & Bolivar (2003)."""
 
     def term(self, in_a: int, in_b: int, idf: float) -> float:
+        """The product of the counts' logarithms, and idf."""
         return math.log(in_a + 1) * math.log(in_b + 1) * idf
 
 
@@ -72,15 +92,20 @@ class Identity(Summed):
     """Hoad & Zobel (2003)."""
 
     def raw(self, a: Text, b: Text) -> float:
+        """Less for texts of unequal length."""
         shorter, longer = sorted([len(a.words), len(b.words)])
         return super().raw(a, b) / (1 + longer / shorter)
 
     def term(self, in_a: int, in_b: int, idf: float) -> float:
+        """A term's idf, and less if its counts differ."""
         return idf / (1 + abs(in_a - in_b))
 
 
 class Jaccard(Lexical):
+    """Jaccard's coefficient."""
+
     def score_texts(self, a: Text, b: Text) -> float:
+        """The shared terms, over all terms."""
         x, y = ({word.stem for word in text.words} for text in (a, b))
         return len(x & y) / len(x | y)
 
@@ -89,6 +114,7 @@ class PhraseOverlap(Lexical):
     """Ponzetto & Strube (2007): a shared run of n words counts n², the longest first."""
 
     def score_texts(self, a: Text, b: Text) -> float:
+        """The overlap for each word, squashed by tanh."""
         x, y = ([word.stem for word in text.words] for text in (a, b))
         check_size(x, y, MAX_WORD_PAIRS)
         overlap = 0
@@ -102,9 +128,11 @@ class Random(Lexical):
     """Chance, but the same for the same pair on every run."""
 
     def score_words(self, a: Word, b: Word) -> float:
+        """A hash of the stems."""
         return _chance([a.stem, b.stem])
 
     def score_texts(self, a: Text, b: Text) -> float:
+        """A hash of the words."""
         return _chance([*a.spellings, "", *b.spellings])
 
 

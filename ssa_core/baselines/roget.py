@@ -31,9 +31,11 @@ class Roget(EnglishMeasure):
             self._by_stem[stem] |= places
 
     def knows(self, word: Word) -> bool:
+        """Whether the thesaurus has the word or its stem."""
         return bool(self._places(word))
 
     def score_words(self, a: Word, b: Word) -> float:
+        """By the lowest node that holds both words."""
         x, y = self._places(a), self._places(b)
         return 1 - min((x[node] for node in x.keys() & y.keys()), default=FARTHEST) / FARTHEST
 

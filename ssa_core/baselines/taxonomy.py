@@ -36,12 +36,14 @@ class Taxonomic(WordNetMeasure):
         self._nearest = lru_cache(CACHED_WORDS)(self._find_nearest)
 
     def compare(self, a: str, b: str) -> float:
+        """Tries the nearest two senses under each common ancestor."""
         x, y = self._nearest(a), self._nearest(b)
         pairs = {(x[ancestor], y[ancestor]) for ancestor in x.keys() & y.keys()}
         return max((self.of_senses(*pair) for pair in pairs), default=0.0)
 
     @abstractmethod
-    def of_senses(self, a: Sense, b: Sense) -> float: ...
+    def of_senses(self, a: Sense, b: Sense) -> float:
+        """The score of two senses that have a common ancestor."""
 
     def remoteness(self, sense: Sense, edges: int) -> float:
         """Of the senses below one ancestor, the least remote scores highest."""
@@ -67,11 +69,15 @@ class Edges(Taxonomic):
     """2D less the edges between the senses: the thesis's WNE."""
 
     def of_senses(self, a: Sense, b: Sense) -> float:
+        """The share of the longest path that is not needed."""
         return float(1 - a.shortest_path_distance(b) / (2 * self.depth(a)))
 
 
 class InversePath(Taxonomic):
+    """The shortest path between two senses."""
+
     def of_senses(self, a: Sense, b: Sense) -> float:
+        """1 / (1 + edges)."""
         return float(a.path_similarity(b, simulate_root=False))
 
 
@@ -79,6 +85,7 @@ class LeacockChodorow(Taxonomic):
     """Eq. 5."""
 
     def of_senses(self, a: Sense, b: Sense) -> float:
+        """Over its greatest value."""
         return max(0.0, a.lch_similarity(b, simulate_root=False) / math.log(2 * self.depth(a)))
 
 
@@ -86,6 +93,7 @@ class WuPalmer(Taxonomic):
     """Eq. 6. nltk's own can miss the lowest ancestor where a sense has several parents."""
 
     def of_senses(self, a: Sense, b: Sense) -> float:
+        """At the best common ancestor."""
         return max(2 * (depth + 1) / (edges + 2 * (depth + 1)) for edges, depth in _joins(a, b))
 
 
@@ -95,6 +103,7 @@ class Li(Taxonomic):
     aggregation = LiBoth
 
     def of_senses(self, a: Sense, b: Sense) -> float:
+        """Falls with the path's length, and rises with the common ancestor's depth."""
         return max(
             math.exp(-LI_LENGTH_DECAY * edges) * math.tanh(LI_DEPTH_GAIN * depth)
             for edges, depth in _joins(a, b)
@@ -111,6 +120,7 @@ class Resnik(Taxonomic):
     """Eq. 7, over the information content of a sense that was never seen."""
 
     def of_senses(self, a: Sense, b: Sense) -> float:
+        """The information content of their lowest common ancestor."""
         return float(a.res_similarity(b, self.counts) / math.log(self.counts[a.pos()][0]))
 
     @cached_property
@@ -140,9 +150,11 @@ class Lin(Resnik):
     """Eq. 9."""
 
     def remoteness(self, sense: Sense, edges: int) -> float:
+        """A commoner sense is nearer."""
         return -self.counts[sense.pos()][sense.offset()]
 
     def of_senses(self, a: Sense, b: Sense) -> float:
+        """The information that they share, over what they have."""
         return 1.0 if a == b else float(a.lin_similarity(b, self.counts))
 
 
@@ -150,5 +162,6 @@ class JiangConrath(Lin):
     """Eq. 10 has no upper bound, so its x becomes x / (1 + x), which keeps the order."""
 
     def of_senses(self, a: Sense, b: Sense) -> float:
+        """Falls with the information that they do not share."""
         unbounded: float = a.jcn_similarity(b, self.counts)
         return unbounded / (1 + unbounded) if unbounded >= 0 else 1.0

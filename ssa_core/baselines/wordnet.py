@@ -35,6 +35,8 @@ class EnglishMeasure(WordMeasure):
 
 
 class WordNetMeasure(EnglishMeasure):
+    """A measure that compares the senses of two words. Threads take turns."""
+
     parts_of_speech = "nvar"
 
     def __init__(self, store: Store) -> None:
@@ -45,9 +47,11 @@ class WordNetMeasure(EnglishMeasure):
         self._compared = lru_cache(1 << 18)(self.compare)
 
     def knows(self, word: Word) -> bool:
+        """Whether WordNet has a sense of it."""
         return bool(self.senses(word.spelling))
 
     def score_words(self, a: Word, b: Word) -> float:
+        """`compare`, remembered."""
         with _in_use:
             return self._compared(a.spelling, b.spelling)
 
@@ -63,6 +67,7 @@ class WordNetMeasure(EnglishMeasure):
 
 @cache
 def open_wordnet() -> Any:
+    """The reader of nltk, opened once."""
     with needs("baselines", "a WordNet measure"):
         from nltk.corpus.reader.wordnet import WordNetCorpusReader
 

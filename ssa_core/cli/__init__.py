@@ -15,6 +15,7 @@ COMMANDS = (
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Runs `ssa`, and returns its exit code."""
     name, *rest = (sys.argv[1:] if argv is None else argv) or [""]
     if name not in COMMANDS:
         _overview().parse_args(argv)  # This prints the help, the version or an error, and exits.

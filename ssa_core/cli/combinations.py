@@ -17,15 +17,16 @@ import numpy as np
 from ssa_core.cli import flags
 from ssa_core.cli.output import aligned, print_json, progress
 from ssa_core.cli.with_flags import add_with, together_of
+from ssa_core.evaluation.combinations import Correlations, Results, by_size, each_combination, plot
 from ssa_core.evaluation.plot import check_target
 from ssa_core.evaluation.ratings import read_ratings
-from ssa_core.languages.combinations import Correlations, Results, by_size, each_combination, plot
 from ssa_core.languages.together import Scores
 from ssa_core.languages.translators import Pair
 from ssa_core.measures import DEFAULT_MEASURE
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Adds the command's arguments."""
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="rated pairs")
     add_with(parser)
     flags.add_measures(parser)
@@ -35,6 +36,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    """Prints the correlations of each set of languages, and their means."""
     if options.plot:
         check_target(options.plot)
     together, rows = together_of(options), list[tuple[str, str, str, Correlations]]()

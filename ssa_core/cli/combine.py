@@ -11,18 +11,19 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from itertools import islice
 
-from ssa_core.apps.scored_rows import extended
 from ssa_core.cli import flags
 from ssa_core.cli.output import print_json, progress
 from ssa_core.cli.score import add_pair, check_pair
 from ssa_core.cli.with_flags import add_with, together_of
 from ssa_core.errors import UsageError
-from ssa_core.evaluation.sheets import PAIR, Sheet
+from ssa_core.io.output import extended
+from ssa_core.io.sheets import PAIR, Sheet
 
 _ROWS_AT_ONCE = 2000
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Adds the command's arguments."""
     add_pair(parser)
     add_with(parser)
     flags.add_output(parser)
@@ -33,6 +34,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    """Prints one pair's scores by language, or a file's rows with their means."""
     check_pair(options, "combine")
     if options.pairs and options.json:
         raise UsageError("--json is for one pair: with --pairs, the rows come out as a table")

@@ -23,6 +23,7 @@ from ssa_core.measures import DEFAULT_MEASURE
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Adds the command's arguments."""
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="rated pairs")
     flags.add_measures(parser)
     parser.add_argument(
@@ -35,6 +36,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    """Prints a row for each file and measure."""
     if options.plot:
         check_target(options.plot)
     model, layout = flags.model_of(options), flags.layout_of(options)

@@ -13,10 +13,11 @@ from pathlib import Path
 from ssa_core.apps.page import explanation_page
 from ssa_core.cli import flags
 from ssa_core.cli.output import print_json, records
-from ssa_core.files import text_output
+from ssa_core.io.files import text_output
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Adds the command's arguments."""
     parser.add_argument("a", metavar="A", help="a word, or a text in quotes")
     parser.add_argument("b", metavar="B", help="another")
     parser.add_argument("--html", type=Path, metavar="FILE", help="draw it on a page too")
@@ -26,6 +27,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    """Prints the parts, and writes the page if one is asked for."""
     model = flags.model_of(options)
     explanation = model.explain(options.a, options.b, options.top)
     if options.html:

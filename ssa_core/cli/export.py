@@ -24,6 +24,7 @@ from ssa_core.model import load
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Adds the command's arguments."""
     parser.add_argument("file", type=Path, metavar="FILE", help="the file to write")
     parser.add_argument("--format", required=True, choices=["flat", *WRITERS])
     parser.add_argument(
@@ -33,6 +34,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    """Hands the model to the format's writer."""
     model = load(options.model)
     store = model.store
     if options.format == "flat":

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from pathlib import Path
 from typing import get_args
 
-from ssa_core.evaluation.sheets import Layout
+from ssa_core.io.sheets import Layout
 from ssa_core.measures import AGGREGATIONS, DEFAULT_MEASURE, MEASURES
 from ssa_core.measures.unknown import Unknown
 from ssa_core.model import Model, load
@@ -16,10 +16,12 @@ MEASURE_CHOICES = (
 
 
 def names(text: str) -> list[str]:
+    """The type of a flag that takes a list with commas."""
     return [name.strip() for name in text.split(",")]
 
 
 def add_languages(parser: ArgumentParser) -> None:
+    """Adds --languages, which `model_of` applies."""
     parser.add_argument(
         "--languages",
         type=_codes,
@@ -34,23 +36,28 @@ def _codes(text: str) -> list[str]:
 
 
 def model_of(options: Namespace) -> Model:
+    """The model of --model, between the languages of --languages."""
     return load(options.model).between(options.languages)
 
 
 def add_measure(parser: ArgumentParser) -> None:
+    """Adds --measure, for one."""
     parser.add_argument("--measure", default=DEFAULT_MEASURE, metavar="NAME", help=MEASURE_CHOICES)
 
 
 def add_measures(parser: ArgumentParser) -> None:
+    """Adds --measure, for several."""
     help = f"one or several of {MEASURE_CHOICES}"
     parser.add_argument("--measure", action="extend", type=names, metavar="NAME,...", help=help)
 
 
 def add_plot(parser: ArgumentParser) -> None:
+    """Adds --plot."""
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw to a .png, .svg or .pdf")
 
 
 def add_unknown(parser: ArgumentParser) -> None:
+    """Adds --unknown."""
     parser.add_argument(
         "--unknown",
         choices=get_args(Unknown),
@@ -60,6 +67,8 @@ def add_unknown(parser: ArgumentParser) -> None:
 
 
 def add_top(parser: ArgumentParser, what: str) -> None:
+    """Adds --top. `what` names the things that it counts."""
+
     def count(text: str) -> int:
         if not text.isdecimal() or not int(text):
             raise ArgumentTypeError(f"needs a whole number from 1 up, not {text!r}")
@@ -70,15 +79,18 @@ def add_top(parser: ArgumentParser, what: str) -> None:
 
 
 def add_json(parser: ArgumentParser) -> None:
+    """Adds --json."""
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
 def add_output(parser: ArgumentParser) -> None:
+    """Adds -o, for a table."""
     help = "write here; a .csv is made for spreadsheets (default: standard output)"
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=help)
 
 
 def add_layout(parser: ArgumentParser, columns: str = "A,B,RATING") -> None:
+    """Adds the flags that `layout_of` reads. `columns` names those that the command wants."""
     group = parser.add_argument_group("if a file is ambiguous")
     group.add_argument("--header", action=BooleanOptionalAction, help="its first row is names")
     group.add_argument(
@@ -88,4 +100,5 @@ def add_layout(parser: ArgumentParser, columns: str = "A,B,RATING") -> None:
 
 
 def layout_of(options: Namespace) -> Layout:
+    """What the user said of a file's header, columns and encoding."""
     return Layout(options.header, options.columns, options.encoding)

@@ -15,15 +15,17 @@ from pathlib import Path
 from statistics import fmean
 
 from ssa_core.apps.grading import ANSWER, GRADE, KEY, Scale
-from ssa_core.apps.scored_rows import extended, scored_rows
+from ssa_core.apps.scored_rows import scored_rows
 from ssa_core.cli import flags
 from ssa_core.cli.output import progress
 from ssa_core.errors import FileError
-from ssa_core.evaluation.cells import Row
-from ssa_core.evaluation.sheets import Sheet, as_number
+from ssa_core.io.cells import Row
+from ssa_core.io.output import extended
+from ssa_core.io.sheets import Sheet, as_number
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Adds the command's arguments."""
     parser.add_argument("file", type=Path, metavar="FILE", help="the answers; - is standard input")
     parser.add_argument("--key", metavar="TEXT", help="the right answer, the same for every row")
     parser.add_argument(
@@ -40,6 +42,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    """Writes the sheet with scores and, if there is a scale, grades."""
     model = flags.model_of(options)
     roles = [ANSWER, GRADE] if options.key else [KEY, ANSWER, GRADE]
     sheet = Sheet(options.file, roles, flags.layout_of(options))

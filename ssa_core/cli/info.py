@@ -15,10 +15,12 @@ from ssa_core.store.manifest import Manifest
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Adds the command's arguments."""
     flags.add_json(parser)
 
 
 def run(options: Namespace) -> None:
+    """Prints what the manifest says."""
     manifest = load(options.model).manifest
     if not options.json:
         print(describe(manifest))
@@ -33,6 +35,7 @@ def run(options: Namespace) -> None:
         "near_synonyms": manifest.language.near_synonyms,
         "measures": [name for name in MEASURES if measure_class(name).table in manifest.tables],
         "bytes": _size(manifest),
+        "tables": {name: {"keys": t.keys, "bytes": t.size} for name, t in manifest.tables.items()},
     }
     print_json(facts)
 
@@ -54,10 +57,12 @@ def describe(manifest: Manifest) -> str:
         rows += [("  words", f"{guest.words:,}"), ("  seed pairs", f"{guest.seed_pairs:,}")]
     if manifest.tuned:
         rows.append(("tuned ssa-p", str(manifest.tuned)))
+    sizes = (f"{name} {table.size / 1e6:,.1f}" for name, table in manifest.tables.items())
+    rows.append(("tables, in MB", ", ".join(sizes)))
     rows.append(("model", f"format {manifest.format}, {_size(manifest) / 1e6:,.1f} MB"))
     width = max(len(name) for name, _ in rows)
     return "\n".join(f"{name:<{width}}  {value}" for name, value in rows)
 
 
 def _size(manifest: Manifest) -> int:
-    return sum(sum(table.shard_sizes) + 16 * table.keys for table in manifest.tables.values())
+    return sum(table.size for table in manifest.tables.values())

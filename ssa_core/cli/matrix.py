@@ -8,12 +8,13 @@ examples:
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ssa_core.apps.scored_rows import SheetWriter
 from ssa_core.cli import flags
 from ssa_core.cli.output import print_json
+from ssa_core.io.output import SheetWriter
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Adds the command's arguments."""
     parser.add_argument("rows", nargs="+", metavar="TEXT", help="a word, or a text in quotes")
     parser.add_argument("--against", nargs="+", metavar="TEXT", help="columns (default: the rows)")
     flags.add_json(parser)
@@ -23,6 +24,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    """Prints the scores, with tabs between them."""
     model, rows, columns = flags.model_of(options), options.rows, options.against or options.rows
     scores = model.matrix(rows, options.against, options.measure, unknown=options.unknown).tolist()
     if options.json:

@@ -13,6 +13,7 @@ from ssa_core.cli.output import print_json, print_ranked, records
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Adds the command's arguments."""
     parser.add_argument("word", metavar="WORD", help="a word, or a text in quotes")
     flags.add_top(parser, "words")
     parser.add_argument(
@@ -27,6 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    """Prints the words, best first."""
     found = flags.model_of(options).neighbors(
         options.word, options.top, options.measure, min_articles=options.min_articles
     )

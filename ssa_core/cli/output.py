@@ -33,14 +33,17 @@ def print_json(facts: object) -> None:
 
 
 def records(ranked: Iterable[tuple[str, float]], *fields: str) -> list[dict[str, object]]:
+    """Ranked pairs as JSON's objects, with these names for their two fields."""
     return [dict(zip(fields, item, strict=True)) for item in ranked]
 
 
 def print_ranked(ranked: Iterable[tuple[str, float]]) -> None:
+    """Prints a line for each: its number, and then its name."""
     for name, value in ranked:
         print(f"{value:.3f}  {name}")
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:
+    """Rows as lines, in columns of even width."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -14,17 +14,19 @@ from functools import partial
 from pathlib import Path
 
 from ssa_core.apps.grading import PARAPHRASE_THRESHOLD
-from ssa_core.apps.scored_rows import extended, scored_rows
+from ssa_core.apps.scored_rows import scored_rows
 from ssa_core.cli import flags
 from ssa_core.cli.output import progress
 from ssa_core.errors import UsageError
 from ssa_core.evaluation.ratings import read_ratings
-from ssa_core.evaluation.sheets import PAIR, Layout, Sheet, as_number
+from ssa_core.io.output import extended
+from ssa_core.io.sheets import PAIR, Layout, Sheet, as_number
 from ssa_core.measures import DEFAULT_MEASURE
 from ssa_core.model import Model
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Adds the command's arguments."""
     parser.add_argument("a", nargs="?", metavar="A", help="a text in quotes, or a file of pairs")
     parser.add_argument("b", nargs="?", metavar="B", help="another text")
     parser.add_argument("--pairs", type=Path, metavar="FILE", help="- is standard input")
@@ -40,6 +42,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    """Prints yes or no with the score, for one pair or for a file's."""
     texts = [text for text in (options.a, options.b) if text is not None]
     names_a_file = len(texts) == 1 and (texts[0] == "-" or os.path.exists(texts[0]))
     path = Path(texts.pop()) if names_a_file and not options.pairs else options.pairs

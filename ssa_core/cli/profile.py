@@ -11,6 +11,7 @@ from ssa_core.cli.output import print_json, print_ranked, records
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Adds the command's arguments."""
     parser.add_argument("word", metavar="WORD", help="a word, or a text in quotes")
     flags.add_top(parser, "concepts")
     flags.add_json(parser)
@@ -19,6 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    """Prints the concepts, strongest first."""
     found = flags.model_of(options).profile(options.word, options.top, options.measure)
     if options.json:
         print_json(records(found, "concept", "weight"))

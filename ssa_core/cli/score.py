@@ -10,14 +10,16 @@ examples:
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ssa_core.apps.scored_rows import extended, scored_rows
+from ssa_core.apps.scored_rows import scored_rows
 from ssa_core.cli import flags
 from ssa_core.cli.output import progress
 from ssa_core.errors import UsageError
-from ssa_core.evaluation.sheets import PAIR, Sheet
+from ssa_core.io.output import extended
+from ssa_core.io.sheets import PAIR, Sheet
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Adds the command's arguments."""
     add_pair(parser)
     flags.add_output(parser)
     flags.add_measure(parser)
@@ -27,12 +29,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def add_pair(parser: ArgumentParser) -> None:
+    """Adds two texts, or else --pairs."""
     parser.add_argument("a", nargs="?", metavar="A", help="a word, or a text in quotes")
     parser.add_argument("b", nargs="?", metavar="B", help="another")
     parser.add_argument("--pairs", type=Path, metavar="FILE", help="- is standard input")
 
 
 def check_pair(options: Namespace, command: str) -> None:
+    """Refuses a command line that has both a pair and a file, or neither."""
     if (options.a is not None) if options.pairs else (options.b is None or options.output):
         raise UsageError(
             f"give two words or texts, or else --pairs FILE (see 'ssa {command} --help')"
@@ -40,6 +44,7 @@ def check_pair(options: Namespace, command: str) -> None:
 
 
 def run(options: Namespace) -> None:
+    """Prints one score, or streams a file's rows with theirs."""
     check_pair(options, "score")
     model = flags.model_of(options)
     if not options.pairs:

@@ -12,13 +12,15 @@ examples:
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ssa_core.apps.search import Index, read_collection
+from ssa_core.apps.search import Index
 from ssa_core.cli import flags
 from ssa_core.cli.output import print_json, print_ranked, progress
 from ssa_core.errors import FileError, UsageError
+from ssa_core.io.collection import read_collection
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Adds the command's arguments."""
     parser.add_argument("query", metavar="QUERY", help="a word, or a text in quotes")
     parser.add_argument("files", nargs="*", type=Path, metavar="COLLECTION")
     parser.add_argument(
@@ -32,6 +34,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    """Makes or opens the index, and prints the hits."""
     if not (options.files or options.index):
         raise UsageError("name a collection, or an --index FILE that was made of one")
     model, layout = flags.model_of(options), flags.layout_of(options)

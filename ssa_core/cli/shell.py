@@ -12,6 +12,8 @@ from ssa_core.errors import SSAError, UsageError
 
 
 class Parser(argparse.ArgumentParser):
+    """The parser of every command."""
+
     def __init__(self, **options: Any) -> None:
         # With abbreviations, a new flag could break a command line that works today.
         super().__init__(
@@ -22,6 +24,7 @@ class Parser(argparse.ArgumentParser):
                 stream.reconfigure(errors="backslashreplace")
 
     def error(self, message: str) -> NoReturn:
+        """Exits with one line, and not the whole usage."""
         self.exit(2, f"{self.prog}: error: {message} (see '{self.prog} --help')\n")
 
 

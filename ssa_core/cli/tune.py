@@ -17,8 +17,8 @@ from pathlib import Path
 from ssa_core.cli import flags
 from ssa_core.errors import FileError, UsageError
 from ssa_core.evaluation.ratings import read_ratings
-from ssa_core.evaluation.sheets import PAIR, Sheet
 from ssa_core.evaluation.tuning import THESIS_SETS, quality, tune
+from ssa_core.io.sheets import PAIR, Sheet
 from ssa_core.languages.lexicon import known_pairs
 from ssa_core.measures.thesis import THESIS_PARAMETERS, SsaN
 from ssa_core.model import Model, load
@@ -27,6 +27,7 @@ from ssa_core.text.language import Language
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Adds the command's arguments."""
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="rated pairs")
     parser.add_argument("--reset", action="store_true", help="go back to the thesis's values")
     parser.add_argument("--synonyms", type=Path, metavar="FILE", help="two words in each row")
@@ -34,6 +35,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    """Rewrites the manifest. No table changes."""
     model = load(options.model)
     manifest = model.manifest
     model.measure("ssa-p")  # A bridge lacks it, and is told so.

@@ -14,7 +14,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    tables = load(options.model).store.tables
-    for table in tables.values():
-        table.verify()
-    print(f"{sum(map(len, tables.values())):,} records in {len(tables)} tables are sound")
+    """Reads every record, and stops at the first that is damaged."""
+    store = load(options.model).store
+    store.verify()
+    records = sum(map(len, store.tables.values()))
+    print(f"{records:,} records in {len(store.tables)} tables are sound")

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ssa_core.errors import UsageError
-from ssa_core.evaluation.sheets import Layout
+from ssa_core.io.sheets import Layout
 from ssa_core.languages.apertium import Apertium
 from ssa_core.languages.lexicon import known_pairs, read_lexicon
 from ssa_core.languages.together import Together
@@ -16,6 +16,7 @@ _WAYS = "apertium[:MODE,...], lexicon:FILE, reverse-lexicon:FILE or parallel:FIL
 
 
 def add_with(parser: ArgumentParser) -> None:
+    """Adds --with and --weighted."""
     parser.add_argument(
         "--with",
         dest="others",
@@ -29,6 +30,7 @@ def add_with(parser: ArgumentParser) -> None:
 
 
 def together_of(options: Namespace) -> Together:
+    """The models and translators that the flags name."""
     source, others = load(options.model), []
     for folder, how in options.others:
         target = load(folder)

@@ -16,6 +16,8 @@ Scorer = Callable[[Sequence[tuple[str, str]]], Values]
 
 @dataclass(frozen=True)
 class Evaluation:
+    """One measure on one file. Intervals hold 95% of the bootstrap samples."""
+
     file: str
     measure: str
     pairs: int
@@ -32,6 +34,7 @@ class Evaluation:
 
 
 def fit_threshold(scorer: Scorer, training: Ratings) -> float:
+    """The score from which up "yes" is most accurate on the training pairs."""
     if not training.yes_or_no:
         raise FileError(f"{training.name} cannot train a threshold: its ratings are not 0 and 1")
     return metrics.best_threshold(np.nan_to_num(scorer(training.pairs)), training.values)

@@ -22,6 +22,7 @@ def pearson(scores: Values, ratings: Values) -> float:
 
 
 def spearman(scores: Values, ratings: Values) -> float:
+    """Pearson's r of the ranks."""
     return pearson(stats.rankdata(scores), stats.rankdata(ratings))
 
 
@@ -62,6 +63,8 @@ def accuracy(guesses: Values, answers: Values) -> float:
 
 
 class Classification(NamedTuple):
+    """How well a threshold tells yes from no."""
+
     threshold: float
     accuracy: float
     accuracy_interval: tuple[float, float]
@@ -71,6 +74,7 @@ class Classification(NamedTuple):
 
 
 def classify(scores: Values, answers: Values, threshold: float) -> Classification:
+    """Takes each score from the threshold up for a yes."""
     guesses = (scores >= threshold).astype(np.float64)
     hits, guessed, wanted = float(guesses @ answers), float(guesses.sum()), float(answers.sum())
     return Classification(

@@ -28,12 +28,14 @@ def check_target(path: Path) -> None:
 
 
 def new_figure(width: float, height: float) -> Any:
+    """A figure of matplotlib's, of a size in inches, that needs no display."""
     with needs("plot", "a plot"):
         from matplotlib.figure import Figure
     return Figure(figsize=(width, height), layout="constrained")
 
 
 def save(figure: Any, path: Path) -> None:
+    """Writes a figure in the format that the name ends in."""
     try:
         figure.savefig(path)
     except ValueError as error:

@@ -8,17 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.errors import FileError
-from ssa_core.evaluation.sheets import PAIR, RATING, Layout, Sheet, as_rating
+from ssa_core.io.sheets import PAIR, RATING, Layout, Sheet, as_rating
 
 
 @dataclass(frozen=True)
 class Ratings:
+    """Pairs of words or texts, and what people made of each."""
+
     name: str
     pairs: list[tuple[str, str]]
     values: NDArray[np.float64]
 
     @property
     def yes_or_no(self) -> bool:
+        """Whether all ratings are 0 or 1."""
         return set(self.values.tolist()) <= {0, 1}
 
 

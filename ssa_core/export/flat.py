@@ -2,7 +2,6 @@
 
 import base64
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -10,11 +9,11 @@ from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
 from ssa_core.errors import FileError
-from ssa_core.files import read_lines, text_output
+from ssa_core.io.files import read_lines, text_output
+from ssa_core.store.dbm import DbmWriter
 from ssa_core.store.folder import ModelFolder
 from ssa_core.store.manifest import Manifest
 from ssa_core.store.reader import Store
-from ssa_core.store.table import TableWriter
 from ssa_core.store.writer import tables_folder_name
 
 _FIRST_LINE = "ssa-flat 1"
@@ -24,6 +23,7 @@ Progress = Callable[[Iterable[str]], Iterable[str]]
 
 
 def write_flat(store: Store, path: Path, progress: Progress = iter) -> None:
+    """Writes the manifest, and every record of every table."""
     with text_output(path) as file:
         file.write(f"{_FIRST_LINE}\n{json.dumps(json.loads(store.manifest.to_json()))}\n")
         file.writelines(progress(_lines(store)))
@@ -58,9 +58,9 @@ def import_flat(path: Path, folder: Path, progress: Progress = iter) -> Manifest
 
 def _read_tables(manifest: Manifest, lines: Iterator[str], folder: Path) -> None:
     for name, info in manifest.tables.items():
-        if not re.fullmatch("[a-z-]+", name) or not 0 < len(info.shard_sizes) < 1000:
-            raise ValueError(f"no table can be named {name!r}")
-        table = TableWriter(folder / name, len(info.shard_sizes))
+        if not 0 < len(info.shard_sizes) < 1000:
+            raise ValueError(f"the table {name} cannot have {len(info.shard_sizes):,} shards")
+        table = DbmWriter(folder / name, len(info.shard_sizes))
         for _, line in zip(range(info.keys), lines, strict=False):
             _, key, more, *start = line.split("\t")
             pieces = chain(start, islice(lines, int(more)))

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ssa_core.errors import FileError, MissingExtraError
-from ssa_core.files import open_packed, replaced, text_output
+from ssa_core.io.files import open_packed, replaced, text_output
 from ssa_core.measures.base import Measure
 from ssa_core.store.values import Profile, Word
 

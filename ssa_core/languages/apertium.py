@@ -34,6 +34,7 @@ class Apertium:
         raise _lacks(f"{source!r} to {target!r}", installed)
 
     def check_direction(self, source: str, target: str) -> None:
+        """Refuses modes that translate from the target into the source."""
         if _codes(self.modes[0])[0] == target or _codes(self.modes[-1])[1:2] == (source,):
             raise UsageError(
                 f"{','.join(self.modes)} translates the wrong way: "
@@ -50,6 +51,7 @@ class Apertium:
 
 
 def installed_modes() -> list[str]:
+    """What `apertium -l` lists."""
     if not shutil.which("apertium"):
         raise MissingExtraError(
             "the program apertium is not installed: apt install apertium apertium-eng-spa"

@@ -3,20 +3,23 @@
 from ssa_core.measures.base import Measure
 from ssa_core.measures.reading import Text
 from ssa_core.measures.vectors import dot, total, unit
-from ssa_core.store.values import GUEST_NOUNS, HOST_NOUNS, MAPPED_NOUNS, Profile, Word
+from ssa_core.store.tables import GUEST_NOUNS, HOST_NOUNS, MAPPED_NOUNS
+from ssa_core.store.values import Profile, Word
 
 
 class ClMsr(Measure):
     """The merged matrix: the guest language's nouns are mapped into the host's contexts."""
 
-    table = MAPPED_NOUNS
+    table = MAPPED_NOUNS.name
     remedy = "make a bridge with `ssa-bridge ... --dump FIRST --dump SECOND`"
     stemmed = False
 
     def knows(self, word: Word) -> bool:
-        return self._stored(word) is not None
+        """Whether it is a noun of the matrix."""
+        return len(self._row(word).concepts) > 0
 
     def score_words(self, a: Word, b: Word) -> float:
+        """The cosine of their rows."""
         return self._cosine([a], [b])
 
     def score_texts(self, a: Text, b: Text) -> float:
@@ -24,18 +27,17 @@ class ClMsr(Measure):
         return self._cosine(a.words, b.words)
 
     def _cosine(self, a: list[Word], b: list[Word]) -> float:
-        rows = ([Profile.from_bytes(self._stored(word) or b"") for word in side] for side in (a, b))
-        return dot(*(unit(total([*map(unit, side)])) for side in rows))
+        return dot(*(unit(total([unit(self._row(word)) for word in side])) for side in (a, b)))
 
-    def _stored(self, word: Word) -> memoryview | None:
-        table = self.table if self.store.prefix(self.store.language_of(word)) else HOST_NOUNS
-        return self.store.tables[table].get(word.spelling.encode())
+    def _row(self, word: Word) -> Profile:
+        table = self.table if self.store.prefix(self.store.language_of(word)) else HOST_NOUNS.name
+        return self.store.profile(table, Word(word.spelling))
 
 
 class NounPmi(ClMsr):
     """Their baseline: each language's own matrix, so that two languages share nothing."""
 
-    table = GUEST_NOUNS
+    table = GUEST_NOUNS.name
 
     def _cosine(self, a: list[Word], b: list[Word]) -> float:
         same = self.store.language_of(a[0]) == self.store.language_of(b[0])

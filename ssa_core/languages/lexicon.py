@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ssa_core.errors import FileError
-from ssa_core.evaluation.sheets import PAIR, Layout, Sheet
+from ssa_core.io.sheets import PAIR, Layout, Sheet
 from ssa_core.model import Model
 from ssa_core.store.values import Word
 

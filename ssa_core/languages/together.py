@@ -58,6 +58,7 @@ class Together:
     def score(
         self, a: str, b: str, measure: str = DEFAULT_MEASURE, *, unknown: Unknown = "warn"
     ) -> Combined:
+        """One pair's score in each language, and the mean."""
         return self.score_many([(a, b)], measure, unknown=unknown)[0]
 
     def score_many(
@@ -112,6 +113,7 @@ def with_accents(text: str, model: Model) -> str:
 
 
 def corpus_weight(model: Model) -> float:
+    """The logarithm of the number of links that the model was built from."""
     counts = model.manifest.counts
     return math.log(max(2, counts.manual_links + counts.added_links))
 

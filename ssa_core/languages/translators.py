@@ -10,7 +10,7 @@ from typing import Protocol, Self
 import numpy as np
 
 from ssa_core.errors import FileError
-from ssa_core.evaluation.sheets import Layout, Role, Sheet
+from ssa_core.io.sheets import Layout, Role, Sheet
 from ssa_core.languages.lexicon import Entry
 from ssa_core.model import Model
 from ssa_core.store.values import Word
@@ -21,6 +21,8 @@ SENSES = 8
 
 
 class Translator(Protocol):
+    """Anything that can translate pairs."""
+
     def translate(self, pairs: Sequence[Pair]) -> Sequence[Pair | None]:
         """One translation for each pair, in order, or None where there is none."""
 
@@ -50,6 +52,7 @@ class Parallel:
         return cls(rows)
 
     def translate(self, pairs: Sequence[Pair]) -> list[Pair | None]:
+        """A pair is found in either order, and in any letter case."""
         return [self._known.get(_folded(pair)) for pair in pairs]
 
 
@@ -64,6 +67,7 @@ class Lexicon:
                 self._entries[key].add(translation)
 
     def translate(self, pairs: Sequence[Pair]) -> list[Pair | None]:
+        """A pair gets None if no word of one side is in the lexicon."""
         return [self._pair(a, b) for a, b in pairs]
 
     def _pair(self, a: str, b: str) -> Pair | None:

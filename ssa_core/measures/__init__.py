@@ -12,7 +12,7 @@ from ssa_core.store.reader import Store
 DEFAULT_MEASURE = "ssa"
 
 MEASURES = {
-    "ssa": "measures.default:Ssa",
+    "ssa": "measures.ssa.measure:Ssa",
     "ssa-n": "measures.thesis:SsaN",
     "ssa-p": "measures.thesis:SsaP",
     "esa": "measures.thesis:Esa",
@@ -55,11 +55,13 @@ AGGREGATIONS = {
 
 
 def measure_class(name: str) -> type[Measure]:
+    """Imports the class of a name in `MEASURES`."""
     kind: type[Measure] = resolve_name(f"ssa_core.{MEASURES[name]}")
     return kind
 
 
 def make_measure(name: str, store: Store) -> Measure:
+    """The measure of a name such as "esa" or "lin+eq19", if the model has its table."""
     of_words, plus, aggregation = str(name).partition("+")
     if of_words not in MEASURES:
         raise UsageError(f"unknown measure {of_words!r}: choose from {', '.join(MEASURES)}")

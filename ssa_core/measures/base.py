@@ -8,13 +8,16 @@ from numpy.typing import NDArray
 
 from ssa_core.errors import UsageError
 from ssa_core.measures.reading import Text
-from ssa_core.measures.vectors import Places, total
+from ssa_core.measures.vectors import Indices, total
 from ssa_core.store.reader import Store
-from ssa_core.store.values import WORDS, Profile, Word
+from ssa_core.store.tables import WORDS
+from ssa_core.store.values import Profile, Word
 
 
 class Measure(ABC):
-    table = WORDS  # A model without this table lacks the measure,
+    """A way to score. A subclass defines `score_words` and `score_texts` at the least."""
+
+    table = WORDS.name  # A model without this table lacks the measure,
     remedy = "use a model of one language"  # and this is what to do then.
     stemmed = True  # Otherwise it gets each word as it was typed, in lower case.
 
@@ -50,7 +53,7 @@ class Measure(ABC):
         """The relatedness of two different words, from 0 to 1."""
 
     def score_word_pairs(
-        self, words: Sequence[Word], firsts: Places, seconds: Places
+        self, words: Sequence[Word], firsts: Indices, seconds: Indices
     ) -> NDArray[np.float64]:
         """`score_words` for pairs of places in a list of known words. A measure may be faster."""
         pairs = (sorted([words[i], words[j]]) for i, j in zip(firsts, seconds, strict=True))

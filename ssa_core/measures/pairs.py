@@ -15,11 +15,14 @@ _RUN_LENGTH = 16_000  # characters
 
 
 class PairScorer(NamedTuple):
+    """A measure, with the reader of each side and what to do about unknown words."""
+
     measure: Measure
     readers: tuple[Reader, Reader]
     unknown: Unknown
 
     def one(self, a: str, b: str) -> float:
+        """The score of a pair."""
         found = self._read(a, b)
         return min(1.0, self.measure.score_texts(*found)) if isinstance(found, tuple) else found
 

@@ -14,12 +14,15 @@ MAX_TEXT_LENGTH = 200_000
 
 
 class Text(NamedTuple):
+    """One side of a pair."""
+
     words: list[Word]  # the content words
     spellings: list[str]  # all words, stop words too
     stems: list[str]  # of each spelling; "" for a stop word
     language: str
 
     def shares_wording(self, other: "Text") -> bool:
+        """Whether both have several words, and one in common."""
         longer_than_a_word = min(len(self.spellings), len(other.spellings)) > 1
         return longer_than_a_word and not set(self.spellings).isdisjoint(other.spellings)
 

@@ -14,6 +14,7 @@ from ssa_core.measures.reading import Text
 from ssa_core.measures.vectors import dot, dots, total, unit
 from ssa_core.store.manifest import Parameters
 from ssa_core.store.reader import Store
+from ssa_core.store.tables import ESA, LSA, PMI
 from ssa_core.store.values import Profile, Word
 
 THESIS_PARAMETERS = Parameters(delta=0.4, lambda_=0.05, gamma=0.01)
@@ -58,7 +59,7 @@ def eq19(matched: float, a: int, b: int) -> float:
 class SsaN(Measure):
     """Non-parametric SSA (5.4.2)."""
 
-    table = "pmi"
+    table = PMI.name
     gamma = 1.0
 
     @cached_property
@@ -70,6 +71,7 @@ class SsaN(Measure):
         return fmean(cosines) if any(cosines) else 1.0
 
     def profile(self, word: Word) -> Profile:
+        """The stored row, which is cut at δ = 0.3."""
         return self.store.profile(self.table, word)
 
     def score_words(self, a: Word, b: Word) -> float:
@@ -77,6 +79,7 @@ class SsaN(Measure):
         return min(1.0, self._cosine(a, b) / self.lambda_)
 
     def score_texts(self, a: Text, b: Text) -> float:
+        """Eq. 19."""
         terms_a, terms_b = ({word.stem: word for word in text.words} for text in (a, b))
         rows, columns = (
             [own[stem] for stem in sorted(own.keys() - other) if own[stem].frequency]
@@ -105,6 +108,7 @@ class SsaP(SsaN):
         self.delta, self.lambda_, self.gamma = chosen.delta, chosen.lambda_, chosen.gamma
 
     def profile(self, word: Word) -> Profile:
+        """The stored row, cut by Eq. 16."""
         size = profile_size(max(word.frequency, 1), self.store.manifest.counts.words, self.delta)
         return super().profile(word).strongest(int(size))
 
@@ -115,9 +119,10 @@ class Esa(SsaN):
     Texts get the plain cosine: λ is fitted to words, and would tie most long texts at 1.
     """
 
-    table = "esa"
+    table = ESA.name
 
     def score_texts(self, a: Text, b: Text) -> float:
+        """The cosine of the sums of the words' profiles."""
         first, second = (
             unit(total([self.profile(word) for word in text.words])) for text in (a, b)
         )
@@ -127,14 +132,16 @@ class Esa(SsaN):
 class Lsa(SsaN):
     """Generalised Latent Semantic Analysis (3.1.1.2): PMI between words, reduced by SVD."""
 
-    table = "lsa"
+    table = LSA.name
     remedy = "build it again with --lsa"
     profile = Measure.profile
 
     def vector(self, word: Word) -> NDArray[np.floating]:
+        """The stored axes."""
         return self.store.vector(self.table, word)
 
     def score_texts(self, a: Text, b: Text) -> float:
+        """The cosine of the sums of the words' vectors."""
         return min(1.0, self._cosine_of_sums(a.words, b.words))
 
     def _cosine(self, a: Word, b: Word) -> float:

@@ -18,18 +18,21 @@ _CHOICES = get_args(Unknown)
 
 
 def checked(unknown: Unknown) -> Unknown:
+    """Refuses any other value than the three."""
     if unknown not in _CHOICES:
         raise UsageError(f"unknown must be one of {_CHOICES}, not {unknown!r}")
     return unknown
 
 
 def why_unknown(text: str, words: Sequence[Word]) -> str:
+    """For a message: what is wrong with a text that cannot be scored."""
     if not words:
         return f"{reprlib.repr(text)} has no content word (stop words are left out)"
     return f"the model does not know {'any word of ' * (len(words) > 1)}{reprlib.repr(text)}"
 
 
 def unknown_score(reason: str, unknown: Unknown) -> float:
+    """Raises, gives NaN, or warns and gives 0, as the caller chose."""
     if unknown == "error":
         raise UnknownWordError(reason)
     if unknown == "nan":

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.store.values import Profile
 
-Places = NDArray[np.intp]
+Indices = NDArray[np.intp]
 
 
 def unit(profile: Profile, gamma: float = 1.0) -> Profile:
@@ -22,6 +21,7 @@ def unit(profile: Profile, gamma: float = 1.0) -> Profile:
 
 
 def dot(a: Profile, b: Profile) -> float:
+    """The dot product."""
     if not len(b.concepts):
         return 0.0
     places = b.concepts.searchsorted(a.concepts)
@@ -29,33 +29,12 @@ def dot(a: Profile, b: Profile) -> float:
     return float(a.weights[shared] @ b.weights[places[shared]])
 
 
-def row_keys(rows: Profile) -> NDArray[np.unsignedinteger]:
-    """Each concept and its weight, which is a byte, as one number."""
-    kind: Any = np.uint32 if rows.concepts.max(initial=0) < 1 << 24 else np.uint64
-    keys: NDArray[np.unsignedinteger] = rows.concepts.astype(kind) << 8 | rows.weights
-    return keys
-
-
-def row_dots(
-    keys: NDArray[np.unsignedinteger], firsts: Places, seconds: Places
-) -> NDArray[np.floating]:
-    """The dot products of pairs of rows of `row_keys`."""
-    both = keys.take(np.column_stack([firsts, seconds]), axis=0).reshape(len(firsts), -1)
-    both.sort(axis=1)
-    line = both.ravel()
-    twins = np.flatnonzero((line[:-1] ^ line[1:] < 256) & (line[:-1] > 0))
-    pairs = twins // max(1, both.shape[1])
-    products = (line[twins] & 255) * (line[twins + 1] & 255)
-    same_row = (twins + 1) // max(1, both.shape[1]) == pairs
-    return np.bincount(pairs, products * same_row, len(firsts)).astype(np.float64)
-
-
 def numbered(concepts: NDArray[np.integer]) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
     """The distinct concepts of profiles laid end to end, and each one's place among them."""
     keys = concepts.astype(np.int64) << 31  # Sorting values is several times faster than `argsort`.
     keys |= np.arange(len(keys))
     keys.sort()
-    order, ordered = keys & (1 << 31) - 1, (keys >> 31).astype(np.uint32)
+    order, ordered = keys & ((1 << 31) - 1), (keys >> 31).astype(np.uint32)
     firsts = np.ones(len(order), bool)
     np.not_equal(ordered[1:], ordered[:-1], out=firsts[1:])
     places = np.empty(len(order), np.intp)
@@ -84,6 +63,7 @@ def dots(rows: Sequence[Profile], columns: Sequence[Profile]) -> NDArray[np.floa
 
 
 def total(profiles: Sequence[Profile]) -> Profile:
+    """The sum of profiles."""
     concepts, places = numbered(np.concatenate([p.concepts for p in profiles]))
     sums = np.bincount(places, np.concatenate([p.weights for p in profiles]))
     return Profile(concepts, sums.astype(np.float64))

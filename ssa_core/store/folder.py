@@ -15,6 +15,8 @@ WORK_SUFFIX = ".ssa-work"
 INCOMING = f"{TABLES_PREFIX}incoming"
 DRAFT = f"{TABLES_PREFIX}draft"
 
+Folder = str | os.PathLike[str]
+
 
 @contextmanager
 def held(folder: Path) -> Iterator[None]:
@@ -31,6 +33,8 @@ def held(folder: Path) -> Iterator[None]:
 
 
 class ModelFolder:
+    """Where a build or an import puts its model, if that is on this disk."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         real = path.resolve()
@@ -85,7 +89,18 @@ def is_tables(name: str) -> bool:
 
 
 def check_content(folder: str, names: Collection[str], manifest: Callable[[], bytes]) -> None:
+    """Refuses a folder that holds anything but a model, or the remains of a killed build."""
     if not (describes_a_model(manifest()) if MANIFEST in names else all(map(is_tables, names))):
         raise ModelError(
             f"{folder} holds something other than a model: give --model a new or empty folder"
         )
+
+
+def model_folder(path: Folder | None) -> Path:
+    """The folder that a user named, by default `$SSA_MODEL`."""
+    path = path or os.environ.get("SSA_MODEL")
+    if not path:
+        raise ModelError("no model was named: give its folder (--model DIR), or set $SSA_MODEL")
+    if str(path).startswith("hdfs://"):
+        raise ModelError(f"a model is read from a local folder: run `hadoop fs -get {path}` first")
+    return Path(path).expanduser()

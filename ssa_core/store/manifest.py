@@ -9,7 +9,8 @@ from typing import Any
 import xxhash
 
 from ssa_core.errors import ModelError
-from ssa_core.store.table import TableInfo
+from ssa_core.store.dbm import TableInfo
+from ssa_core.store.tables import check_names
 from ssa_core.text.language import Language
 
 FORMAT = 1
@@ -19,6 +20,8 @@ _KIND = "ssa-model"
 
 @dataclass(frozen=True)
 class Input:
+    """A file or folder that the model was built from, and its size in bytes."""
+
     name: str
     size: int
 
@@ -33,7 +36,7 @@ class Skipped:
 
 @dataclass(frozen=True)
 class CorpusCounts:
-    """The size of the corpus, with the rows of the thesis's Table 4.3."""
+    """The size of the corpus, with the rows of the thesis's DbmReader 4.3."""
 
     pages: int
     articles: int
@@ -73,6 +76,8 @@ class Guest:
 
 @dataclass(frozen=True)
 class Manifest:
+    """docs/model-format.md says what each field holds."""
+
     language: Language
     settings: Mapping[str, Any]
     inputs: Sequence[Input]
@@ -93,11 +98,13 @@ class Manifest:
         return [self.language, self.guest.language][:: -1 if self.guest.named_first else 1]
 
     def to_json(self) -> str:
+        """The file's content, with its checksum."""
         data = {"kind": _KIND, **asdict(self)}
         return json.dumps(data | {"checksum": _checksum(data)}, indent=1, ensure_ascii=False) + "\n"
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
+        """That of a model's folder. Raises `ModelError` if it is missing, damaged or too new."""
         path = folder / MANIFEST
         try:
             return cls.parse(json.loads(path.read_bytes()), folder)
@@ -116,6 +123,7 @@ class Manifest:
 
     @classmethod
     def parse(cls, data: Any, folder: Path) -> "Manifest":
+        """From decoded JSON. `folder` is for messages."""
         if data["format"] > FORMAT:
             raise ModelError(
                 f"{folder} has model format {data['format']}, and this version reads formats up "
@@ -123,6 +131,7 @@ class Manifest:
             )
         if data["checksum"] != _checksum(data):
             raise ValueError("it fails its checksum")
+        check_names(data["tables"], data["format"], is_bridge=bool(data["guest"]))
         return cls(
             language=Language(**data["language"]),
             settings=data["settings"],

@@ -1,30 +1,38 @@
 """Opens a model folder."""
 
+import struct
+from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.errors import ModelError
+from ssa_core.store.codecs import Key, Value
+from ssa_core.store.dbm import DbmReader
 from ssa_core.store.manifest import Manifest
-from ssa_core.store.meaning import Meaning, MeaningRows
-from ssa_core.store.sketches import SKETCHES, Sketches
-from ssa_core.store.table import Table
-from ssa_core.store.values import (
+from ssa_core.store.signatures import Signatures
+from ssa_core.store.tables import (
     ALIASES,
     COMMON,
     CONCEPTS,
+    CONTEXT_STEMS,
+    PAGE_IDS,
     PAGES,
     PHRASES,
+    SIGNATURES,
+    SSA,
+    TABLES,
     TITLES_PER_KEY,
     WORDS,
-    Profile,
-    Word,
-    guest_prefix,
+    Table,
 )
+from ssa_core.store.values import Profile, Word, guest_prefix
+from ssa_core.store.word_vectors import WordVectorBatch, WordVectors
 from ssa_core.text.language import Language
 from ssa_core.text.phrases import phrase_keys
 from ssa_core.text.words import without_accents
@@ -38,7 +46,7 @@ class Store:
         while True:
             try:
                 self.tables = {
-                    name: Table(folder / self.manifest.tables_folder / name, info)
+                    name: DbmReader(folder / self.manifest.tables_folder / name, info)
                     for name, info in self.manifest.tables.items()
                 }
                 return
@@ -50,6 +58,7 @@ class Store:
 
     @cached_property
     def languages(self) -> dict[str, Language]:
+        """By code."""
         return {language.code: language for language in self.manifest.languages}
 
     def prefix(self, code: str) -> str:
@@ -57,6 +66,7 @@ class Store:
         return "" if code == self.manifest.language.code else guest_prefix(code)
 
     def language_of(self, word: Word) -> str:
+        """The code of the language that a word's key belongs to."""
         guest = self.manifest.guest
         is_guest = guest and word.stem.startswith(guest_prefix(guest.language.code))
         return (guest if guest and is_guest else self.manifest).language.code
@@ -75,92 +85,116 @@ class Store:
 
     def _stems(self, spellings: Sequence[str], code: str) -> list[str]:
         """A word with missing or extra accents gets the stem that was meant."""
-        language, prefix, aliases = self.languages[code], self.prefix(code), self.tables[ALIASES]
+        language, prefix = self.languages[code], self.prefix(code)
         stems = [stem and prefix + stem for stem in language.stems(spellings)]
         for place, (spelling, stem) in enumerate(zip(spellings, stems, strict=True)):
             bare = without_accents(spelling)
             if not stem or (bare != spelling and self.word(stem).frequency):
                 continue
-            if (meant := aliases.get((prefix + bare).encode())) is not None:
-                stems[place] = str(meant, "utf-8")
+            if (meant := self.get(ALIASES, prefix + bare)) is not None:
+                stems[place] = meant
             elif bare != spelling:
                 other = prefix + language.stems([bare])[0]
                 stems[place] = other if self.word(other).frequency else stem
         return stems
 
+    def get(self, table: Table[Key, Value, Any], key: Key) -> Value | None:
+        """The value of a key in a table, or None."""
+        value = self.tables[table.name].get(table.key.encode(key))
+        return None if value is None else table.value.decode(value)
+
+    def required(self, table: Table[Key, Value, Any], key: Key) -> Value:
+        """The value of a key that a sound model has."""
+        value = self.get(table, key)
+        if value is None:
+            raise self.tables[table.name].damaged(f"it lacks {key!r}")
+        return value
+
+    def items(self, table: Table[Key, Value, Any]) -> Iterator[tuple[Key, Value]]:
+        """All keys and values of a table, in the order of the keys' fingerprints."""
+        for key, value in self.tables[table.name].items():
+            yield table.key.decode(key), table.value.decode(value)
+
+    def verify(self) -> None:
+        """Checks every checksum, and that each table's codecs can read its records."""
+        for name, files in self.tables.items():
+            files.verify()
+            try:
+                deque(self.items(TABLES[name]), maxlen=0)
+            except (ValueError, TypeError, struct.error) as error:
+                raise files.damaged(f"a record cannot be read: {error}") from None
+
     def word(self, stem: str, typed: str = "") -> Word:
-        value = self.tables[WORDS].get(stem.encode())
-        return Word(stem, spelling=typed) if value is None else Word.from_bytes(stem, value)
+        """A stem with its counts. An unknown one is spelled as it was typed."""
+        found = self.get(WORDS, stem)
+        return Word(stem, *found) if found else Word(stem, spelling=typed)
 
     def words(self, stems: Sequence[str]) -> list[Word]:
-        found = dict(self.tables[WORDS].get_many([stem.encode() for stem in stems]))
-        return [
-            Word.from_bytes(s, found[n]) if n in found else Word(s) for n, s in enumerate(stems)
-        ]
+        """`word` of each stem, but faster."""
+        found = dict(self.tables[WORDS.name].get_many([*map(WORDS.key.encode, stems)]))
+        decode = WORDS.value.decode
+        return [Word(s, *decode(found[n])) if n in found else Word(s) for n, s in enumerate(stems)]
 
     def word_at(self, position: int) -> Word:
-        stem, value = self.tables[WORDS].at(position)
-        return Word.from_bytes(stem.decode(), value)
+        """The word at a position of its table."""
+        stem, value = self.tables[WORDS.name].at(position)
+        return Word(WORDS.key.decode(stem), *WORDS.value.decode(value))
 
     def vocabulary(self) -> list[Word]:
         """Every word, commonest first."""
-        words = map(self.word_at, range(len(self.tables[WORDS])))
+        words = map(self.word_at, range(len(self.tables[WORDS.name])))
         return sorted(words, key=lambda word: (-word.frequency, word.stem))
 
     @cached_property
-    def sketches(self) -> dict[str, Sketches]:
-        """By language."""
-        keys = {code: self.prefix(code).encode() + SKETCHES for code in self.languages}
-        values = {code: self.tables[COMMON].get(key) for code, key in keys.items()}
-        return {code: Sketches.from_bytes(value or b"") for code, value in values.items()}
+    def signatures(self) -> dict[str, Signatures]:
+        """Those of each language's commoner words."""
+        return {
+            code: Signatures.from_bytes(self.required(COMMON, self.prefix(code) + SIGNATURES))
+            for code in self.languages
+        }
 
     def profile(self, table: str, word: Word) -> Profile:
-        return Profile.from_bytes(self.tables[table].get(word.stem.encode()) or b"")
+        """A word's row in a table of profiles, such as "pmi". An unknown word's is empty."""
+        return self.get(TABLES[table], word.stem) or Profile.from_bytes(b"")
 
     def vector(self, table: str, word: Word) -> NDArray[np.float64]:
-        return np.frombuffer(self._required(table, word.stem), "<f2").astype(np.float64)
+        """A known word's row in a table of dense vectors, such as "lsa"."""
+        vector: NDArray[np.float64] = self.required(TABLES[table], word.stem)
+        return vector
 
-    def meaning(self, word: Word) -> Meaning:
-        return Meaning.from_bytes(self._required("ssa", word.stem))
-
-    def meaning_rows(self, words: Sequence[Word]) -> MeaningRows:
-        found = dict(self.tables["ssa"].get_many([word.stem.encode() for word in words]))
-        return MeaningRows(
-            [found.get(n) or self._required("ssa", word.stem) for n, word in enumerate(words)]
-        )
-
-    def _required(self, table: str, key: str) -> memoryview:
-        value = self.tables[table].get(key.encode())
-        if value is None:
-            raise ModelError(f"the table {table} lacks {key!r}: copy or build the model again")
-        return value
+    def vector_batch(self, words: Sequence[Word]) -> WordVectorBatch:
+        """The default measure's vectors of known words."""
+        files = self.tables[SSA.name]
+        values = [value for _, value in files.get_many([SSA.key.encode(w.stem) for w in words])]
+        if len(values) < len(words):
+            raise files.damaged("it lacks a word")
+        return WordVectorBatch(values)
 
     @cached_property
-    def no_meaning(self) -> Meaning:
+    def zero_vectors(self) -> WordVectors:
         """Vectors of this model's sizes that are related to nothing."""
         topic = usage = np.empty(0, np.float32)
-        for _, value in islice(self.tables["ssa"].items(), 1):
-            some = Meaning.from_bytes(value)
+        for _, some in islice(self.items(SSA), 1):
             topic, usage = some.topic * 0, some.usage * 0
-        return Meaning(-1, 1.0, Profile.from_bytes(b""), topic, usage)
+        return WordVectors(-1, 1.0, Profile.from_bytes(b""), topic, usage)
 
     @cached_property
-    def common_stems(self) -> list[str]:
+    def context_stems(self) -> list[str]:
         """The words that serve as contexts, by rank."""
-        return str(self._required(COMMON, "stems"), "utf-8").splitlines()
+        return self.required(COMMON, CONTEXT_STEMS).decode().splitlines()
 
     def phrases(
         self, words: Sequence[str], stems: Sequence[str], longest: int
     ) -> Iterator[tuple[int, int, int]]:
         """The start, stop and concept of the phrases that name one, leftmost and longest first."""
         starts, stops, keys = phrase_keys(words, stems, longest)
-        found = self.tables[PHRASES].get_many(keys)
+        found = self.tables[PHRASES.name].get_many(keys)
         longest_at = {starts.item(i): (stops.item(i), value) for i, value in found}
         covered = 0
         for start, (stop, value) in longest_at.items():
             if start >= covered:
                 covered = stop
-                yield start, stop, int(bytes(value))
+                yield start, stop, PHRASES.value.decode(value)
 
     def title_of_page(self, page: int) -> str | None:
         """The title of the article that had this id in the dump."""
@@ -171,15 +205,14 @@ class Store:
 
     @cached_property
     def _pages(self) -> NDArray[np.uint64]:
-        return np.frombuffer(bytes(self.tables[PAGES].get(b"ids") or b""), "<u8")
+        return self.required(PAGES, PAGE_IDS)
 
     def title(self, concept: int) -> str:
+        """The title of a concept's number."""
         key, line = divmod(concept, TITLES_PER_KEY)
-        return self._titles(key)[line]
+        return self.required(CONCEPTS, key)[line]
 
     def titles(self) -> Iterator[str]:
         """Of all concepts, by number."""
-        return chain.from_iterable(map(self._titles, range(len(self.tables[CONCEPTS]))))
-
-    def _titles(self, key: int) -> list[str]:
-        return str(self._required(CONCEPTS, str(key)), "utf-8").split("\n")
+        for key in range(len(self.tables[CONCEPTS.name])):
+            yield from self.required(CONCEPTS, key)

@@ -1,22 +1,10 @@
-"""What the tables hold, and how it is laid out in bytes."""
+"""Words and sparse vectors, as the tables give them."""
 
-import struct
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-
-WORDS = "words"
-CONCEPTS = "concepts"
-COMMON = "common"
-PHRASES = "phrases"
-ALIASES = "aliases"
-PAGES = "pages"
-HOST_NOUNS, GUEST_NOUNS, MAPPED_NOUNS = "host-nouns", "guest-nouns", "mapped-nouns"
-TITLES_PER_KEY = 64
-
-_WORD = struct.Struct("<QI")
 
 
 def guest_prefix(code: str) -> str:
@@ -32,14 +20,6 @@ class Word(NamedTuple):
     articles: int = 0
     spelling: str = ""  # the commonest word with this stem, or an unknown word as it was typed
 
-    def to_bytes(self) -> bytes:
-        return _WORD.pack(self.frequency, self.articles) + self.spelling.encode()
-
-    @classmethod
-    def from_bytes(cls, stem: str, value: memoryview) -> "Word":
-        frequency, articles = _WORD.unpack_from(value)
-        return cls(stem, frequency, articles, str(value[_WORD.size :], "utf-8"))
-
 
 class Profile(NamedTuple):
     """A sparse vector: concept numbers in rising order, each with a positive weight."""
@@ -49,6 +29,7 @@ class Profile(NamedTuple):
 
     @classmethod
     def from_bytes(cls, value: memoryview | bytes) -> "Profile":
+        """Reads n concepts (uint32), and then n weights (float32)."""
         size = len(value) // 8
         return cls(np.frombuffer(value, "<u4", size), np.frombuffer(value, "<f4", size, 4 * size))
 
@@ -64,11 +45,11 @@ class Profile(NamedTuple):
         return Profile(self.concepts[keep], self.weights[keep])
 
 
-class Profiles(NamedTuple):
-    """Profiles end to end: row n is `concepts[ends[n]:ends[n + 1]]` with its weights."""
+class SparseRows(NamedTuple):
+    """Many profiles in CSR form: row n is `columns[ends[n]:ends[n + 1]]` with its weights."""
 
     ends: NDArray[np.integer]
-    concepts: NDArray[np.integer]
+    columns: NDArray[np.integer]
     weights: NDArray[Any]
 
     def spread(self, values: NDArray[Any]) -> NDArray[Any]:
@@ -83,6 +64,7 @@ class Profiles(NamedTuple):
         return results
 
     def inverse_lengths(self) -> NDArray[np.float64]:
+        """What gives each row length 1, and 0 for an empty one."""
         squares = self.reduced(np.add, np.square(self.weights, dtype=np.float64))
         return 1 / np.sqrt(np.where(squares > 0, squares, np.inf))
 
@@ -93,5 +75,5 @@ class Profiles(NamedTuple):
 
     def to_bytes(self) -> list[bytes]:
         """Each row as `Profile.from_bytes` reads it."""
-        columns = self.cut(self.concepts.astype("<u4")), self.cut(self.weights.astype("<f4"))
+        columns = self.cut(self.columns.astype("<u4")), self.cut(self.weights.astype("<f4"))
         return [*map(bytes.__add__, *columns)]

@@ -2,38 +2,53 @@
 
 import fcntl
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import xxhash
 
 from ssa_core.errors import ModelError
-from ssa_core.store.manifest import MANIFEST, Manifest
-from ssa_core.store.table import TableInfo, TableWriter, fingerprint
-from ssa_core.store.values import CONCEPTS, TITLES_PER_KEY
+from ssa_core.store.dbm import DbmReader, DbmWriter, TableInfo, fingerprint
+from ssa_core.store.manifest import FORMAT, MANIFEST, Manifest
+from ssa_core.store.tables import TABLES, Record, Table, check_names
 
 TABLES_PREFIX = "tables-"
 
 
-def write_table(folder: Path, shards: int, content: Mapping[bytes, bytes]) -> TableInfo:
-    """Writes a table that fits in memory."""
-    table = TableWriter(folder, shards)
-    for key in sorted(content, key=fingerprint):
-        table.add(key, content[key])
-    return table.close()
+class ModelWriter:
+    """Writes a model's tables into a folder. Threads may each write their own."""
 
+    def __init__(self, folder: Path, shards: int) -> None:
+        self._folder, self._shards = folder, shards
+        self._written: dict[str, TableInfo] = {}
 
-def write_titles(
-    folder: Path, shards: int, concepts: int, titles: Callable[[int, int], Sequence[str]]
-) -> TableInfo:
-    """Writes the table of concepts. `titles(start, stop)` names a run of concept numbers."""
-    table = TableWriter(folder / CONCEPTS, shards)
-    keys = [b"%d" % (start // TITLES_PER_KEY) for start in range(0, concepts, TITLES_PER_KEY)]
-    for key in sorted(keys, key=fingerprint):
-        start = int(key) * TITLES_PER_KEY
-        table.add(key, "\n".join(titles(start, min(start + TITLES_PER_KEY, concepts))).encode())
-    return table.close()
+    @contextmanager
+    def table(self, table: Table[Any, Any, Any]) -> Iterator[DbmWriter]:
+        """Opens a table for records that come in the order of their keys' fingerprints."""
+        files = DbmWriter(self._folder / table.name, table.shards or self._shards)
+        yield files
+        self._written[table.name] = files.close()
+
+    def write(self, table: Table[Any, Any, Any], records: Iterable[Record]) -> None:
+        """Writes a whole table from records in that order, holding one at a time."""
+        with self.table(table) as files:
+            for key, value in records:
+                files.add(key, value)
+
+    def write_unordered(self, table: Table[Any, Any, Any], records: Iterable[Record]) -> None:
+        """Writes a whole table that fits in memory."""
+        self.write(table, sorted(records, key=lambda record: fingerprint(record[0])))
+
+    def read(self, table: Table[Any, Any, Any]) -> DbmReader:
+        """Opens a table that has been written."""
+        return DbmReader(self._folder / table.name, self._written[table.name])
+
+    def finish(self, is_bridge: bool = False) -> dict[str, TableInfo]:
+        """What the manifest records of the tables. None that a model needs may be missing."""
+        check_names(self._written, FORMAT, is_bridge)
+        return {name: self._written[name] for name in TABLES if name in self._written}
 
 
 def tables_folder_name(tables: Mapping[str, TableInfo]) -> str:

@@ -13,6 +13,7 @@ _MASK = (1 << 64) - 1
 
 
 def phrase_hash(words: Sequence[str]) -> int:
+    """A polynomial in the words' fingerprints, modulo 2⁶⁴."""
     phrase = 0
     for word in words:
         phrase = (phrase * MULTIPLIER + xxhash.xxh3_64_intdigest(word.encode())) & _MASK
@@ -20,6 +21,7 @@ def phrase_hash(words: Sequence[str]) -> int:
 
 
 def phrase_key(phrase: int) -> bytes:
+    """A phrase's hash as a table's key."""
     return phrase.to_bytes(8, "little")
 
 

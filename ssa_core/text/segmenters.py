@@ -30,10 +30,13 @@ def _chinese() -> Cut:
 
 
 class Segmenter(NamedTuple):
+    """The libraries that a language needs, and what loads them."""
+
     modules: tuple[str, ...]
     load: Callable[[], Cut]
 
     def installed(self) -> bool:
+        """Whether all its libraries can be imported."""
         return all(map(find_spec, self.modules))
 
 
@@ -44,6 +47,7 @@ SEGMENTERS = {
 
 
 def segment(name: str, run: str) -> list[str]:
+    """The words of a run of letters, by a language's segmenter."""
     if run.isascii():
         return [run]
     cuts = vars(_loaded)

@@ -19,8 +19,9 @@ import ssa_core
 from ssa_core.evaluation import metrics
 from ssa_core.evaluation.evaluation import fit_threshold
 from ssa_core.evaluation.ratings import read_ratings
-from ssa_core.measures.default import WORD_PARTS, Ssa, WordSettings
-from ssa_core.measures.terms import TextSettings
+from ssa_core.measures.ssa.measure import Ssa
+from ssa_core.measures.ssa.settings import TextSettings, WordSettings
+from ssa_core.measures.ssa.words import WORD_PARTS
 from ssa_core.text.words import split_words
 from tests.bench.peers import trained
 
@@ -30,8 +31,8 @@ TEXT_SETS = ["li30", "stsb-test", "mohler2009", "lee50", "msrp-test"]
 
 WITHOUT_IN_WORDS = {
     **{part: WordSettings(**{part: 0}) for part in WORD_PARTS},
-    "crowding": WordSettings(crowding_power=0),
-    "all but concepts": WordSettings(senses=0, topic=0, usage=0, company=0, crowding_power=0),
+    "hubness": WordSettings(hubness_power=0),
+    "all but concepts": WordSettings(senses=0, topic=0, usage=0, company=0, hubness_power=0),
 }
 WITHOUT_IN_TEXTS = {
     "concepts": TextSettings(concepts=0),

@@ -16,12 +16,12 @@ import numpy as np
 import psutil
 
 import ssa_core
-from jobs.plumbing.job import seldom_collecting
-from jobs.wiki.collector import ArticleCollector
-from jobs.wiki.pages import read_site
+from jobs.dumps.pages import read_site
+from jobs.parse.collector import ArticleCollector
+from jobs.runtime.job import seldom_collecting
 from ssa_core.apps.search import Index
 from ssa_core.evaluation.ratings import read_ratings
-from ssa_core.measures.neighbors import usual_min_articles
+from ssa_core.measures.ssa.neighbors import usual_min_articles
 from ssa_core.text.language import Language
 from tests.bench.costs import BIN, build, cost, size, table
 from tests.support import dumps, hostile

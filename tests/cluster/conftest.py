@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from jobs.plumbing.hadoop_client import HadoopClient
+from jobs.runtime.hadoop_client import HadoopClient
 from tests.support import dumps
 from tests.support.running import ROOT, script
 

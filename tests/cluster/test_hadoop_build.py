@@ -19,7 +19,7 @@ from tests.support.running import ROOT, tables
 # The driver is killed when it first comes to the generator.
 HIDING_HADOOP = """#!/bin/sh
 [ "$1" = jar ] || exec {hadoop} "$@"
-case "$*" in *"generator.py --step-num"*)
+case "$*" in *"GenerateProfiles.py --step-num"*)
     mkdir {log}.killed 2>/dev/null && kill -9 $PPID && exit
 esac
 mv {visible} {visible}.hidden
@@ -38,7 +38,7 @@ case $1:$mapreduce_task_attempt_id in
         {python} "$@" > whole
         head -c $(($(wc -c < whole) / 2)) whole
         kill -9 $$ ;;
-    mapper_reducer.py:*_m_000001_0)
+    CountContexts.py:*_m_000001_0)
         sleep 120
         echo $mapreduce_task_attempt_id $1 woke >> {log} ;;
 esac
@@ -110,10 +110,10 @@ def test_one_dump_is_spread_over_mappers_and_reducers(run):
         return {task[0][:-2] for task in run.tasks if task[1] == script and kind in task[0]}
 
     assert "Repacking" not in run.said
-    assert len(tasks("wiki_parser.py", "_m_")) >= 4
-    assert len(tasks("mapper_reducer.py", "_r_")) == 3
-    assert not tasks("wiki_parser.py", "_r_")
-    assert tasks("generator.py", "_m_")
+    assert len(tasks("ParseArticles.py", "_m_")) >= 4
+    assert len(tasks("CountContexts.py", "_r_")) == 3
+    assert not tasks("ParseArticles.py", "_r_")
+    assert tasks("GenerateProfiles.py", "_m_")
 
 
 def test_tasks_saw_neither_the_checkout_nor_the_dump(run):
@@ -122,7 +122,7 @@ def test_tasks_saw_neither_the_checkout_nor_the_dump(run):
 
 def test_a_killed_task_and_a_speculative_one_both_happened(run):
     assert run.said.count("failed mappers 1") == run.said.count("  job_")
-    attempts = {task[0].partition("_m_")[2] for task in run.tasks if task[1] == "mapper_reducer.py"}
+    attempts = {task[0].partition("_m_")[2] for task in run.tasks if task[1] == "CountContexts.py"}
     assert {"000001_0", "000001_1"} <= attempts
     assert not [task for task in run.tasks if "woke" in task]
 

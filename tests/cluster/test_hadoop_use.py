@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import ssa_core
-from jobs.plumbing.workspace import owner
+from jobs.runtime.workspace import owner
 from ssa_core.store.folder import held
 from tests.support.running import build, script, tables
 

@@ -11,9 +11,10 @@ import sys
 import pytest
 
 import ssa_core
-from jobs.counting import counts
-from jobs.stages import generating, parsing
-from jobs.wiki import collector
+from jobs.corpus import counts
+from jobs.generate import writing
+from jobs.parse import collector
+from jobs.parse import driver as parsing
 from ssa_core.store.folder import held
 from tests.support import dumps
 from tests.support.running import build, built, files, script, tables
@@ -26,7 +27,7 @@ def test_tables_do_not_depend_on_files_blocks_partitions_or_shards(
 ):
     monkeypatch.setattr(collector, "BLOCK_CHARACTERS", 4000)
     monkeypatch.setattr(counts, "BUFFERED_BYTES", 24_000)
-    monkeypatch.setattr(collector, "CENSUS_ENTRIES", 400)
+    monkeypatch.setattr(collector, "INVENTORY_ENTRIES", 400)
     monkeypatch.setattr(parsing, "TOKENS_PER_PARTITION", 400)
     packers = [bytes, gzip.compress, lzma.compress, bz2.compress]
     parts = [
@@ -41,8 +42,10 @@ def test_each_stage_runs_alone(dump, model_folder, tmp_path):
     work = ["--work-dir", tmp_path / "work"]
     early = script("generator.py", *work, "--model", tmp_path / "model")
     assert early.returncode == 1
-    assert "run `python jobs/mapper_reducer.py --only" in early.stderr
+    assert "run `python jobs/wiki_parser.py DUMP" in early.stderr
     assert script("wiki_parser.py", dump, *work).returncode == 0
+    early = script("generator.py", *work, "--model", tmp_path / "model")
+    assert "run `python jobs/mapper_reducer.py --only" in early.stderr
     assert script("mapper_reducer.py", "--only", *work).returncode == 0
     assert script("generator.py", *work, "--model", tmp_path / "model").returncode == 0
     assert tables(tmp_path / "model") == tables(model_folder)
@@ -54,7 +57,7 @@ def test_spawned_processes_a_plain_locale_and_awkward_paths(dump, model_folder, 
     shutil.copy(dump, folder / "the dump")
     code = (
         "import multiprocessing, sys; multiprocessing.set_start_method('spawn');"
-        "from jobs.command import main; sys.exit(main())"
+        "from ssa_jobs.cli.build import main; sys.exit(main())"
     )
     env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PATH": "/usr/bin:/bin"}
     env |= {name: value for name, value in os.environ.items() if "BLAS" in name}  # same rounding
@@ -203,7 +206,7 @@ def test_a_failure_harms_no_model_and_the_next_try_goes_on(
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(generating, "write_titles", full_disk)
+        patch.setattr(writing, "write_titles", full_disk)
         assert build(dump, "--model", folder) == 1
     assert files(folder) == before
     assert not list(tmp_path.glob("*work/**/manifest.json"))

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import ssa_core
-from jobs.wiki.pages import MAX_PAGE_BYTES
+from jobs.dumps.pages import MAX_PAGE_BYTES
 from tests.support import dumps, hostile
 from tests.support.running import script
 

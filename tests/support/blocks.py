@@ -2,13 +2,13 @@
 
 from types import SimpleNamespace
 
-from jobs.counting.arrays import fingerprints
+from jobs.corpus.arrays import fingerprints
 
 
 def spelled(collector):
-    """The collector's block, with the letters that its census has for each fingerprint."""
-    block, census = collector.take(), collector.census()
-    texts = ["", *census.words.spellings, *census.articles, *census.targets]
+    """The collector's block, with the letters that its inventory has for each fingerprint."""
+    block, inventory = collector.take(), collector.inventory()
+    texts = ["", *inventory.words.spellings, *inventory.articles, *inventory.targets]
     letters = dict(zip(fingerprints(texts), texts, strict=True))
     words = [letters[key] for key in block.spellings[block.tokens]]
     links = zip(block.link_starts, block.link_stops, block.link_targets, strict=True)
@@ -16,6 +16,6 @@ def spelled(collector):
         titles=[letters[key] for key in block.titles],
         tokens=words,
         links=[f"{' '.join(words[a:b])} > {letters[title]}" for a, b, title in links],
-        redirects=census.redirects,
+        redirects=inventory.redirects,
         tally=collector.tally,
     )

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 import mwparserfromhell
 from mwparserfromhell.nodes import Text, Wikilink
 
-from ssa_core.store.table import fingerprint
+from ssa_core.store.dbm import fingerprint
 from ssa_core.text.language import Language
 
 ENGLISH = Language.named("en")
@@ -106,7 +106,7 @@ class Reference:
                 keyphrases[anchor] = concept
         return keyphrases
 
-    def annotate(self, words, links):
+    def annotate(self, words, links, loose=None):
         mentions = [(a, b, self.concept(t), "manual") for a, b, t in links if self.concept(t)]
         taken = {place for start, stop, _ in links for place in range(start, stop)}
         anchors = list(self.anchors(words, links))
@@ -114,6 +114,7 @@ class Reference:
             "discourse": lambda place: {a: c for start, a, c in anchors if start < place},
             "keyphrase": lambda place: self.keyphrases,
         }
+        senses_at |= {"loose": lambda place: loose} if loose else {}
         for step, senses in senses_at.items():
             for start in range(len(words)):
                 known = senses(start)

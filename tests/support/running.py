@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import ssa_core
-from jobs.command import main
+from jobs.cli.build import main
 
 ROOT = Path(__file__).parents[2]
 

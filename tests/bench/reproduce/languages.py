@@ -12,10 +12,10 @@ from PIL import Image
 import ssa_core
 from ssa_core.errors import MissingExtraError
 from ssa_core.evaluation import metrics
+from ssa_core.evaluation.combinations import by_size, each_combination, plot
 from ssa_core.evaluation.ratings import read_ratings
-from ssa_core.evaluation.sheets import Layout
+from ssa_core.io.sheets import Layout
 from ssa_core.languages.apertium import Apertium, installed_modes
-from ssa_core.languages.combinations import by_size, each_combination, plot
 from ssa_core.languages.lexicon import read_lexicon
 from ssa_core.languages.together import Together, mean
 from ssa_core.languages.translators import Lexicon, Parallel

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from ssa_core.errors import MissingExtraError, UnknownWordError, UsageError
+from ssa_core.evaluation.combinations import by_size, each_combination
 from ssa_core.evaluation.metrics import spearman
 from ssa_core.languages.apertium import Apertium
-from ssa_core.languages.combinations import by_size, each_combination
 from ssa_core.languages.together import Together
 from ssa_core.languages.translators import Lexicon, Parallel
 from tests.support import dumps

@@ -1,0 +1,1 @@
+"""The command lines of all that runs jobs: flags, messages and exit codes."""

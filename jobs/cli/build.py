@@ -1,0 +1,137 @@
+"""The command lines: `ssa-build`, and each stage alone."""
+
+import logging
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+
+from ssa_core.cli.info import describe
+
+from .. import build
+from ..dumps.dump import Dump
+from ..dumps.inputs import inspect_dumps
+from ..runtime.runners import Runner
+from ..settings import CountSettings, GeneratorSettings, ParserSettings, Settings
+from .download import add_download_flags, downloaded
+from .job_parser import Arguments, JobParser, local_folder, target_folder
+
+log = logging.getLogger(__name__)
+
+_ALL_SETTINGS = (ParserSettings, CountSettings, GeneratorSettings)
+
+
+def main(argv: Arguments = None) -> int:
+    """Build a Salient Semantic Analysis model from Wikipedia dumps, or from your own text.
+
+    A DUMP is a MediaWiki XML export, a text, Markdown or JSON-lines file, or a folder of those.
+
+    examples:
+      ssa-build --wiki simplewiki --contact me@example.org --model models/simple
+      ssa-build frwiki-latest-pages-articles-multistream.xml.bz2 --model models/fr
+      ssa-build notes/ --concepts-from models/simple --model models/notes
+    """
+
+    def run(options: Namespace, runner: Runner) -> None:
+        started = time.monotonic()
+        settings = (
+            ParserSettings.from_flags(options),
+            CountSettings.from_flags(options),
+            GeneratorSettings.from_flags(options),
+        )
+        model = target_folder(options.model, runner)
+        work = options.work_dir or model.default_work
+        if options.wiki:
+            with model.claimed(work):  # A wrong folder is refused before hours of download.
+                pass
+        dumps = _dumps(options, runner)
+        with model.claimed(work), runner.engine(work) as engine:
+            manifest = build.build(engine, dumps, model, settings)
+            if not options.work_dir:
+                build.remove_stage_outputs(engine)
+        seconds = time.monotonic() - started
+        log.info("\n%s\n\nBuilt %s in %.0f s", describe(manifest), options.model, seconds)
+
+    return _run("ssa-build", main, _ALL_SETTINGS, argv, run)
+
+
+def parse_main(argv: Arguments = None) -> int:
+    """Run the parser alone: articles, titles, redirects and anchors.
+
+    example:
+      python jobs/wiki_parser.py DUMP --work-dir work
+    """
+
+    def run(options: Namespace, runner: Runner) -> None:
+        dumps = _dumps(options, runner)
+        with runner.engine(options.work_dir) as engine:
+            corpus = build.parse(engine, dumps, ParserSettings.from_flags(options))
+        log.info("Parsed %d articles and %d redirects", corpus.articles, corpus.redirects)
+        for reason, skipped in corpus.skipped.items():
+            log.info("Skipped %d pages: %s", skipped.pages, reason)
+
+    return _run("wiki_parser.py", parse_main, [ParserSettings], argv, run)
+
+
+def count_main(argv: Arguments = None) -> int:
+    """Run the ssa-mapper and ssa-reducer alone, on what the parser left in the work folder.
+
+    example:
+      python jobs/mapper_reducer.py --only --work-dir work
+    """
+
+    def run(options: Namespace, runner: Runner) -> None:
+        with runner.engine(options.work_dir) as engine:
+            counts = build.count(engine, CountSettings.from_flags(options)).counts
+        log.info("Counted the contexts of %d words and %d concepts", counts.words, counts.concepts)
+
+    rest = [arg for arg in (sys.argv[1:] if argv is None else argv) if arg != "--only"]
+    return _run("mapper_reducer.py --only", count_main, [CountSettings], rest, run)
+
+
+def generate_main(argv: Arguments = None) -> int:
+    """Run the ssa-generator alone, on the counts in the work folder.
+
+    example:
+      python jobs/generator.py --work-dir work --model models/en
+    """
+
+    def run(options: Namespace, runner: Runner) -> None:
+        model = target_folder(options.model, runner)
+        with model.claimed(options.work_dir), runner.engine(options.work_dir) as engine:
+            manifest = build.generate(engine, model, GeneratorSettings.from_flags(options))
+        log.info("\n%s\n\nBuilt %s", describe(manifest), options.model)
+
+    return _run("generator.py", generate_main, [GeneratorSettings], argv, run)
+
+
+def _run(
+    name: str,
+    command: object,
+    stages: Sequence[type[Settings]],
+    argv: Arguments,
+    run: Callable[[Namespace, Runner], None],
+) -> int:
+    reads_dumps, writes_model = ParserSettings in stages, GeneratorSettings in stages
+    alone = not (reads_dumps and writes_model)
+    usage = " DUMP..." * reads_dumps + " --work-dir DIR" * alone + " --model DIR" * writes_model
+    parser = JobParser(name, command, usage)
+    if writes_model:
+        parser.add_model_flag("the folder for the model, which is replaced whole")
+    parser.add_argument(
+        "--work-dir",
+        metavar="DIR",
+        type=local_folder,
+        required=alone,
+        help="keep the stages' outputs here, and reuse those that are up to date",
+    )
+    if reads_dumps:
+        add_download_flags(parser)
+    for settings in stages:
+        settings.add_flags(parser)
+    return parser.run(argv, "DUMP" if reads_dumps else None, run)
+
+
+def _dumps(options: Namespace, runner: Runner) -> list[Dump]:
+    names = [*options.files, *downloaded(options)]
+    return inspect_dumps(names, runner.hadoop.locate, options.encoding)

@@ -1,0 +1,96 @@
+"""Array operations that stand in for dictionaries and loops."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ssa_core.store.dbm import fingerprint
+from ssa_core.text.phrases import MULTIPLIER
+
+Keys = NDArray[np.uint64]
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+
+_MOST_INDEX_BITS = 24
+
+
+def fingerprints(texts: Sequence[str]) -> Keys:
+    """64-bit hashes, which let tasks agree on words and titles without sharing a dictionary."""
+    return np.fromiter(map(fingerprint, map(str.encode, texts)), np.uint64, len(texts))
+
+
+class Index:
+    """Finds fingerprints among sorted ones. They are spread evenly, so their top bits say where."""
+
+    def __init__(self, keys: Keys) -> None:
+        self._keys = keys
+        bits = min(len(keys).bit_length() + 1, _MOST_INDEX_BITS)
+        self._shift = 64 - bits
+        self._firsts = np.zeros((1 << bits) + 1, np.int32)
+        for some in np.array_split(keys, 16):
+            buckets = (some >> self._shift).view(np.int64)
+            starts = run_starts(buckets)
+            self._firsts[buckets[starts] + 1] += np.diff(starts, append=len(some))
+        np.cumsum(self._firsts, out=self._firsts)
+
+    def find(self, wanted: Keys) -> Ints:
+        """The position of each wanted key, or -1."""
+        keys = self._keys
+        if not len(keys):
+            return np.full(len(wanted), -1)
+        # Each search starts at its bucket's first key, and those that are behind step on together.
+        positions = self._firsts.take((wanted >> self._shift).view(np.int64)).astype(np.int64)
+        found = keys.take(positions, mode="clip")
+        behind = np.flatnonzero(found < wanted)
+        behind = behind[wanted[behind] <= keys[-1]]
+        while len(behind):
+            positions[behind] = further = positions[behind] + 1
+            found[behind] = met = keys.take(further)
+            behind = behind.compress(met < wanted[behind])
+        numbers: Ints = (positions + 1) * (found == wanted) - 1
+        return numbers
+
+
+def distinct(keys: Keys) -> tuple[Ints, Ints]:
+    """A position of each distinct key, and each key's number among those, in no set order.
+
+    This is a hash table that is filled all at once: each slot keeps one of the keys that claim it.
+    """
+    bits = max(1, len(keys).bit_length() - 1)
+    slots = ((keys * MULTIPLIER) >> (64 - bits)).view(np.int64)
+    table = np.full(1 << bits, -1, np.int32)
+    table[slots] = np.arange(len(keys), dtype=np.int32)
+    used = np.flatnonzero(table >= 0)
+    samples = table[used]
+    table[used] = np.arange(len(used))
+    numbers = table.take(slots).astype(np.int64)
+    collided = np.flatnonzero(keys[samples].take(numbers) != keys)
+    if len(collided):  # A smaller table takes the keys that lost their slots.
+        more, places = distinct(keys[collided] * MULTIPLIER)
+        numbers[collided] = len(samples) + places
+        return np.append(samples, collided[more]), numbers
+    return samples, numbers
+
+
+def run_starts(values: Ints) -> Ints:
+    """Where each run of equal values begins."""
+    changes = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=changes[1:])
+    return np.flatnonzero(changes)
+
+
+def run_sums(values: Ints, starts: Ints) -> Ints:
+    """As `np.add.reduceat`, but quicker for short runs."""
+    running = np.zeros(len(values) + 1, np.int64)
+    np.cumsum(values, out=running[1:])
+    return np.diff(running.take(starts), append=running[-1])
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """`range(start, start + length)` for each pair, end to end."""
+    offsets = np.cumsum(lengths) - lengths
+    numbers: Ints = np.repeat(starts - offsets, lengths) + np.arange(lengths.sum())
+    return numbers

@@ -1,0 +1,109 @@
+"""Lookup tables of the build: columns in one file, which all tasks on a node map and share."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from .arrays import Index, Ints, Keys
+
+_ALIGNMENT = 64
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A table whose fields are all one-dimensional arrays."""
+
+    @classmethod
+    def file_name(cls) -> str:
+        """Each class has one file in a stage's folder."""
+        return f"{cls.__name__.lower()}.table"
+
+    @classmethod
+    def path(cls, folder: Path) -> Path:
+        """Its file in a stage's folder."""
+        return folder / cls.file_name()
+
+    @classmethod
+    def write(cls, folder: Path, pieces: Iterable[Self]) -> Self:
+        """Stores the pieces end to end, holding one at a time, and opens the result."""
+        names = [column.name for column in fields(cls)]
+        types = dict.fromkeys(names, "<u8")
+        with ExitStack() as stack:
+            spools = {n: stack.enter_context(tempfile.TemporaryFile(dir=folder)) for n in names}
+            for piece in pieces:
+                for name, spool in spools.items():
+                    column = np.ascontiguousarray(getattr(piece, name))
+                    types[name] = column.dtype.str
+                    spool.write(column.data)
+            layout = {name: (types[name], spool.tell()) for name, spool in spools.items()}
+            with (folder / cls.file_name()).open("wb") as file:
+                file.write(json.dumps(layout).encode() + b"\n")
+                for spool in spools.values():
+                    file.write(bytes(-file.tell() % _ALIGNMENT))
+                    spool.seek(0)
+                    shutil.copyfileobj(spool, file)
+        return cls.open(folder / cls.file_name())
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        """Maps a file that `write` made."""
+        with path.open("rb") as file:
+            layout, offset = json.loads(file.readline()), file.tell()
+        content = np.asarray(np.memmap(path, np.uint8, "r"))
+        columns = {}
+        for name, (dtype, size) in layout.items():
+            offset += -offset % _ALIGNMENT
+            columns[name] = content[offset : offset + size].view(dtype)
+            offset += size
+        return cls(**columns)
+
+
+@dataclass(frozen=True)
+class Keyed(Columns):
+    """A table whose rows are in the order of their fingerprints."""
+
+    keys: Keys
+
+    def numbers(self, keys: Keys) -> Ints:
+        """The row of each key, or -1."""
+        return self._index.find(keys)
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.keys)
+
+
+@dataclass(frozen=True)
+class Lines(Columns):
+    """A table with a line of text for each row."""
+
+    text: Ints
+    sizes: Ints
+
+    @staticmethod
+    def pack(lines: Sequence[str]) -> tuple[Ints, Ints]:
+        """The fields `text` and `sizes` of some lines."""
+        encoded = [f"{line}\n".encode() for line in lines]
+        return np.frombuffer(b"".join(encoded), np.uint8), np.array([*map(len, encoded)], np.int32)
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def lines(self, start: int, stop: int) -> list[str]:
+        """The text of a run of rows."""
+        text = self.text[self._offsets[start] : self._offsets[stop]]
+        return text.tobytes().decode().split("\n")[:-1]
+
+    @cached_property
+    def _offsets(self) -> Ints:
+        offsets = np.zeros(len(self) + 1, np.int64)
+        np.cumsum(self.sizes, out=offsets[1:])
+        return offsets

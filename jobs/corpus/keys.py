@@ -1,0 +1,134 @@
+"""The 64-bit keys under which things are counted. Every field is declared here, with its limit.
+
+A co-occurrence's key has one of two layouts, by its channel:
+
+    bit      62..60    59..36   35..5    4..0
+    wide     channel   word     column   kind
+
+    bit      62..60    38..15   14..0
+    narrow   channel   word     column
+
+Context words are few, so their channels are narrow: the keys of 2¹⁷ words then differ in 32 bits
+alone, which take half the memory and half the time to sort. Sorted keys are in order of channel,
+word, column and kind.
+"""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import BuildError
+from .arrays import Ints, Keys
+from .counts import Counts
+
+
+class Field(NamedTuple):
+    """Some bits of a key. Packing -1, for "none", sets all 64 bits, in any key that it joins."""
+
+    counts: str  # what its values number, for messages
+    shift: int
+    bits: int
+    remedy: str = "this is more than a build can count"
+
+    @property
+    def limit(self) -> int:
+        """How many values it has. That with all bits set is left free, to mean "none"."""
+        return (1 << self.bits) - 1
+
+    def check(self, values: int) -> None:
+        """Refuses a number of values that would run over into the next field."""
+        if values > self.limit:
+            raise BuildError(
+                f"{values:,} {self.counts} are over the limit of {self.limit:,}: {self.remedy}"
+            )
+
+    def pack(self, values: Ints) -> NDArray[np.int64]:
+        """The values in their place, to be joined with `|` to those of the other fields."""
+        self.check(int(values.max(initial=0)) + 1)
+        packed: NDArray[np.int64] = values.astype(np.int64, copy=False) << self.shift
+        return np.maximum(packed, -1, out=packed)
+
+    def edges(self, values: Sequence[int] | Ints) -> Keys:
+        """The first key of each value, for cutting sorted keys into runs."""
+        return np.array(values, np.uint64) << np.uint64(self.shift)
+
+    def of(self, keys: Keys) -> NDArray[np.int64]:
+        """The field's value in each key."""
+        return (keys.view(np.int64) >> self.shift) & self.limit
+
+
+CHANNEL = Field("channels", 60, 3)
+WIDE_WORD = Field("words", 36, 24, "raise --min-word-count")
+WIDE_COLUMN = Field("concepts", 5, 31)
+KIND = Field("kinds of co-occurrence", 0, 5)
+NARROW_WORD = WIDE_WORD._replace(shift=15)
+NARROW_COLUMN = Field("sides of context words and stop words", 0, 15, "shorten the stop list")
+
+# Two numbers alone: an anchor and its sense, or a noun and its context.
+ROW = Field("rows", 32, 31)
+COLUMN = Field("columns", 0, 32)
+
+
+class Step(IntEnum):
+    """How a mention was found. Each step marks only words that the earlier ones left free."""
+
+    MANUAL = 0
+    ONE_SENSE_PER_DISCOURSE = 1
+    MOST_FREQUENT_SENSE = 2
+    LOOSE = 3  # The step before, with lower thresholds. The thesis's measures ignore it.
+
+
+BANDS = 4  # of distance: the anchor's own words, then the first fifth, half and whole of the window
+KIND.check(len(Step) * BANDS)
+
+
+class Channel(IntEnum):
+    """What a word is counted with."""
+
+    CONCEPT = 0  # a mention of a concept nearby (Eq. 14); the kind is step * BANDS + band
+    ARTICLE = 1  # the article that holds the word (ESA)
+    TOPIC = 2  # a context word nearby
+    USAGE = 3  # a context word or stop word just before or after: column 2n or 2n + 1
+    SENSE = 4  # the concept of a link whose short anchor holds the word; the kind is its length
+    NEAR = 5  # any content word nearby; counted only on request
+
+    @property
+    def base(self) -> int:
+        """The channel's first key."""
+        return self << CHANNEL.shift
+
+    @property
+    def narrow(self) -> bool:
+        """Whether its keys have the narrow layout."""
+        return self in (Channel.TOPIC, Channel.USAGE)
+
+    @property
+    def word(self) -> Field:
+        """Where its keys have the word."""
+        return NARROW_WORD if self.narrow else WIDE_WORD
+
+
+CHANNEL.check(len(Channel))
+
+
+class Cells(NamedTuple):
+    """One channel's counts with their keys taken apart, in order of word, column and kind."""
+
+    words: Ints
+    columns: Ints
+    kinds: Ints
+    counts: Ints
+
+    @classmethod
+    def of(cls, counts: Counts, channel: Channel) -> "Cells":
+        """Those of the counts that are the channel's."""
+        rows = slice(*counts.keys.searchsorted(CHANNEL.edges([channel, channel + 1])))
+        keys = counts.keys[rows]
+        if channel.narrow:
+            columns, kinds = NARROW_COLUMN.of(keys), np.zeros(len(keys), np.uint8)
+        else:
+            columns, kinds = WIDE_COLUMN.of(keys), KIND.of(keys).astype(np.uint8)
+        return cls(channel.word.of(keys), columns, kinds, counts.counts[rows])

@@ -1,0 +1,41 @@
+"""What the receipts of the first two stages say of the corpus, and where their files are."""
+
+from dataclasses import dataclass
+
+from ssa_core.store.manifest import CorpusCounts, Input, Skipped
+from ssa_core.text.language import Language
+
+from ..settings import CountSettings, ParserSettings
+
+# In the parser's folder, beside its lookup tables: the outputs of its jobs.
+PARSED, INVENTORY = "articles", "inventory"
+# In the folder of the ssa-mapper and ssa-reducer.
+COUNTS = "counts"
+
+
+@dataclass(frozen=True)
+class ParsedCorpus:
+    """The result of the parser."""
+
+    settings: ParserSettings
+    language: Language
+    inputs: list[Input]
+    pages: int
+    articles: int
+    redirects: int
+    skipped: dict[str, Skipped]
+    repeated_articles: int
+    concepts: int
+    partitions: int
+    article_url: str
+    linked: str  # the output that has the articles with all their links
+    added_links: int
+
+
+@dataclass(frozen=True)
+class CountedCorpus:
+    """The result of the ssa-mapper and ssa-reducer."""
+
+    parsed_stamp: str
+    settings: CountSettings
+    counts: CorpusCounts

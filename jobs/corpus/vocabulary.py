@@ -1,0 +1,82 @@
+"""The words that get a profile, numbered in the order of their stems' fingerprints."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Index, Ints, Keys, fingerprints
+from .columns import Columns, Keyed, Lines
+
+TOPIC_WORDS = 20_000
+USAGE_WORDS = 10_000
+
+
+@dataclass(frozen=True)
+class Vocabulary(Keyed, Lines):
+    """Each line is a stem, a tab, and the commonest word with that stem."""
+
+    frequencies: Ints
+
+    def entries(self, start: int, stop: int) -> list[tuple[str, str]]:
+        """The stem and the spelling of each of a run of words."""
+        return [line.partition("\t")[::2] for line in self.lines(start, stop)]
+
+    def frequent(self, least: int) -> "Vocabulary":
+        """The words that were seen at least so often."""
+        keep = self.frequencies >= least
+        text = self.text[np.repeat(keep, self.sizes)]
+        return Vocabulary(text, self.sizes[keep], self.keys[keep], self.frequencies[keep])
+
+    def partition_starts(self, partitions: int) -> Ints:
+        """The first word of each partition but the first, for an even share of tokens in each."""
+        running = np.cumsum(self.frequencies)
+        shares = np.arange(1, partitions) * (self.frequencies.sum() // partitions)
+        starts: Ints = running.searchsorted(shares)
+        return starts
+
+
+@dataclass(frozen=True)
+class ContextWords(Columns):
+    """The words that serve as contexts, commonest first. However large the corpus, they are few."""
+
+    columns: Ints  # of each word of the vocabulary, and a last -1 for any other word
+    words: Ints
+    frequencies: Ints
+    stop_keys: Keys
+    stop_frequencies: Ints
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, stop_words: Mapping[str, int]) -> "ContextWords":
+        """The commonest words, and all stop words with their counts."""
+        words = np.argsort(-vocabulary.frequencies, kind="stable")[:TOPIC_WORDS]
+        columns = np.full(len(vocabulary) + 1, -1, np.int32)
+        columns[words] = np.arange(len(words))
+        keys = fingerprints(list(stop_words))
+        order = np.argsort(keys)
+        counts = np.array(list(stop_words.values()), np.int64)
+        return cls(columns, words, vocabulary.frequencies[words], keys[order], counts[order])
+
+    def topic_columns(self, words: Ints) -> Ints:
+        """The rank of each word of the vocabulary among the context words, or -1."""
+        return self.columns[words]
+
+    def usage_columns(self, words: Ints, spellings: Keys) -> Ints:
+        """Stop words come first. Other words than these and the commonest get -1."""
+        columns = self.columns[words]
+        common = (columns >= 0) & (columns < USAGE_WORDS)
+        stop_words = Index(self.stop_keys).find(spellings)
+        return np.where(common, columns + len(self.stop_keys), stop_words)
+
+    def usage_frequencies(self) -> Ints:
+        """The count of each column of usage: two for each word, as it stands before or after."""
+        return np.repeat(np.append(self.stop_frequencies, self.frequencies[:USAGE_WORDS]), 2)
+
+
+class Spellings(NamedTuple):
+    """Of one partition of the inventory."""
+
+    accented: list[tuple[int, str, str]]  # the count, spelling and stem of each word with an accent
+    bare_keys: Keys  # of all other spellings. One may come several times.
+    bare_counts: Ints

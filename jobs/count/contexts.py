@@ -1,0 +1,153 @@
+"""Makes a key to count of each co-occurrence of a word and a context. See `corpus/keys.py`."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..corpus.arrays import Ints, ranges
+from ..corpus.articles import Articles
+from ..corpus.counts import Batch, Bounds
+from ..corpus.keys import (
+    BANDS,
+    CHANNEL,
+    KIND,
+    NARROW_COLUMN,
+    NARROW_WORD,
+    WIDE_COLUMN,
+    WIDE_WORD,
+    Channel,
+    Step,
+)
+from ..corpus.spans import Spans
+from ..corpus.titles import Titles
+from ..corpus.vocabulary import ContextWords, Vocabulary
+
+TOPIC_WINDOW = 5
+USAGE_WINDOW = 2
+LONGEST_NAME = 2  # A link counts as a sense of its words if its anchor has no more.
+KIND.check(LONGEST_NAME + 1)
+
+_CONCEPTS_PER_PARTITION = 1 << 18
+
+
+def word_bounds(vocabulary: Vocabulary, partitions: int) -> Bounds:
+    """Partitions of co-occurrences. Each word's whole row falls in one."""
+    words = [0, *vocabulary.partition_starts(partitions), len(vocabulary)]
+    return lambda base: (channel := Channel(base >> CHANNEL.shift)).word.edges(words) + channel.base
+
+
+def margin_bounds(concepts: int) -> Bounds:
+    """Partitions of the concepts' own counts."""
+    edges = WIDE_COLUMN.edges([*range(0, concepts, _CONCEPTS_PER_PARTITION), concepts])
+    return lambda base: edges + base
+
+
+class ContextKeys:
+    """The keys of one block of articles, a channel for each method.
+
+    Each works on a *line*: an array of the block's tokens, with a window of blanks around each
+    article. The words at one distance from all centres are then one slice of it. Blanks, rare
+    words and stop words are -1, so a key that is made of one is "none", and is not counted.
+    """
+
+    def __init__(self, articles: Articles, vocabulary: Vocabulary, titles: Titles) -> None:
+        self._articles = articles
+        self._numbers = vocabulary.numbers(articles.stems)  # of each spelling
+        self._words = WIDE_WORD.pack(self._numbers)
+        ends = articles.tokens == 0
+        self._content = np.flatnonzero(articles.content.take(articles.tokens))  # places of tokens
+        self._article_of = np.cumsum(ends, dtype=np.int32) - ends  # of each token
+        self._article_columns = WIDE_COLUMN.pack(titles.concepts_of(articles.titles))
+
+    def margin_keys(self, mentions: dict[Step, Spans]) -> Iterator[Batch]:
+        """Keys with no word, to count each concept's mentions by step, and its article's words."""
+        for step, spans in mentions.items():
+            yield _batch(Channel.CONCEPT, WIDE_COLUMN.pack(spans.labels) | step)
+        yield _batch(Channel.ARTICLE, self._own_articles())
+
+    def concept_keys(self, mentions: dict[Step, Spans], window: int) -> Iterator[Batch]:
+        """Each mention with its own content words, and with `window` more on each side."""
+        line = self._words.take(self._line(self._content, window))
+        content_before = np.zeros(len(self._articles.tokens) + 1, np.int32)
+        content_before[self._content + 1] = 1
+        content_before = content_before.cumsum(dtype=np.int32)
+        band_ends = [0, math.ceil(window / 5), math.ceil(window / 2), window]
+        for step, spans in mentions.items():
+            blanks = (self._article_of[spans.starts] + 1) * np.int64(window)
+            starts, stops = (content_before[edges] + blanks for edges in spans[:2])  # in the line
+            columns = WIDE_COLUMN.pack(spans.labels) | (step * BANDS)
+            inside = line[ranges(starts, stops - starts)] | np.repeat(columns, stops - starts)
+            yield _batch(Channel.CONCEPT, inside)
+            for distance in range(1, window + 1):
+                banded = columns + bisect_left(band_ends, distance)
+                yield _batch(Channel.CONCEPT, line.take(starts - distance) | banded)
+                yield _batch(Channel.CONCEPT, line[distance - 1 :].take(stops) | banded)
+
+    def article_keys(self) -> Iterator[Batch]:
+        """Each content word with the article that holds it."""
+        words = self._words.take(self._articles.tokens.take(self._content))
+        yield _batch(Channel.ARTICLE, words | self._own_articles())
+
+    def sense_keys(self, links: Spans) -> Iterator[Batch]:
+        """Each word of a short anchor with the concept of its link."""
+        starts, stops, concepts = links.where(links.stops - links.starts <= LONGEST_NAME)
+        lengths = stops - starts
+        words = self._words[self._articles.tokens[ranges(starts, lengths)]]
+        yield _batch(
+            Channel.SENSE, words | np.repeat(WIDE_COLUMN.pack(concepts) | lengths, lengths)
+        )
+
+    def word_keys(self, contexts: ContextWords) -> Iterator[Batch]:
+        """Each word with the context words around it: the channels of topic and usage."""
+        line = self._line(self._content, TOPIC_WINDOW)
+        columns = NARROW_COLUMN.pack(contexts.topic_columns(self._numbers)).astype(np.uint32)
+        near = columns.take(line)
+        yield from self._narrow_keys(Channel.TOPIC, line, TOPIC_WINDOW, near, near)
+        line = self._line(np.flatnonzero(self._articles.tokens != 0), USAGE_WINDOW)
+        numbers = contexts.usage_columns(self._numbers, self._articles.spellings)
+        before, after = (
+            NARROW_COLUMN.pack(2 * numbers + side).astype(np.uint32).take(line) for side in (0, 1)
+        )
+        yield from self._narrow_keys(Channel.USAGE, line, USAGE_WINDOW, before, after)
+
+    def near_keys(self) -> Iterator[Batch]:
+        """Each word with every word around it."""
+        line = self._line(self._content, TOPIC_WINDOW)
+        words, columns = self._words[line], WIDE_COLUMN.pack(self._numbers)[line]
+        for distance in range(1, TOPIC_WINDOW + 1):
+            yield _batch(Channel.NEAR, words[distance:] | columns[:-distance])
+            yield _batch(Channel.NEAR, words[:-distance] | columns[distance:])
+
+    def _own_articles(self) -> Ints:
+        """For each content word, the column of its article."""
+        columns: Ints = self._article_columns.take(self._article_of.take(self._content))
+        return columns
+
+    def _narrow_keys(
+        self, channel: Channel, line: Ints, window: int, before: Ints, after: Ints
+    ) -> Iterator[Batch]:
+        """A batch has the keys' low 32 bits, so the words go in groups that share the rest.
+
+        `before` and `after` have each place's column, for a word that it precedes or follows.
+        """
+        keys = NARROW_WORD.pack(self._numbers)
+        highs, lows = (keys >> 32).astype(np.int8).take(line), keys.astype(np.uint32).take(line)
+        for high in range(int(highs.max()) + 1):
+            centres = np.flatnonzero(highs[window:] == high)
+            words, base = lows[window:].take(centres), channel.base + (high << 32)
+            for distance in range(1, window + 1):
+                yield Batch(base, words | before[window - distance :].take(centres))
+                yield Batch(base, words | after[window + distance :].take(centres))
+
+    def _line(self, counted: Ints, window: int) -> Ints:
+        """The tokens at the counted places, with a window of blanks around each article."""
+        line = np.zeros(len(counted) + window * (len(self._articles.titles) + 1), np.int64)
+        places = np.arange(window, window + len(counted)) + self._article_of.take(counted) * window
+        line[places] = self._articles.tokens.take(counted)
+        return line
+
+
+def _batch(channel: Channel, keys: Ints) -> Batch:
+    return Batch(channel.base, keys.view(np.uint64))

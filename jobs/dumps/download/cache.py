@@ -1,0 +1,87 @@
+"""Keeps downloaded dumps. A file gets its own name only once its checksum is right."""
+
+import hashlib
+import logging
+import os
+import shutil
+from pathlib import Path
+
+from tqdm import tqdm
+
+from ssa_core.store.folder import held
+
+from ...errors import DownloadError
+from .listing import RemoteFile, newest_release
+from .server import Server
+
+log = logging.getLogger(__name__)
+
+_FRUITLESS_TRIES = 2
+
+
+def default_cache() -> Path:
+    """Where dumps are kept unless --cache-dir says otherwise."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ssa", "dumps")
+
+
+def fetch(server: Server, wiki: str, cache: Path) -> list[Path]:
+    """The files of the wiki's newest finished dump, fetched one at a time."""
+    release = newest_release(server, wiki)
+    folder = cache / wiki / release.date
+    with held(folder):
+        for file in release.files:
+            if (folder / file.name).exists():
+                log.info("Using %s", folder / file.name)
+            else:
+                log.info("Fetching %s/%s/%s", server.url, release.folder, file.name)
+                _download(server, f"{release.folder}/{file.name}", file, folder / file.name)
+    return [folder / file.name for file in release.files]
+
+
+def _download(server: Server, path: str, file: RemoteFile, target: Path) -> None:
+    part, fruitless = target.with_name(f"{target.name}.part"), 0
+    if file.size and file.size - _size(part) > shutil.disk_usage(target.parent).free:
+        raise DownloadError(
+            f"{file.name} has {file.size / 1e9:,.1f} GB, and {target.parent} lacks the room: "
+            "pass --cache-dir DIR"
+        )
+    while True:
+        before = _size(part)
+        try:
+            _append(server, path, part, file.size)
+            break
+        except DownloadError:  # A long transfer often breaks off.
+            fruitless = 0 if _size(part) > before else fruitless + 1
+            if fruitless == _FRUITLESS_TRIES:
+                raise
+    with part.open("rb") as content:
+        checksum = hashlib.file_digest(content, file.algorithm).hexdigest()
+    if checksum != file.checksum:
+        part.unlink()
+        raise DownloadError(
+            f"{file.name} fails its {file.algorithm} checksum, and has been removed: "
+            "run the command again, or try another --mirror"
+        )
+    part.replace(target)
+
+
+def _append(server: Server, path: str, part: Path, size: int | None) -> None:
+    have = _size(part)
+    with server.get(path, {"Range": f"bytes={have}-"} if have else None, also=416) as response:
+        if response.status_code == 416:  # Nothing is left to fetch.
+            return
+        have *= response.status_code == 206  # Otherwise the server sends it all.
+        total = size or have + int(response.headers.get("Content-Length", 0))
+        quiet = None if log.isEnabledFor(logging.INFO) else True
+        with (
+            part.open("ab" if have else "wb") as file,
+            tqdm(total=total, initial=have, unit="B", unit_scale=True, disable=quiet) as bar,
+        ):
+            for block in response.iter_content(1 << 16):
+                bar.update(file.write(block))
+            if size and file.tell() < size:
+                raise DownloadError(f"{server.url}/{path} ends early: try another --mirror")
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0

@@ -1,0 +1,169 @@
+"""Stage 1: from dumps to articles, and the tables of titles and anchors."""
+
+import logging
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from ssa_core.store.folder import model_folder
+from ssa_core.store.manifest import Input
+from ssa_core.store.reader import Store
+from ssa_core.text.language import Language
+
+from ..corpus.anchors import Anchors
+from ..corpus.phrases import Phrases
+from ..corpus.results import INVENTORY, PARSED, ParsedCorpus
+from ..corpus.titles import ConceptNames, TitleList, Titles, follow_redirects
+from ..dumps.dump import Dump
+from ..dumps.inputs import language_of, write_splits
+from ..errors import DumpError
+from ..runtime.engine import Engine
+from ..runtime.receipts import Finished, Stage, library_versions
+from ..settings import ParserSettings
+from .jobs import CountAnchors, LinkArticles, ParseArticles, ParserPlan, TakeInventory
+from .linking import Linkable
+from .tally import PageTally
+
+log = logging.getLogger(__name__)
+
+STAGE = Stage("ssa-parser", __name__, ParsedCorpus)
+
+# A reducer holds one partition at a time, so their number grows with the corpus.
+TOKENS_PER_PARTITION = 600_000
+_FEWEST_PARTITIONS = 8
+FEW_LINKS = 0.001  # for each word. Wikipedia has forty times as many.
+
+
+def parse(
+    engine: Engine, dumps: Sequence[Dump], settings: ParserSettings
+) -> Finished[ParsedCorpus]:
+    """Runs the stage, unless it is up to date."""
+    source = Store(model_folder(settings.concepts_from)) if settings.concepts_from else None
+    settings = replace(settings, language=settings.language or _language_code(dumps, source))
+    language = Language.named(settings.language or "")
+    _check_language(language, dumps, source, settings)
+    engine.libraries.update(language.libraries)
+    sources = {
+        "dumps": [(dump.location, dump.version) for dump in dumps],
+        "settings": settings,
+        "language": language,
+        "libraries": library_versions(language.libraries),
+        "concepts_from": source and source.manifest.tables_folder,
+    }
+    parsed = STAGE.once(
+        engine.work, sources, partial(_parse, engine, dumps, settings, language, source)
+    )
+    if repeated := parsed.result.repeated_articles:
+        warnings.warn(
+            f"{repeated:,} articles repeat the title of another, and were counted again: "
+            "do the inputs overlap?",
+            stacklevel=1,
+        )
+    return parsed
+
+
+def _parse(
+    engine: Engine,
+    dumps: Sequence[Dump],
+    settings: ParserSettings,
+    language: Language,
+    concept_source: Store | None,
+    folder: Path,
+) -> ParsedCorpus:
+    parsed = linked = folder / PARSED
+    splits = write_splits(engine, dumps, folder, settings.allow_truncated)
+    counters = engine.run(
+        ParseArticles, ParserPlan(language, settings.categories), [splits], parsed
+    )
+    if counters.get("refusals"):
+        raise DumpError(next(engine.work.output(parsed).values("refusal")))
+    engine.work.clear(folder / "dumps")
+
+    tokens, added = counters.get("words read", 0), 0
+    few_links = counters.get("links", 0) < tokens * FEW_LINKS
+    if tokens and (concept_source or settings.link_titles or few_links):
+        linked = folder / "linked"
+        added = _add_links(engine, language, concept_source, parsed, linked)
+
+    partitions = max(_FEWEST_PARTITIONS, tokens // TOKENS_PER_PARTITION)
+    sources = sorted({parsed, linked})
+    engine.run(TakeInventory, partitions, sources, folder / INVENTORY, (), partitions)
+    inventory = engine.work.output(folder / INVENTORY)
+    (tally,) = inventory.values("tally")
+    if not tally.articles:
+        raise DumpError(_no_article(dumps, tally))
+    Titles.write(folder, [follow_redirects(TitleList.write(folder, inventory.values("titles")))])
+    Phrases.write(folder, inventory.values("phrases"))
+    names = ConceptNames.write(folder, inventory.values("names"))
+
+    tables = [Phrases.path(folder), Titles.path(folder)]
+    engine.run(CountAnchors, partitions, [linked], folder / "anchors", tables, partitions)
+    Anchors.write(folder, engine.work.output(folder / "anchors").values("anchors"))
+
+    source_name = settings.concepts_from and model_folder(settings.concepts_from).absolute().name
+    return ParsedCorpus(
+        settings=replace(settings, concepts_from=source_name or None),
+        language=language,
+        inputs=[Input(Path(dump.name).absolute().name, dump.version.size) for dump in dumps],
+        pages=tally.pages,
+        articles=tally.articles,
+        redirects=tally.redirects,
+        skipped=tally.skipped_by_reason(),
+        repeated_articles=sum(inventory.values("repeated")),
+        concepts=len(names),
+        partitions=partitions,
+        article_url=(concept_source.manifest if concept_source else dumps[0].site).article_url,
+        linked=linked.name,
+        added_links=added,
+    )
+
+
+def _add_links(
+    engine: Engine, language: Language, concept_source: Store | None, source: Path, target: Path
+) -> int:
+    """Links another model's anchors, or else the articles' own titles. Gives the links' number."""
+
+    def titles() -> Iterator[str]:
+        for inventory in engine.work.output(source).values("inventory"):
+            yield from inventory.articles
+            yield from (title for title, _ in inventory.redirects)
+
+    if concept_source:
+        Linkable.write(target.parent, Linkable.of_model(concept_source))
+    else:
+        Linkable.write(target.parent, Linkable.of_titles(titles(), language))
+    tables = [Linkable.path(target.parent)]
+    return engine.run(LinkArticles, not concept_source, [source], target, tables).get("links", 0)
+
+
+def _check_language(
+    language: Language, dumps: Sequence[Dump], source: Store | None, settings: ParserSettings
+) -> None:
+    for dump in dumps:
+        if dump.site.language.lower().partition("-")[0] not in ("", language.code):
+            warnings.warn(
+                f"{dump.name} says that it is in {dump.site.language!r}, but is read as "
+                f"{language.code!r}: if that is not meant, leave out --language",
+                stacklevel=1,
+            )
+    if source and source.manifest.language.code != language.code:
+        raise DumpError(
+            f"the text is in {language.code!r} but {settings.concepts_from} is in "
+            f"{source.manifest.language.code!r}: give --concepts-from a model of the same language"
+        )
+
+
+def _language_code(dumps: Sequence[Dump], concept_source: Store | None) -> str:
+    code = language_of(dumps) or (concept_source and concept_source.manifest.language.code)
+    if not code:
+        log.info("Reading the documents as English; --language XX chooses another language")
+    return code or "en"
+
+
+def _no_article(dumps: Sequence[Dump], tally: PageTally) -> str:
+    found = [f"pages: {tally.pages:,}", f"redirects: {tally.redirects:,}"]
+    found += [f"{reason}: {pages:,}" for reason, pages in sorted(tally.skipped.items())]
+    names = ", ".join(dump.name for dump in dumps)
+    return f"{names}: no article to build from ({', '.join(found)}): use a pages-articles dump"

@@ -1,0 +1,150 @@
+"""Gathers the words, titles and anchors of the corpus, in partitions by fingerprint."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ssa_core.store.dbm import fingerprint
+from ssa_core.text.words import without_accents
+
+from ..corpus.arrays import Ints, Keys, fingerprints, run_starts
+from ..corpus.columns import Lines
+from ..corpus.phrases import Phrases
+from ..corpus.titles import NOT_A_REDIRECT, ConceptNames, TitleList
+from ..corpus.vocabulary import Spellings, Vocabulary
+
+
+class Words(NamedTuple):
+    """Columns with a row for each spelling. Rows from different mappers can repeat one."""
+
+    stems: NDArray[np.object_] = np.empty(0, object)
+    spellings: NDArray[np.object_] = np.empty(0, object)
+    stem_keys: Keys = np.empty(0, np.uint64)
+    counts: Ints = np.empty(0, np.int64)
+
+    def totals(self) -> dict[tuple[str, str], int]:
+        """The count of each stem and spelling."""
+        totals: dict[tuple[str, str], int] = {}
+        words = zip(self.stems, self.spellings, strict=True)
+        for word, count in zip(words, self.counts.tolist(), strict=True):
+            totals[word] = totals.get(word, 0) + count
+        return totals
+
+
+@dataclass
+class Inventory:
+    """The words, titles and anchors that one mapper met, or one partition of everyone's."""
+
+    words: Words = field(default_factory=Words)
+    articles: list[str] = field(default_factory=list)
+    targets: set[str] = field(default_factory=set)  # titles that links and redirects name
+    redirects: list[tuple[str, str]] = field(default_factory=list)
+    phrases: list[Keys] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        """Its titles and phrases, in units of the memory that a title takes."""
+        titles = len(self.articles) + len(self.targets) + 2 * len(self.redirects)
+        return titles + sum(map(len, self.phrases)) // 10
+
+    def add_phrases(self, keys: list[Keys]) -> None:
+        """Takes the hashes of anchors and of their beginnings."""
+        self.phrases.append(_distinct(keys))
+
+    def split(self, partitions: int) -> Iterator[tuple[int, "Inventory"]]:
+        """Partitions are ranges of fingerprints, so in order they make one sorted table."""
+        bounds = np.array([(n << 64) // partitions for n in range(1, partitions)], np.uint64)
+
+        def deal(keys: Keys) -> list[Ints]:
+            order = np.argsort(keys)
+            return np.split(order, keys[order].searchsorted(bounds))
+
+        phrases, targets = _distinct(self.phrases), list(self.targets)
+        titles = self.articles, targets, [title for title, _ in self.redirects]
+        dealt = map(deal, [self.words.stem_keys, phrases, *map(fingerprints, titles)])
+        for number, (words, anchors, own, named, moved) in enumerate(zip(*dealt, strict=True)):
+            part = Inventory(
+                Words._make(column[words] for column in self.words),
+                [self.articles[i] for i in own.tolist()],
+                {targets[i] for i in named.tolist()},
+                [self.redirects[i] for i in moved.tolist()],
+                [phrases[anchors]],
+            )
+            yield number, part
+
+    @classmethod
+    def total(cls, parts: Iterable["Inventory"]) -> "Inventory":
+        """All mappers' parts of one partition, as one."""
+        inventory, words = cls(), []
+        for part in parts:
+            words.append(part.words)
+            inventory.articles += part.articles
+            inventory.targets |= part.targets
+            inventory.redirects += part.redirects
+            inventory.phrases += part.phrases
+        inventory.words = Words._make(map(np.concatenate, zip(*words, strict=True)))
+        return inventory
+
+    def vocabulary(self) -> Vocabulary:
+        """Every stem, however rare, with its commonest spelling."""
+        frequencies: dict[str, int] = {}
+        commonest: dict[str, tuple[int, str]] = {}
+        for (stem, spelling), count in self.words.totals().items():
+            frequencies[stem] = frequencies.get(stem, 0) + count
+            commonest[stem] = min(commonest.get(stem, (0, "")), (-count, spelling))
+        stems, keys = _by_fingerprint(filter(None, frequencies))
+        return Vocabulary(
+            *Lines.pack([f"{stem}\t{commonest[stem][1]}" for stem in stems]),
+            keys=keys,
+            frequencies=np.array([frequencies[stem] for stem in stems], np.int64),
+        )
+
+    def stop_words(self) -> dict[str, int]:
+        """The count of each."""
+        stopped = Words._make(column[self.words.stems == ""] for column in self.words)
+        return {spelling: count for (_, spelling), count in stopped.totals().items()}
+
+    def spellings(self) -> Spellings:
+        """What the generator needs to find words that are typed without accents."""
+        spellings = self.words.spellings
+        accented = np.fromiter((without_accents(w) != w for w in spellings), bool, len(spellings))
+        totals = Words._make(column[accented] for column in self.words).totals()
+        return Spellings(
+            [(count, spelling, stem) for (stem, spelling), count in totals.items()],
+            fingerprints(spellings[~accented].tolist()),
+            self.words.counts[~accented],
+        )
+
+    def titles(self) -> tuple[TitleList, ConceptNames]:
+        """A title that overlapping dumps give as an article and as a redirect is an article."""
+        articles = set(self.articles)
+        redirects = {title: to for title, to in sorted(self.redirects) if title not in articles}
+        titles, keys = _by_fingerprint({*articles, *self.targets, *redirects})
+        leads_to = [
+            fingerprint(redirects[title].encode()) if title in redirects else NOT_A_REDIRECT
+            for title in titles
+        ]
+        names = [title for title in titles if title not in redirects]
+        return TitleList(keys, np.array(leads_to, np.uint64)), ConceptNames(*Lines.pack(names))
+
+    def anchors(self) -> Phrases:
+        """The hashes of all anchors and their beginnings."""
+        return Phrases(_distinct(self.phrases))
+
+    def repeated_articles(self) -> int:
+        """How many articles have the title of another."""
+        return len(self.articles) - len(set(self.articles))
+
+
+def _by_fingerprint(texts: Iterable[str]) -> tuple[list[str], Keys]:
+    listed = list(texts)
+    keys = fingerprints(listed)
+    order = np.argsort(keys)
+    return [listed[i] for i in order.tolist()], keys[order]
+
+
+def _distinct(parts: list[Keys]) -> Keys:
+    keys = np.sort(np.concatenate([np.empty(0, np.uint64), *parts]))
+    return keys[run_starts(keys)]

@@ -1,0 +1,74 @@
+"""Finds concepts in text that has no links (thesis 7.6)."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ssa_core.store.reader import Store
+from ssa_core.store.tables import PHRASES
+from ssa_core.text.language import Language
+from ssa_core.text.phrases import MULTIPLIER, phrase_hash
+from ssa_core.text.words import without_qualifier
+
+from ..corpus.arrays import Keys, fingerprints
+from ..corpus.articles import Articles
+from ..corpus.columns import Keyed, Lines
+from ..corpus.phrases import MAX_ANCHOR_WORDS, anchor_beginnings
+from ..corpus.spans import Spans, free, leftmost_longest, take
+from .inventory import Inventory
+
+_ROWS_AT_ONCE = 1 << 18
+
+
+@dataclass(frozen=True)
+class Linkable(Keyed, Lines):
+    """Phrases, and the title that each is to be linked to."""
+
+    @classmethod
+    def of_titles(cls, titles: Iterable[str], language: Language) -> Iterator["Linkable"]:
+        """The phrases are of stems. "Mercury (planet)" gets "mercury" if no title is just that."""
+        found: dict[int, str] = {}
+        for title in titles:
+            words = language.split(without_qualifier(title))
+            stems = language.stems(words)
+            if any(stem and not stem.isdigit() for stem in stems):
+                key = phrase_hash([stem or word for stem, word in zip(stems, words, strict=True)])
+                found[key] = min(title, found.get(key, title), key=lambda t: (len(t), t))
+        keys = sorted(found)
+        yield cls(*Lines.pack([found[key] for key in keys]), np.array(keys, np.uint64))
+
+    @classmethod
+    def of_model(cls, store: Store) -> Iterator["Linkable"]:
+        """The phrases are of words as they are spelled: the model's clear anchors."""
+        table = np.sort(np.fromiter(store.items(PHRASES), "u8,u4"), order="f0")
+        for some in np.split(table, range(_ROWS_AT_ONCE, len(table), _ROWS_AT_ONCE)):
+            yield cls(*Lines.pack([*map(store.title, some["f1"].tolist())]), some["f0"])
+
+
+def with_links(articles: Articles, words: Keys, linkable: Linkable) -> tuple[Articles, Inventory]:
+    """Links each phrase that no link covers yet. `words` has a key for each spelling."""
+    keys = line = words.take(articles.tokens)
+    found = []
+    for length in range(1, MAX_ANCHOR_WORDS + 1):
+        rows = linkable.numbers(keys)
+        starts = np.flatnonzero(rows >= 0)
+        found.append(Spans(starts, starts + length, rows[starts]))
+        keys = keys[:-1] * np.uint64(MULTIPLIER) + line[length:]
+    taken = np.zeros(len(line), bool)
+    take(Spans(articles.link_starts, articles.link_stops, articles.link_targets), taken)
+    new = leftmost_longest(free(Spans.join(found), taken))
+
+    rows, places = np.unique(new.labels, return_inverse=True)
+    titles = [linkable.lines(row, row + 1)[0] for row in rows.tolist()]
+    starts = np.append(articles.link_starts, new.starts)
+    order = starts.argsort()
+    linked = replace(
+        articles,
+        link_starts=starts[order],
+        link_stops=np.append(articles.link_stops, new.stops)[order],
+        link_targets=np.append(articles.link_targets, fingerprints(titles)[places])[order],
+    )
+    inventory = Inventory(targets=set(titles))
+    inventory.add_phrases([keys for _, keys, _ in anchor_beginnings(linked)])
+    return linked, inventory

@@ -1,0 +1,77 @@
+"""Tells what a page is: an article with its prose, a redirect, or one to skip."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from mwparserfromhell.parser import ParserError
+
+from ssa_core.text.language import Language
+
+from ..dumps.dump import Split
+from ..dumps.pages import BadPage, Page, read_page
+from ..dumps.site import Destination, Site
+from .markup import MarkupReader, Prose
+
+_REDIRECT = re.compile(r"\s*+#\s*+([^\s\[:]{1,40}+)\s*+:?\s*+\[\[([^\[\]|\n]*+)[^\[\]\n]*+\]\]")
+
+
+class Article(NamedTuple):
+    """A page of prose, under its normalized title."""
+
+    title: str
+    page: Page
+    prose: Prose
+
+
+class Redirect(NamedTuple):
+    """A page that stands for another."""
+
+    title: str
+    target: str  # "" if it leaves the main namespace
+
+
+class PageReader:
+    """Reads the pages of any wiki in one language."""
+
+    def __init__(self, language: Language, categories: bool = False) -> None:
+        self._categories = categories
+        self._redirect_words = {"redirect", *language.redirect_words}
+        self._readers: dict[Site, MarkupReader] = {}
+
+    def read(self, xml: bytes, site: Site) -> Article | Redirect:
+        """Raises `BadPage` for any other page."""
+        page = read_page(xml, site)
+        title = site.title(page.title)
+        if not page.in_main_namespace:
+            raise BadPage("not in the main namespace", "")
+        if page.model != "wikitext":
+            raise BadPage("not wikitext", title)
+        if page.text is None:
+            raise BadPage("no text in the dump", title)
+        if (link := self._redirect_link(page)) is not None:
+            destination, target = site.target(link)
+            return Redirect(title, target if destination is Destination.ARTICLE else "")
+        if site not in self._readers:
+            self._readers[site] = MarkupReader(site, self._categories)
+        try:
+            return Article(title, page, self._readers[site].read(page.text))
+        except ParserError:
+            raise BadPage("markup that cannot be parsed", title) from None
+
+    def articles(self, split: Split) -> Iterator[Article]:
+        """For jobs that read a dump again, after its model's build has counted the other pages."""
+        for xml in split.pages():
+            with suppress(BadPage):
+                if isinstance(page := self.read(xml, split.site), Article):
+                    yield page
+
+    def _redirect_link(self, page: Page) -> str | None:
+        """The oldest schemas do not mark redirects, and later ones do not give the target."""
+        if page.redirect:
+            return page.redirect
+        found = _REDIRECT.match(page.text or "")
+        if found and (page.redirect == "" or found[1].casefold() in self._redirect_words):
+            return found[2]
+        return None

@@ -1,0 +1,46 @@
+"""Counts pages, so that none is dropped in silence."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import partial
+
+from ssa_core.store.manifest import Skipped
+
+TITLES_NAMED = 10
+
+
+@dataclass
+class PageTally:
+    """What became of each page."""
+
+    pages: int = 0
+    articles: int = 0
+    redirects: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    named: defaultdict[str, list[str]] = field(default_factory=partial(defaultdict, list))
+
+    def skip(self, reason: str, titles: list[str], pages: int = 1) -> None:
+        """Counts skipped pages, and keeps the first few titles."""
+        self.skipped[reason] += pages
+        self.named[reason] = sorted({*self.named[reason], *titles} - {""})[:TITLES_NAMED]
+
+    def add(self, other: "PageTally") -> None:
+        """Takes in another task's counts."""
+        self.pages += other.pages
+        self.articles += other.articles
+        self.redirects += other.redirects
+        for reason, pages in other.skipped.items():
+            self.skip(reason, other.named[reason], pages)
+
+    @classmethod
+    def total(cls, parts: Iterable["PageTally"]) -> "PageTally":
+        """The sum of all tasks' counts."""
+        tally = cls()
+        for part in parts:
+            tally.add(part)
+        return tally
+
+    def skipped_by_reason(self) -> dict[str, Skipped]:
+        """As the manifest has them."""
+        return {why: Skipped(n, self.named[why]) for why, n in sorted(self.skipped.items())}

@@ -1,1 +1,0 @@
-"""Runs mrjob jobs and moves their files. Nothing here knows of words or concepts."""

@@ -1,0 +1,126 @@
+"""The lines that jobs exchange: a key, a tab, a length, a space, and one large packed value.
+
+Hadoop streaming splits on tabs and line ends, hence base64. The length lets the driver pass over
+the records that it does not need. Values are pickles, which is safe only because one build both
+writes and reads them: a model holds none.
+"""
+
+import io
+import pickle
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, NamedTuple
+
+import pybase64
+import zstandard
+
+from ..errors import BuildError
+from .code import JOBS, JOBS_NAMES
+from .files import open_file, output_parts
+
+_HEAD_BYTES = 64
+# Arrays of numbers hold few repeats, so the search for them is cut short.
+_PACKING = zstandard.ZstdCompressionParameters.from_level(
+    1, hash_log=8, min_match=7, write_checksum=True
+)
+
+
+class Key(NamedTuple):
+    """What a record holds, and for which partition."""
+
+    kind: str
+    number: int = 0
+
+
+Records = Iterator[tuple[Key, Any]]
+
+
+def keyed(kind: str, partitions: Iterable[tuple[int, object]]) -> Records:
+    """Numbered values, as records of one kind."""
+    return ((Key(kind, number), value) for number, value in partitions)
+
+
+def pack(value: object) -> bytes:
+    """A value as text with no tab or line end."""
+    packer = zstandard.ZstdCompressor(compression_params=_PACKING)
+    return pybase64.b64encode(packer.compress(pickle.dumps(value, protocol=5)))
+
+
+def unpack(text: bytes | memoryview | str) -> Any:
+    """The value that `pack` was given."""
+    content = zstandard.decompress(pybase64.b64decode(text, validate=True))
+    return _Unpickler(io.BytesIO(content)).load()
+
+
+class _Unpickler(pickle.Unpickler):
+    """A checkout's scripts and the installed commands can share a work folder."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        package, dot, rest = module.partition(".")
+        return super().find_class(JOBS + dot + rest if package in JOBS_NAMES else module, name)
+
+
+class RecordProtocol:
+    """mrjob's protocol for these lines."""
+
+    def __init__(self, kinds: Collection[str] = ()) -> None:
+        """If `kinds` names any, the values of all others are read as None."""
+        self._kinds = kinds
+
+    def write(self, key: Key, value: object) -> bytes:
+        """A record's line, without its end."""
+        text = pack(value)
+        return b"%b.%d\t%d %b" % (key.kind.encode(), key.number, len(text), text)
+
+    def read(self, line: bytes) -> tuple[Key, Any]:
+        """A line's key and value."""
+        key, start, _ = _read_head(line[:_HEAD_BYTES])
+        wanted = key.kind in self._kinds or not self._kinds
+        return key, unpack(memoryview(line)[start:]) if wanted else None
+
+
+def _read_head(head: bytes) -> tuple[Key, int, int]:
+    """A record's key, and the start and length of its value."""
+    fields = head[: head.index(b" ")]
+    *_, key, length = fields.split(b"\t")  # Hadoop's NLineInputFormat puts a field in front.
+    kind, _, number = key.decode().partition(".")
+    return Key(kind, int(number)), len(fields) + 1, int(length)
+
+
+class Extent(NamedTuple):
+    """Where a record's line is, with its line end."""
+
+    key: Key
+    file: str
+    start: int
+    size: int
+
+
+def extents(files: Iterable[str]) -> list[Extent]:
+    """Every record of the files, in the order of the keys."""
+    found = []
+    for name in files:
+        with open_file(name, 1 << 14) as file:
+            offset = 0
+            while head := file.read(_HEAD_BYTES):
+                try:
+                    key, start, length = _read_head(head)
+                except ValueError:
+                    raise BuildError(f"{name} is damaged: remove the work folder") from None
+                found.append(Extent(key, name, offset, start + length + 1))
+                offset = file.seek(offset + start + length + 1)
+    return sorted(found)
+
+
+class Output:
+    """A finished job's records, read one at a time."""
+
+    def __init__(self, folder: str) -> None:
+        self._extents = extents(output_parts(folder))
+
+    def values(self, kind: str) -> Iterator[Any]:
+        """The values of one kind, in the order of their keys' numbers."""
+        for key, part, start, size in self._extents:
+            if key.kind == kind:
+                with open_file(part, 1 << 14) as file:
+                    file.seek(start)
+                    yield RecordProtocol().read(file.read(size - 1))[1]

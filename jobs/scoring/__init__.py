@@ -1,0 +1,1 @@
+"""Scores a very large file of pairs with a finished model, on any runner."""

@@ -1,1 +1,0 @@
-"""Reads MediaWiki dumps: containers, XML, titles and markup."""

@@ -1,0 +1,1 @@
+"""Users' files: tables and documents in, and scored tables out."""

@@ -1,0 +1,102 @@
+"""Reads and writes users' files."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import shutil
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+import webencodings
+
+from ssa_core.errors import FileError, UsageError
+
+MAX_LINE_LENGTH = 16 << 20
+STANDARD_INPUT = Path("-")
+_STANDARD_OUTPUT = (Path("-"), Path("/dev/stdout"))
+
+
+def name_of(path: Path) -> str:
+    """What a message calls the file."""
+    return "standard input" if path == STANDARD_INPUT else str(path)
+
+
+def read_lines(path: Path, encoding: str = "utf-8", errors: str = "strict") -> Iterator[str]:
+    """The lines of a text file, which may be compressed, or of standard input."""
+    name, count, rest = name_of(path), 0, ""
+    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+    with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open_packed(path) as file:
+        try:
+            blocks = iter(partial(getattr(file, "read1", file.read), 1 << 16), b"")
+            for text in webencodings.iter_decode(blocks, encoding, errors)[0]:
+                if "\0" in text:
+                    raise FileError(
+                        f"{name} is not plain text: save it as CSV or text, "
+                        "or pass --encoding utf-16"
+                    )
+                *lines, rest = (rest + line_ends.decode(text)).split("\n")
+                count += len(lines)
+                yield from (f"{line}\n" for line in lines)
+                if len(rest) > MAX_LINE_LENGTH:
+                    raise FileError(f"{name}, line {count + 1}: longer than the limit of 16 MB")
+        except UnicodeDecodeError as error:
+            line = count + 1 + error.object[: error.start].count(b"\n")
+            raise FileError(
+                f"{name} is not {error.encoding} text (line {line:,}): save it as UTF-8 "
+                "text or CSV, or pass --encoding, such as --encoding windows-1252"
+            ) from None
+        except LookupError:
+            raise UsageError(f"unknown encoding {encoding!r}: try utf-8 or windows-1252") from None
+        except (EOFError, zlib.error, lzma.LZMAError) as error:
+            raise FileError(f"{name} is cut off or damaged ({error})") from None
+    if rest:
+        yield rest
+
+
+def open_packed(path: Path, mode: str = "rb") -> IO[bytes]:
+    """Opens a file, through the compression that its name ends in."""
+    opener: Any = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}.get(path.suffix, open)
+    file: IO[bytes] = opener(path, mode)
+    return file
+
+
+@contextmanager
+def replaced(path: Path) -> Iterator[Path]:
+    """A draft with the same ending, which takes the file's place only if all goes well."""
+    if path.is_dir() or not path.absolute().parent.is_dir():
+        raise FileError(f"cannot write {path}: name a file in a folder that exists")
+    # A pipe, a device or a name for an open file cannot be replaced.
+    if path.exists() and (not path.is_file() or str(path.parent) in ("/dev", "/dev/fd")):
+        yield path
+        return
+    target = path.resolve()
+    draft = target.with_name(f".{os.getpid()}-{path.name}")
+    try:
+        yield draft
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def text_output(path: Path | None, encoding: str = "utf-8") -> Iterator[IO[str]]:
+    """A file that appears whole or not at all, or else standard output, in any locale as UTF-8."""
+    if path is None or path in _STANDARD_OUTPUT:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        yield sys.stdout
+        return
+    with (
+        replaced(path) as draft,
+        io.TextIOWrapper(open_packed(draft, "wb"), encoding, "backslashreplace", "") as file,
+    ):
+        yield file

@@ -1,0 +1,206 @@
+"""A table's files: semidbm shards, and an index to use them through a memory map.
+
+semidbm's own reader loads every key, needs write access, and shares one file position between
+threads and forked processes. So semidbm writes the files, and `DbmReader` reads them.
+"""
+
+import mmap
+import struct
+import zlib
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import semidbm
+import xxhash
+
+from ssa_core.errors import ModelError
+
+fingerprint = xxhash.xxh3_64_intdigest
+
+_FILE_HEADER = b"SEMI\0\1\0\1"
+_FILE_HEADER_SIZE = len(_FILE_HEADER)
+_SIZES = struct.Struct("!ii")
+_CHECKSUM = struct.Struct("!I")
+_OFFSET_BITS = 48
+_OFFSET_MASK = (1 << _OFFSET_BITS) - 1
+_INDEX_HEADER = b"SSAINDEX"
+# semidbm cannot open a file whose size is a multiple of the window that it maps.
+_SEMIDBM_WINDOW = 300 * 4096
+
+
+@dataclass(frozen=True)
+class TableInfo:
+    """What the manifest records of a table, so that a reader can tell that it is whole."""
+
+    keys: int
+    shard_sizes: Sequence[int]
+    digest: str
+
+    @property
+    def size(self) -> int:
+        """The bytes on disk, with the index."""
+        return sum(self.shard_sizes) + 16 * self.keys
+
+
+def _shard_folder(table: Path, shard: int) -> Path:
+    return table / f"{shard:03d}"
+
+
+class DbmWriter:
+    """Writes one shard after another, so keys must come in the order of their fingerprints."""
+
+    def __init__(self, folder: Path, shards: int) -> None:
+        self._folder = folder
+        self._shards = shards
+        self._fingerprints = array("Q")
+        self._places = array("Q")
+        self._sizes: list[int] = []
+        self._digest = xxhash.xxh3_128()
+        self._open_shard()
+
+    def add(self, key: bytes, value: bytes) -> None:
+        """Appends a record to its shard."""
+        mark = fingerprint(key)
+        if self._fingerprints and mark <= self._fingerprints[-1]:
+            raise ValueError(f"key {key!r} is out of fingerprint order")
+        while len(self._sizes) < mark * self._shards >> 64:
+            self._close_shard()
+            self._open_shard()
+        self._fingerprints.append(mark)
+        self._places.append(len(self._sizes) << _OFFSET_BITS | self._size)
+        self._db[key] = value
+        self._db._index.clear()  # It would keep 200 bytes for each key, and nothing reads them.
+        self._size += _SIZES.size + len(key) + len(value) + _CHECKSUM.size
+        self._digest.update(_SIZES.pack(len(key), len(value)) + key + value)
+
+    def close(self) -> TableInfo:
+        """Finishes the shards, and writes the index."""
+        self._close_shard()
+        while len(self._sizes) < self._shards:
+            self._open_shard()
+            self._close_shard()
+        with (self._folder / "index").open("wb") as file:
+            file.write(_INDEX_HEADER)
+            for column in (self._fingerprints, self._places):
+                file.write(np.asarray(column, "<u8").data)
+        return TableInfo(len(self._places), self._sizes, self._digest.hexdigest())
+
+    def _open_shard(self) -> None:
+        self._db = semidbm.open(str(_shard_folder(self._folder, len(self._sizes))), "n")
+        self._size = _FILE_HEADER_SIZE
+
+    def _close_shard(self) -> None:
+        path = _shard_folder(self._folder, len(self._sizes)) / "data"
+        if path.stat().st_size != self._size:  # semidbm does not notice a short write.
+            raise OSError(f"{path} was not written whole; is the disk full?")
+        if self._size % _SEMIDBM_WINDOW == 0:
+            self._db[b"\0"] = b""
+            del self._db[b"\0"]
+        self._db.close()
+        self._sizes.append(path.stat().st_size)
+
+
+class DbmReader:
+    """A read-only table. It has no changing state, so threads and forked processes can share it."""
+
+    def __init__(self, folder: Path, info: TableInfo) -> None:
+        self._folder, self._info = folder, info
+        index = _map(folder / "index", len(_INDEX_HEADER) + 16 * info.keys)
+        self._index_header = index[: len(_INDEX_HEADER)]
+        numbers = memoryview(index)[len(_INDEX_HEADER) :].cast("Q")
+        self._fingerprints = numbers[: info.keys]
+        self._places = numbers[info.keys :]
+        self._shards = [
+            _map(_shard_folder(folder, shard) / "data", size)
+            for shard, size in enumerate(info.shard_sizes)
+        ]
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def get(self, key: bytes) -> memoryview | None:
+        """A key's value, or None. Its checksum is checked."""
+        mark = fingerprint(key)
+        position = bisect_left(self._fingerprints, mark)
+        if position == len(self._places) or self._fingerprints[position] != mark:
+            return None
+        found, value = self._record(position)
+        return value if found == key else None
+
+    def position(self, key: bytes) -> int | None:
+        """Where `at` finds a key."""
+        position = bisect_left(self._fingerprints, fingerprint(key))
+        return position if position < len(self) and self._record(position)[0] == key else None
+
+    def get_many(self, keys: Sequence[bytes]) -> Iterator[tuple[int, memoryview]]:
+        """The number and value of each key that is present. Quick where most are not."""
+        if len(self):
+            index = np.asarray(self._fingerprints)
+            wanted = np.fromiter(map(fingerprint, keys), np.uint64, len(keys))
+            positions = index.searchsorted(wanted)
+            for number in (index.take(positions, mode="clip") == wanted).nonzero()[0].tolist():
+                found, value = self._record(positions.item(number))
+                if found == keys[number]:
+                    yield number, value
+
+    def items(self) -> Iterator[tuple[bytes, memoryview]]:
+        """Every record, in the order of the fingerprints."""
+        return map(self.at, range(len(self)))
+
+    def at(self, position: int) -> tuple[bytes, memoryview]:
+        """The record at a position in that order."""
+        key, value = self._record(position)
+        return bytes(key), value
+
+    def verify(self) -> None:
+        """Checks each record against its checksum and the index, and all against the manifest."""
+        headers = [self._index_header, *(shard[:_FILE_HEADER_SIZE] for shard in self._shards)]
+        if headers != [_INDEX_HEADER, *[_FILE_HEADER] * len(self._shards)]:
+            raise self.damaged("a file has the wrong header")
+        digest = xxhash.xxh3_128()
+        for position in range(len(self)):
+            key, value = self._record(position)
+            if fingerprint(key) != self._fingerprints[position]:
+                raise self.damaged(f"its index does not match record {position:,}")
+            digest.update(_SIZES.pack(len(key), len(value)) + key + value)
+        if digest.hexdigest() != self._info.digest:
+            raise self.damaged("its content is not what the manifest says")
+
+    def damaged(self, cause: str) -> ModelError:
+        """The error that names this table."""
+        return ModelError(f"{self._folder} is damaged ({cause}): copy or build the model again")
+
+    def _record(self, position: int) -> tuple[memoryview, memoryview]:
+        place = self._places[position]
+        try:
+            data, offset = self._shards[place >> _OFFSET_BITS], place & _OFFSET_MASK
+            key_size, value_size = _SIZES.unpack_from(data, offset)
+            start = offset + _SIZES.size
+            end = start + key_size + value_size
+            (checksum,) = _CHECKSUM.unpack_from(data, end)
+        except (IndexError, struct.error):
+            raise self.damaged("a record lies past the end of its file") from None
+        record = data[start:end]
+        if key_size < 0 or value_size < 0 or zlib.crc32(record) != checksum:
+            raise self.damaged(f"record {position:,} fails its checksum")
+        return record[:key_size], record[key_size:]
+
+
+def _map(path: Path, size: int) -> memoryview:
+    try:
+        found = path.stat().st_size
+        if found != size:
+            raise ModelError(
+                f"{path} has {found:,} bytes where the manifest says {size:,}: "
+                "copy or build the model again"
+            )
+        with path.open("rb") as file:
+            return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    except OSError as error:
+        raise ModelError(
+            f"cannot read {path} ({error.strerror}): copy or build the model again"
+        ) from error

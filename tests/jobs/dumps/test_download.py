@@ -1,0 +1,82 @@
+import random
+import threading
+
+import pytest
+
+import ssa_core
+from jobs.dumps.download.cache import fetch
+from jobs.dumps.download.server import Server
+from jobs.errors import DownloadError
+from tests.support.mirror import Mirror
+from tests.support.running import build
+
+CONTENT = random.Random(0).randbytes(300_000)
+
+
+@pytest.fixture
+def mirror():
+    with Mirror() as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def fetched(mirror, tmp_path):
+    def run(wiki="testwiki"):
+        (path,) = fetch(Server(mirror.url, "me@example.org"), wiki, tmp_path)
+        return path.read_bytes()
+
+    return run
+
+
+def dump_requests(mirror):
+    return [headers for path, headers in mirror.requests if path.endswith(".bz2")]
+
+
+def test_a_wiki_is_fetched_and_built(mirror, dump, model, tmp_path):
+    mirror.add_dump("20260101", dump.read_bytes())
+    flags = "--wiki", "testwiki", "--mirror", mirror.url, "--cache-dir", tmp_path / "cache"
+    assert build(*flags, "--model", tmp_path / "m") == 0
+    assert ssa_core.load(tmp_path / "m").manifest.counts == model.manifest.counts
+
+
+def test_the_newest_finished_dump_of_either_layout_wins(mirror, fetched):
+    mirror.add_dump("20260101", b"old")
+    mirror.add_dump("20260201", b"finished")
+    mirror.add_dump("20260401", b"running", status="in-progress")
+    assert fetched() == b"finished"
+    mirror.add_export("2026-03-01", b"exported")
+    assert fetched() == b"exported"
+
+
+def test_the_cache_spares_a_second_download_and_the_agent_is_named(mirror, fetched):
+    mirror.add_dump("20260101", CONTENT)
+    assert fetched() == fetched() == CONTENT
+    (request,) = dump_requests(mirror)
+    assert "salient-semantic-analysis-bot/" in request["User-Agent"]
+    assert "(me@example.org)" in request["User-Agent"]
+
+
+@pytest.mark.parametrize("ranges", [True, False])
+def test_a_broken_transfer_goes_on(mirror, fetched, ranges):
+    mirror.add_dump("20260101", CONTENT)
+    mirror.faults, mirror.ranges = [503, "cut"], ranges
+    assert fetched() == CONTENT
+    assert dump_requests(mirror)[-1]["Range"] not in (None, "bytes=0-")
+
+
+def test_a_wrong_checksum_leaves_no_dump(mirror, fetched, tmp_path):
+    mirror.files[mirror.add_dump("20260101", CONTENT)] = CONTENT[::-1]
+    with pytest.raises(DownloadError, match="fails its sha1 checksum"):
+        fetched()
+    assert not [*tmp_path.rglob("*.bz2*")]
+
+
+def test_an_unknown_wiki_and_a_refusal_say_what_to_do(mirror, fetched):
+    mirror.add_dump("20260101", CONTENT)
+    with pytest.raises(DownloadError, match="no finished dump of 'test'"):
+        fetched("test")
+    mirror.faults = [403, 403]
+    with pytest.raises(DownloadError, match="pass --contact"):
+        fetched()

@@ -1,0 +1,39 @@
+"""`jobs/` runs under either of its names, whatever else on the path is called `jobs`."""
+
+import configparser
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.running import ROOT, script, tables
+
+
+@pytest.mark.parametrize("theirs", ["jobs.py", "jobs/__init__.py"])
+def test_a_users_own_jobs_does_no_harm(dump, model_folder, tmp_path, theirs):
+    (tmp_path / theirs).parent.mkdir(exist_ok=True)
+    (tmp_path / theirs).write_text("raise SystemExit('the wrong jobs')")
+    env, work = {"PYTHONPATH": str(tmp_path)}, ["--work-dir", "work"]
+    assert script("wiki_parser.py", dump, *work, env=env, cwd=tmp_path).returncode == 0
+    command = [Path(sys.executable).with_name("ssa-build"), dump, *work, "--model", "m"]
+    result = subprocess.run(command, env=os.environ | env, cwd=tmp_path, capture_output=True)
+    assert b"Reusing" in result.stderr, result.stderr
+    assert tables(tmp_path / "m") == tables(model_folder)
+
+
+def test_every_package_is_installed_and_none_as_jobs():
+    setup = configparser.ConfigParser()
+    setup.read(ROOT / "setup.cfg")
+    found = (path for name in ("jobs", "ssa_core") for path in (ROOT / name).rglob("__init__.py"))
+    names = [".".join(path.parent.relative_to(ROOT).parts) for path in found]
+    expected = sorted(f"ssa_{name}" if name.startswith("jobs") else name for name in names)
+    assert setup["options"]["packages"].split() == expected
+
+
+def test_imports_within_jobs_are_relative():
+    inside = [*ROOT.glob("jobs/*/**/*.py"), ROOT / "jobs/build.py", ROOT / "jobs/settings.py"]
+    absolute = re.compile(r"^\s*(from|import) (ssa_)?jobs\b", re.M)
+    assert [path for path in inside if absolute.search(path.read_text("utf-8"))] == []

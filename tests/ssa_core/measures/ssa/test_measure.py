@@ -1,0 +1,146 @@
+import itertools
+
+import numpy as np
+import pytest
+
+import ssa_core
+from ssa_core.measures.ssa.measure import Ssa
+from ssa_core.measures.ssa.settings import TextSettings, WordSettings
+from ssa_core.measures.ssa.words import WORD_PARTS
+from tests.support import dumps
+from tests.support.running import built
+from tests.support.wikis import COMMON, TOPICS
+
+TOPIC_OF = {word: topic for topic, words in TOPICS.items() for word in words.split()}
+WORDS = list(TOPIC_OF)
+
+
+def separation(model, measure):
+    """How often two words of one topic score above two of different topics."""
+    pairs = list(itertools.combinations(WORDS, 2))
+    scores = model.score_many(pairs, measure)
+    same = np.array([TOPIC_OF[a] == TOPIC_OF[b] for a, b in pairs])
+    return np.greater.outer(scores[same], scores[~same]).mean()
+
+
+@pytest.mark.parametrize("part", ["concepts", "topic", "usage", "company"])
+def test_each_part_alone_tells_the_topics_apart(model, part):
+    weights = dict.fromkeys(WORD_PARTS, 0) | {part: 1}
+    assert separation(model, Ssa(model.store, WordSettings(**weights))) > 0.7
+
+
+def test_different_words_never_tie_at_1(model):
+    scores = model.score_many(itertools.combinations(WORDS, 2))
+    assert 0.5 < scores.max() < 1
+
+
+def test_an_unseen_word_is_reached_through_its_parts(model):
+    assert "nonmusical" not in model
+    assert 1 > model.score("nonmusical", "music") > model.score("nonmusical", "truck")
+    assert model.score("guitartruck", "piano") > model.score("guitartruck", "monk")
+    assert model.score("guitartruck", "engine") > model.score("guitartruck", "monk")
+    with pytest.warns(ssa_core.UnknownWordWarning):
+        assert model.score("nonmusical", "music", "ssa-n") == 0
+
+
+@pytest.mark.parametrize(
+    ("closer", "further"),
+    [("Zzyzx has 40 cars", "Zzyzx has 41 cars"), ("Zzyzxa had 40 cars", "Quux had 40 cars")],
+)
+def test_numbers_and_names_are_evidence(model, closer, further):
+    text = "40 cars of Zzyzx"
+    assert model.score(text, closer) > model.score(text, further)
+
+
+def test_texts_of_stop_words_or_names_are_compared_by_their_wording(model):
+    assert model.score("it is here", "it is there") == pytest.approx(2 / 3)
+    assert model.score("Zzyzx Quux", "Quux of Zzyzx") > model.score("Zzyzx Quux", "Quux Blorf") > 0
+
+
+def test_a_telling_word_counts_for_more(model):
+    assert model.score("tiger year", "tiger monk") > model.score("tiger year", "year monk")
+
+
+def test_phrases_that_name_one_concept_match(pages, tmp_path):
+    extra = {"A": "[[Tiger|striped one]] of the road. " * 5, "B": "A [[tiger|jungle lord]]. " * 5}
+    model = built(dumps.write(tmp_path / "d", dumps.xml(pages | extra)))
+    pair = "a striped one sang", "the jungle lord prayed"
+    without = Ssa(model.store, texts=TextSettings(longest_phrase=0))
+    assert model.score(*pair) > model.score(*pair, without) + 0.05
+    # Texts are looked up end to end, where the last word of one stands by the first of the next.
+    pairs = [("a monk of the jungle", "lord tiger"), pair, ("", "car"), pair[::-1]] * 2
+    expected = [model.score(*each, unknown="nan") for each in pairs]
+    assert expected[0] == model.score(*pairs[0], without)
+    np.testing.assert_array_equal(model.score_many(pairs, unknown="nan"), expected)
+
+
+def test_words_that_editors_link_to_one_concept_share_a_sense(tmp_path):
+    pages = {"A": "[[car]] " * 5 + "[[Car|motor]] [[Engine|motor]] " * 5 + "[[road]] " * 5}
+    model = built(dumps.write(tmp_path / "d", dumps.xml(pages)))
+    only = Ssa(model.store, WordSettings(concepts=0, topic=0, usage=0, company=0))
+    evidence = 2 * 0.5**0.25  # the root of the cosine of (1, 0) and (1, 1)
+    assert model.score("car", "motor", only) == pytest.approx(evidence / (evidence + 0.5), abs=0.01)
+    assert model.score("car", "road", only) == 0
+
+
+def test_long_texts_are_compared_whole(model):
+    long = " ".join([*WORDS, *COMMON.split()])
+    shares = {part.name: part.score for part in model.explain(long, long + " zzyzx").parts}
+    assert shares["pairings"] == shares["wording"] == 0
+    assert shares["concepts"] + shares["topic"] > 0.9
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("car", "engine"),
+        ("tigers", "tiger"),
+        ("nonmusical", "song"),
+        ("The 2 lions of Zzyzx hunted", "Zzyzx kept 2 tigers in the jungle"),
+        ("it is here", "it is there"),
+    ],
+)
+def test_an_explanation_adds_up(model, pair):
+    explanation = model.explain(*pair, top=None)
+    assert explanation.score == model.score(*pair) > 0
+    assert sum(part.score for part in explanation.parts) == pytest.approx(explanation.score)
+    for part in explanation.parts:
+        assert part.evidence or not part.score
+        if part.name in ("concepts", "senses", "pairings", "names", "wording"):
+            assert sum(share for _, share in part.evidence) == pytest.approx(part.score, abs=1e-6)
+
+
+def test_an_explanation_names_concepts_and_words_of_the_topic(model):
+    concepts, _, topic, *_ = model.explain("guitar", "piano", top=3).parts
+    names = " ".join(name for name, _ in concepts.evidence + topic.evidence)
+    assert {TOPIC_OF.get(word) for word in names.lower().split()} == {"Music"}
+
+
+def test_lsa_is_built_on_request(model, dump, tmp_path):
+    with pytest.raises(ssa_core.UsageError, match="--lsa"):
+        model.score("car", "road", "lsa")
+    with_lsa = built(dumps.write(tmp_path / "d", dump.read_bytes()), "--lsa")
+    assert separation(with_lsa, "lsa") > 0.95
+    assert with_lsa.score("car fuel", "road", "lsa") > with_lsa.score("car fuel", "monk", "lsa")
+
+
+def test_a_negation_and_clashing_numbers_lower_the_score(model):
+    blind = Ssa(model.store, texts=TextSettings(conflict=0))
+    text = "2 tigers hunt in the jungle"
+    for other in ("2 tigers do not hunt", "3 tigers hunt"):
+        assert model.score(text, other) < 0.95 * model.score(text, other, blind)
+    for other in ("2 tigers hunt", "tigers hunt"):
+        assert model.score(text, other) == model.score(text, other, blind)
+
+
+def test_a_negated_word_is_not_the_word(model):
+    assert model.score("not tiger", "tiger") < model.score("tiger tiger", "tiger") < 1
+    assert model.score("the tiger", "tiger") == model.score("no tiger", "not a tiger") == 1
+    assert model.explain("not tiger", "tiger").parts[0].name == "pairings"
+
+
+def test_the_ways_for_short_and_for_long_texts_agree(model, monkeypatch):
+    pair = "The 2 lions of Zzyzx hunted a monk", "Zzyzx kept nonmusical lions in the jungle"
+    short = model.score(*pair)
+    monkeypatch.setattr("ssa_core.measures.ssa.pair._FEW_WORDS", 0)
+    assert model.score(*pair) == pytest.approx(short, abs=1e-6)

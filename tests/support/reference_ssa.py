@@ -1,0 +1,271 @@
+"""The default measure, slowly and plainly, from the formulas of docs/measures.md.
+
+`Corpus` goes from the made-up wiki to words' vectors, and `Scorer` from vectors to scores. A model
+rounds its vectors to bytes, so the tests check each half alone. Vectors are dicts with length 1.
+"""
+
+import math
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from tests.support.reference import ENGLISH, Reference, stem, words_of
+
+
+class Vectors(NamedTuple):
+    concepts: dict
+    senses: dict
+    topic: dict
+    usage: dict
+    collocates: dict
+    hubness: float
+
+
+def dot(a, b):
+    return sum(weight * b.get(key, 0) for key, weight in a.items())
+
+
+def summed(*weighted):
+    total = defaultdict(float)
+    for factor, vector in weighted:
+        for key, weight in vector.items():
+            total[key] += factor * weight
+    return total
+
+
+def unit(vector, length=1):
+    return summed((length / (math.sqrt(dot(vector, vector)) or 1), vector))
+
+
+def strongest(vector, size):
+    ranked = sorted(vector, key=vector.get, reverse=True)[:size]
+    return {key: vector[key] for key in ranked if vector[key] > 0}
+
+
+def pmi(counts, frequencies, power):
+    """Of one word's counts, with contexts whose frequencies are raised to a power."""
+    everything = sum(n**power for n in frequencies.values())
+    shares = {context: frequencies[context] ** power / everything for context in counts}
+    return {c: math.log2(n / counts.total() / shares[c]) for c, n in counts.items()}
+
+
+def hubness(word, topics):
+    cosines = sorted(dot(topics[word], other) for stem, other in topics.items() if stem != word)
+    nearest = cosines[-max(1, round(0.005 * len(topics))) :]
+    return max(0.175, sum(nearest) / len(nearest))
+
+
+class Corpus(Reference):
+    """All its words are context words, since they are few."""
+
+    def __init__(self, pages):
+        super().__init__(pages)
+        self.near, self.linked, self.topics, self.usages = (defaultdict(Counter) for _ in range(4))
+        self.all_mentions, self.lengths, self.stop_words = Counter(), Counter(), Counter()
+        loose = self.find_keyphrases(0.02, 0.6)
+        for title, (words, links) in self.articles.items():
+            stems = [stem(word) for word in words]
+            self.lengths[title] = sum(map(bool, stems))
+            self.stop_words.update(word for word in words if not stem(word))
+            self.count_concepts(stems, self.annotate(words, links, loose))
+            self.count_words(words, stems)
+        frequencies = {word: self.frequency[word] for word in self.vocabulary}
+        sides = {(w, side): n for w, n in (frequencies | self.stop_words).items() for side in "<>"}
+        self.topic_rows = self.weighted(self.topics, frequencies)
+        self.topic = self.reduced(self.topic_rows)
+        self.usage = self.reduced(self.weighted(self.usages, sides))
+
+    def count_concepts(self, stems, mentions):
+        for start, stop, concept, step in mentions:
+            self.all_mentions[concept] += 1
+            for word in filter(None, stems[start:stop]):
+                self.near[word][concept] += 1
+                if step == "manual" and stop - start <= 2:
+                    self.linked[word][concept] += 1 / (stop - start) ** 2
+            for side in (stems[:start][::-1], stems[stop:]):
+                for distance, word in enumerate([*filter(None, side)][:10], 1):
+                    self.near[word][concept] += (
+                        1 if distance <= 2 else 0.7 if distance <= 5 else 0.4
+                    )
+
+    def count_words(self, words, stems):
+        content = [*filter(None, stems)]
+        for place, word in enumerate(content):
+            around = content[max(0, place - 5) : place] + content[place + 1 : place + 6]
+            self.topics[word].update(other for other in around if other in self.vocabulary)
+        terms = [own or word for own, word in zip(stems, words, strict=True)]
+        contexts = {*self.vocabulary, *self.stop_words}
+        for place, word in enumerate(stems):
+            sides = {"<": terms[max(0, place - 2) : place], ">": terms[place + 1 : place + 3]}
+            self.usages[word].update((t, s) for s in sides for t in sides[s] if t in contexts)
+
+    def weighted(self, counts, frequencies):
+        rows = {}
+        for word in sorted(self.vocabulary):
+            own = pmi(counts[word], frequencies, 0.8)
+            own = {c: weight * math.sqrt(math.log1p(counts[word][c])) for c, weight in own.items()}
+            rows[word] = unit(strongest(own, 1500))
+        return rows
+
+    def reduced(self, rows):
+        """A whole SVD, with an axis for every 12 words and no singular values."""
+        columns = sorted({column for row in rows.values() for column in row})
+        left, _, _ = np.linalg.svd([[row.get(c, 0) for c in columns] for row in rows.values()])
+        kept = left[:, : len(rows) // 12]
+        return {word: unit(dict(enumerate(axes))) for word, axes in zip(rows, kept, strict=True)}
+
+    def concepts(self, word):
+        mentions, near = self.all_mentions, {}
+        smoothed = sum(m**0.8 for m in mentions.values())
+        for concept, count in self.near[word].items():
+            m = mentions[concept]
+            by_chance = (
+                self.frequency[word] / self.tokens * 20 * mentions.total() * m**0.8 / smoothed
+            )
+            near[concept] = math.log2(count / by_chance) * math.log1p(count) ** 0.75 * m / (m + 10)
+        counts = self.in_article[word]
+        holding = {a: w * math.log1p(counts[a]) for a, w in pmi(counts, self.lengths, 1).items()}
+        both = summed((1, unit(strongest(near, 300))), (0.6, unit(strongest(holding, 300))))
+        return unit(strongest(both, 300))
+
+    def vectors(self, word):
+        return Vectors(
+            self.concepts(word),
+            unit(strongest({c: math.log1p(n) for c, n in self.linked[word].items()}, 24)),
+            self.topic[word],
+            self.usage[word],
+            unit(strongest(self.topic_rows[word], 100)),
+            hubness(word, self.topic),
+        )
+
+    def phrases(self):
+        """The concept of each phrase that names one clearly, and is linked twice or more."""
+        links = Counter(
+            a for article in self.articles.values() for _, a, _ in self.anchors(*article)
+        )
+        return {a: c for a, c in self.find_keyphrases(0.02, 0.6).items() if links[a] >= 2}
+
+
+class Scorer:
+    """Takes the corpus's counts, and each word's `Vectors` by stem."""
+
+    def __init__(self, corpus, vectors):
+        self.corpus, self.known, self.phrases = corpus, vectors, corpus.phrases()
+
+    def score(self, a, b):
+        a, b = words_of(a), words_of(b)
+        x, y = ([word for word in text if stem(word)] for text in (a, b))
+        single = len(x) == len(y) == 1 and self.vectors(x[0]) and self.vectors(y[0])
+        if single and (len(a) > 1 and negated(a)) == (len(b) > 1 and negated(b)):
+            return self.words(x[0], y[0])
+        return 1 if a == b else min(1, self.texts(a, b))
+
+    def vectors(self, word):
+        """An unseen word has those of its best split, shortened."""
+        if stem(word) in self.known:
+            return self.known[stem(word)]
+        splits = [[word[:cut], word[cut:]] for cut in range(4, len(word) - 3)]
+        roots = (word[front : len(word) - back] for front in range(6) for back in range(6))
+        splits += [[root] for root in roots if len(root) >= max(4, len(word) / 2)]
+        splits = [split for split in splits if all(stem(piece) in self.known for piece in split)]
+        if not (splits and word.isalpha()):
+            return None
+
+        def quality(split):
+            rarest = min(self.corpus.frequency[stem(piece)] for piece in split)
+            return len("".join(split)) + math.log(rarest) / 2 - 4 * (len(split) - 1)
+
+        parts = [self.known[stem(piece)] for piece in max(splits, key=quality)]
+        concepts, topic, usage = (
+            unit(summed(*((1, getattr(part, name)) for part in parts)), 0.8)
+            for name in ("concepts", "topic", "usage")
+        )
+        return Vectors(concepts, {}, topic, usage, {}, max(part.hubness for part in parts))
+
+    def words(self, a, b):
+        if stem(a) == stem(b):
+            return 1
+        x, y = self.vectors(a), self.vectors(b)
+        evidence = 0.42 * dot(x.concepts, y.concepts)
+        evidence += 0.24 * max(0, dot(x.topic, y.topic)) + 0.12 * max(0, dot(x.usage, y.usage))
+        evidence += 0.3 * (x.collocates.get(stem(b), 0) + y.collocates.get(stem(a), 0)) / 2
+        evidence /= (x.hubness * y.hubness) ** 0.9
+        evidence += 2 * math.sqrt(dot(x.senses, y.senses))
+        return evidence / (evidence + 0.5)
+
+    def texts(self, a, b):
+        first, second = ([*{stem(w): w for w in text if stem(w)}.values()] for text in (a, b))
+        x, y = (Counter(stem(word) or word for word in text) for text in (a, b))
+        dice = 2 * (x & y).total() / (len(a) + len(b))
+        if not (first and second):
+            return dice
+        whole = min(1, max(0.1, (min(len(first), len(second)) - 10) / 30))
+        wording = min(0.45, (min(len({*a}), len({*b})) / 26) ** 2)
+        rest = wording * dice + (1 - wording) * self.pairings(a, b, first, second)
+        if negated(a) != negated(b):
+            rest *= 0.92
+        if all(any(word[0].isdigit() for word in own) for own in ({*a} - {*b}, {*b} - {*a})):
+            rest *= 0.92
+        return whole * self.whole(first, second) + (1 - whole) * rest
+
+    def weight(self, word):
+        holding = len(self.corpus.in_article[stem(word)]) if stem(word) in self.known else 0
+        idf = math.log(1 + 1 / (holding / len(self.corpus.articles) + 0.015))
+        return 1.5 * idf if word[0].isdigit() else idf
+
+    def term(self, word):
+        return None if word[0].isdigit() else self.vectors(word)
+
+    def pairings(self, a, b, first, second):
+        named = self.named(a), self.named(b)
+
+        def match(x, y):
+            u, v = self.term(x), self.term(y)
+            if stem(x) == stem(y) or named[0][stem(x)] & named[1][stem(y)]:
+                return 1
+            if u and v:
+                cosine = 0.6 * dot(u.concepts, v.concepts) + 0.4 * dot(u.topic, v.topic)
+                return min(1, max(0, cosine * 0.39**2 / (u.hubness * v.hubness))) ** 0.8
+            if all(found or word[0].isdigit() for found, word in ((u, x), (v, y))):
+                return 0
+            p, q = ({f" {w} "[n : n + 3] for n in range(len(w))} for w in (x, y))
+            likeness = 2 * len(p & q) / (len(p) + len(q))
+            return likeness if likeness >= 0.5 else 0
+
+        def mean(best):
+            return sum(self.weight(w) * m for w, m in best.items()) / (
+                sum(map(self.weight, best)) + 1
+            )
+
+        forward = mean({x: max(match(x, y) for y in second) for x in first})
+        backward = mean({y: max(match(x, y) for x in first) for y in second})
+        return math.sqrt(forward * backward)
+
+    def named(self, words):
+        """For each stem, the concepts of the phrases that hold it: leftmost and longest first."""
+        concepts, start = defaultdict(set), 0
+        while start < len(words):
+            phrases = (tuple(words[start : start + size]) for size in (4, 3, 2, 1))
+            found = [p for p in phrases if p in self.phrases and stem(p[0]) and stem(p[-1])]
+            for word in found[0] if found else ():
+                concepts[stem(word)].add(self.phrases[found[0]])
+            start += len(found[0]) if found else 1
+        return concepts
+
+    def whole(self, first, second):
+        def sums(words):
+            known = [(self.weight(word), found) for word in words if (found := self.term(word))]
+            return (
+                summed(*((weight * 0.6**0.5, found.concepts) for weight, found in known)),
+                summed(*((weight * 0.4**0.5, found.topic) for weight, found in known)),
+                {stem(word): self.weight(word) for word in words if not self.term(word)},
+            )
+
+        x, y = sums(first), sums(second)
+        lengths = [math.sqrt(sum(map(dot, own, own))) for own in (x, y)]
+        return sum(max(0, product) for product in map(dot, x, y)) / math.prod(lengths)
+
+
+def negated(words):
+    return any(word in ENGLISH.negations for word in words)
