@@ -1,21 +1,18 @@
 """How keys and values are laid out in bytes. `tables.py` says which table has which."""
 
-import struct
 from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.store.values import Profile, SparseRows, Word
+from ssa_core.store.values import Profile, SparseRows, Word, word_fields
 from ssa_core.store.word_vectors import WordVectorRun, WordVectors
 from ssa_core.text.phrases import phrase_key
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 Run = TypeVar("Run")
-
-_WORD_COUNTS = struct.Struct("<QI")
 
 
 class KeyCodec(NamedTuple, Generic[Key]):
@@ -38,16 +35,6 @@ def _each(
     return Codec(lambda values: map(encode, values), decode)
 
 
-def _encode_words(words: Iterable[Word]) -> Iterable[bytes]:
-    return (_WORD_COUNTS.pack(w.frequency, w.articles) + w.spelling.encode() for w in words)
-
-
-def _decode_word(value: memoryview) -> tuple[int, int, str]:
-    """The fields of a `Word` but its stem, which is the key."""
-    frequency, articles = _WORD_COUNTS.unpack_from(value)
-    return frequency, articles, str(value[_WORD_COUNTS.size :], "utf-8")
-
-
 TEXT_KEY = KeyCodec[str](str.encode, bytes.decode)
 DECIMAL_KEY = KeyCodec[int](b"%d".__mod__, int)
 HASH_KEY = KeyCodec[int](phrase_key, lambda key: int.from_bytes(key, "little"))
@@ -65,6 +52,8 @@ FLOAT16S: Codec[NDArray[np.float64], NDArray[np.floating]] = Codec(
     lambda rows: (row.tobytes() for row in rows.astype("<f2")),
     lambda value: np.frombuffer(value, "<f2").astype(np.float64),
 )
-WORD = Codec(_encode_words, _decode_word)
+WORD: Codec[tuple[int, int, str], Iterable[Word]] = Codec(
+    lambda words: map(Word.to_bytes, words), word_fields
+)
 PROFILE = Codec(SparseRows.to_bytes, Profile.from_bytes)
 WORD_VECTORS = Codec(WordVectorRun.to_bytes, WordVectors.from_bytes)

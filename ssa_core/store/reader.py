@@ -132,13 +132,14 @@ class Store:
     def words(self, stems: Sequence[str]) -> list[Word]:
         """`word` of each stem, but faster."""
         found = dict(self.tables[WORDS.name].get_many([*map(WORDS.key.encode, stems)]))
-        decode = WORDS.value.decode
-        return [Word(s, *decode(found[n])) if n in found else Word(s) for n, s in enumerate(stems)]
+        return [
+            Word.from_bytes(s, found[n]) if n in found else Word(s) for n, s in enumerate(stems)
+        ]
 
     def word_at(self, position: int) -> Word:
         """The word at a position of its table."""
         stem, value = self.tables[WORDS.name].at(position)
-        return Word(WORDS.key.decode(stem), *WORDS.value.decode(value))
+        return Word.from_bytes(WORDS.key.decode(stem), value)
 
     def vocabulary(self) -> list[Word]:
         """Every word, commonest first."""

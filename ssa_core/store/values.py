@@ -1,10 +1,13 @@
 """Words and sparse vectors, as the tables give them."""
 
+import struct
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+_WORD_COUNTS = struct.Struct("<QI")
 
 
 def guest_prefix(code: str) -> str:
@@ -19,6 +22,21 @@ class Word(NamedTuple):
     frequency: int = 0
     articles: int = 0
     spelling: str = ""  # the commonest word with this stem, or an unknown word as it was typed
+
+    def to_bytes(self) -> bytes:
+        """All but the stem, which is the key."""
+        return _WORD_COUNTS.pack(self.frequency, self.articles) + self.spelling.encode()
+
+    @classmethod
+    def from_bytes(cls, stem: str, value: memoryview) -> "Word":
+        """Reads what `to_bytes` wrote."""
+        return cls(stem, *word_fields(value))
+
+
+def word_fields(value: memoryview) -> tuple[int, int, str]:
+    """The fields of a stored `Word` that follow its stem."""
+    frequency, articles = _WORD_COUNTS.unpack_from(value)
+    return frequency, articles, str(value[_WORD_COUNTS.size :], "utf-8")
 
 
 class Profile(NamedTuple):
