@@ -64,7 +64,7 @@ def bridge(
     log.info("Describing the words of %s by the concepts of %s", guest.path.name, host.path.name)
     aligner = Aligner(host.store, guest.store, seed, (ours, theirs))
     write_bridge(writer, host.store, guest.store, aligner)
-    tables, about = writer.finish(is_bridge=True), guest.manifest
+    tables, about = writer.finish(host.manifest.format, is_bridge=True), guest.manifest
     return replace(
         host.manifest,
         settings={**host.manifest.settings, **(asdict(cl_msr.settings) if cl_msr else {})},

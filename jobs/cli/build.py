@@ -25,6 +25,7 @@ def main(argv: Arguments = None) -> int:
     """Build a Salient Semantic Analysis model from Wikipedia dumps, or from your own text.
 
     A DUMP is a MediaWiki XML export, a text, Markdown or JSON-lines file, or a folder of those.
+    In a checkout, jobs/mapper_reducer.py does the same, and with --only it runs its stage alone.
 
     examples:
       ssa-build --wiki simplewiki --contact me@example.org --model models/simple

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from ssa_core.store.dbm import fingerprint
 
 from .arrays import Ints, Keys, Mask
@@ -27,6 +29,12 @@ class Articles:
         """Whether each spelling is a content word."""
         content: Mask = self.stems != _NO_STEM
         return content
+
+    def owners(self) -> Ints:
+        """For each token, the place of its article in `titles`."""
+        ends = self.tokens == 0
+        owners: Ints = np.cumsum(ends, dtype=np.int32) - ends
+        return owners
 
 
 class PageIds(NamedTuple):

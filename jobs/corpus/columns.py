@@ -97,6 +97,10 @@ class Lines(Columns):
     def __len__(self) -> int:
         return len(self.sizes)
 
+    def line(self, row: int) -> str:
+        """The text of one row."""
+        return self.lines(row, row + 1)[0]
+
     def lines(self, start: int, stop: int) -> list[str]:
         """The text of a run of rows."""
         text = self.text[self._offsets[start] : self._offsets[stop]]

@@ -49,7 +49,7 @@ class Field(NamedTuple):
         """The values in their place, to be joined with `|` to those of the other fields."""
         self.check(int(values.max(initial=0)) + 1)
         packed: NDArray[np.int64] = values.astype(np.int64, copy=False) << self.shift
-        return np.maximum(packed, -1, out=packed)
+        return np.maximum(packed, -1, out=packed) if values.min(initial=0) < 0 else packed
 
     def edges(self, values: Sequence[int] | Ints) -> Keys:
         """The first key of each value, for cutting sorted keys into runs."""
@@ -57,7 +57,9 @@ class Field(NamedTuple):
 
     def of(self, keys: Keys) -> NDArray[np.int64]:
         """The field's value in each key."""
-        return (keys.view(np.int64) >> self.shift) & self.limit
+        values = keys.view(np.int64) >> self.shift
+        values &= self.limit
+        return values
 
 
 CHANNEL = Field("channels", 60, 3)
@@ -65,9 +67,11 @@ WIDE_WORD = Field("words", 36, 24, "raise --min-word-count")
 WIDE_COLUMN = Field("concepts", 5, 31)
 KIND = Field("kinds of co-occurrence", 0, 5)
 NARROW_WORD = WIDE_WORD._replace(shift=15)
-NARROW_COLUMN = Field("sides of context words and stop words", 0, 15, "shorten the stop list")
+NARROW_COLUMN = Field(
+    "columns (two for each stop word or context word)", 0, 15, "shorten the stop list"
+)
 
-# Two numbers alone: an anchor and its sense, or a noun and its context.
+# Two numbers alone: an anchor and its sense, a noun and its context, or two to sort by.
 ROW = Field("rows", 32, 31)
 COLUMN = Field("columns", 0, 32)
 
@@ -122,13 +126,20 @@ class Cells(NamedTuple):
     kinds: Ints
     counts: Ints
 
+    def run_starts(self) -> Ints:
+        """Where each run of one word and one column begins."""
+        changes = np.ones(len(self.words), bool)
+        changes[1:] = (self.words[1:] != self.words[:-1]) | (self.columns[1:] != self.columns[:-1])
+        return np.flatnonzero(changes)
+
     @classmethod
     def of(cls, counts: Counts, channel: Channel) -> "Cells":
         """Those of the counts that are the channel's."""
         rows = slice(*counts.keys.searchsorted(CHANNEL.edges([channel, channel + 1])))
         keys = counts.keys[rows]
+        kinds: Ints
         if channel.narrow:
             columns, kinds = NARROW_COLUMN.of(keys), np.zeros(len(keys), np.uint8)
         else:
-            columns, kinds = WIDE_COLUMN.of(keys), KIND.of(keys).astype(np.uint8)
+            columns, kinds = WIDE_COLUMN.of(keys), keys.astype(np.uint8) & KIND.limit
         return cls(channel.word.of(keys), columns, kinds, counts.counts[rows])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Ints, Mask, ranges, run_starts
-from .keys import ROW
+from .keys import COLUMN, ROW
 
 
 class Spans(NamedTuple):
@@ -40,7 +40,7 @@ def free(spans: Spans, taken: Mask) -> Spans:
 def leftmost_longest(spans: Spans) -> Spans:
     """Reading from the left, the longest span at each place that no chosen span covers."""
     longest_first = (1 << 31) - (spans.stops - spans.starts)
-    spans = spans.where(np.argsort(ROW.pack(spans.starts) | longest_first))
+    spans = spans.where(np.argsort(ROW.pack(spans.starts) | COLUMN.pack(longest_first)))
     spans = spans.where(run_starts(spans.starts))  # the longest at each place
     # A span that no earlier one overlaps is surely chosen.
     reach = np.maximum.accumulate(np.append(0, spans.stops))[:-1]

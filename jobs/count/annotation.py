@@ -9,7 +9,7 @@ import numpy as np
 from ..corpus.anchors import Anchors
 from ..corpus.arrays import Ints
 from ..corpus.articles import Articles
-from ..corpus.keys import ROW, Step
+from ..corpus.keys import COLUMN, ROW, Step
 from ..corpus.spans import Spans, free, leftmost_longest, take
 from ..corpus.titles import Titles
 from ..settings import CountSettings
@@ -79,7 +79,7 @@ def _repeated(articles: Articles, links: Spans, anchors: Ints, occurrences: Span
 
     `anchors` has the phrase of each link, as the occurrences' labels have theirs.
     """
-    article = np.cumsum(articles.tokens == 0, dtype=np.int32)  # of each token
+    article = articles.owners()
 
     def slots(phrases: Ints, starts: Ints) -> Ints:
         return (phrases * 40_503 + article.take(starts)) & (_FILTER_SLOTS - 1)
@@ -92,9 +92,9 @@ def _repeated(articles: Articles, links: Spans, anchors: Ints, occurrences: Span
 
     # With links in order of phrase and then place, the one that an occurrence repeats, if any, is
     # the last that sorts before it.
-    link_keys = ROW.pack(anchors) | links.starts
+    link_keys = ROW.pack(anchors) | COLUMN.pack(links.starts)
     order = np.argsort(link_keys)
-    own_keys = ROW.pack(occurrences.labels) | occurrences.starts
+    own_keys = ROW.pack(occurrences.labels) | COLUMN.pack(occurrences.starts)
     latest = order[link_keys[order].searchsorted(own_keys) - 1]
     repeats = (
         (anchors[latest] == occurrences.labels)

@@ -56,13 +56,12 @@ class ContextKeys:
         self._articles = articles
         self._numbers = vocabulary.numbers(articles.stems)  # of each spelling
         self._words = WIDE_WORD.pack(self._numbers)
-        ends = articles.tokens == 0
         self._content = np.flatnonzero(articles.content.take(articles.tokens))  # places of tokens
-        self._article_of = np.cumsum(ends, dtype=np.int32) - ends  # of each token
+        self._article_of = articles.owners()
         self._article_columns = WIDE_COLUMN.pack(titles.concepts_of(articles.titles))
 
     def margin_keys(self, mentions: dict[Step, Spans]) -> Iterator[Batch]:
-        """Keys with no word, to count each concept's mentions by step, and its article's words."""
+        """Marginal counts: keys with no word, for each concept's mentions by step, and its article's words."""
         for step, spans in mentions.items():
             yield _batch(Channel.CONCEPT, WIDE_COLUMN.pack(spans.labels) | step)
         yield _batch(Channel.ARTICLE, self._own_articles())

@@ -75,8 +75,8 @@ class Reduction:
 
     def _fitted(self, runs: Iterable[SparseRows], ranks: Ints) -> csr_array:
         """The commonest words' rows. They are filled in place, since stacking holds them twice."""
-        room = FITTED_WORDS * CONTEXTS_KEPT
-        weights, columns, ends = np.empty(room, np.float32), np.empty(room, np.int32), [0]
+        capacity = FITTED_WORDS * CONTEXTS_KEPT
+        weights, columns, ends = np.empty(capacity, np.float32), np.empty(capacity, np.int32), [0]
         for run in runs:
             own, ranks = np.split(ranks, [len(run.ends) - 1])
             rows, start = self._matrix(run)[(own >= 0) & (own < FITTED_WORDS)], ends[-1]

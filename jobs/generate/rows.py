@@ -5,6 +5,7 @@ import numpy as np
 from ssa_core.store.values import SparseRows
 
 from ..corpus.arrays import Floats, Ints, run_starts
+from ..corpus.keys import ROW
 
 
 def positive(words: Ints, columns: Ints, weights: Floats, run: range) -> SparseRows:
@@ -40,7 +41,7 @@ def unit(rows: SparseRows, length: float = 1) -> SparseRows:
 
 def added(a: SparseRows, b: SparseRows) -> SparseRows:
     """The sum of each row of one with the same row of the other."""
-    numbers = np.arange(len(a.ends) - 1) << 32
+    numbers = ROW.pack(np.arange(len(a.ends) - 1))
     keys = np.concatenate([rows.spread(numbers) | rows.columns for rows in (a, b)])
     order = keys.argsort(kind="stable")
     keys, weights = keys.take(order), np.append(a.weights, b.weights).take(order)

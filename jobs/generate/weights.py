@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..corpus.arrays import Floats, Ints, run_starts, run_sums
-from ..corpus.keys import BANDS, ROW, Cells, Step
+from ..corpus.keys import BANDS, Cells, Step
 
 # The default measure's settings.
 BAND_TENTHS = (10, 10, 7, 4)
@@ -32,7 +32,7 @@ class Matrix(NamedTuple):
 
 def concept_counts(cells: Cells) -> tuple[Matrix, Matrix]:
     """Eq. 14; and in tenths the same with the loose step, near words counting for more."""
-    starts = run_starts(ROW.pack(cells.words) | cells.columns)
+    starts = cells.run_starts()
     words, concepts = cells.words.take(starts), cells.columns.take(starts)
     thesis = run_sums(cells.counts * (cells.kinds < Step.LOOSE * BANDS), starts)
     weighted = run_sums(cells.counts * np.array(BAND_TENTHS * len(Step)).take(cells.kinds), starts)
@@ -77,7 +77,7 @@ def salience_scale(mentions: Ints, tokens: int) -> float:
 
 def senses(cells: Cells) -> Matrix:
     """How often editors link a word to each concept. Half of an anchor counts a quarter."""
-    starts = run_starts(ROW.pack(cells.words) | cells.columns)
+    starts = cells.run_starts()
     links = np.add.reduceat(cells.counts / cells.kinds**2, starts)
     return Matrix(cells.words[starts], cells.columns[starts], np.log1p(links))
 

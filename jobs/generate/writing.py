@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ssa_core.store.codecs import NumberMap
 from ssa_core.store.dbm import fingerprint
 from ssa_core.store.signatures import MOST_SIGNATURES, Signatures, signs
 from ssa_core.store.tables import (
@@ -38,7 +39,6 @@ from ssa_core.store.writer import ModelWriter
 from ..corpus.anchors import Anchors
 from ..corpus.arrays import Keys
 from ..corpus.articles import PageIds
-from ..corpus.keys import ROW
 from ..corpus.titles import ConceptNames, Titles
 from ..corpus.vocabulary import ContextWords, Vocabulary
 from ..settings import CountSettings
@@ -138,9 +138,9 @@ def write_titles(writer: ModelWriter, names: ConceptNames) -> None:
 
 def write_pages(writer: ModelWriter, blocks: Iterable[PageIds], titles: Titles) -> None:
     """The concept of each article whose page has an id."""
-    pairs = [(ROW.pack(ids) | titles.concepts_of(keys))[ids > 0] for ids, keys in blocks]
-    rows = np.sort(np.concatenate(pairs).view(np.uint64))
-    writer.write(PAGES, PAGES.records([PAGE_IDS], [rows]))
+    pairs = [(ids[ids > 0], titles.concepts_of(keys)[ids > 0]) for ids, keys in blocks]
+    pages = NumberMap.of(*map(np.concatenate, zip(*pairs, strict=True)))
+    writer.write(PAGES, PAGES.records([PAGE_IDS], [pages]))
 
 
 def _encoded(

@@ -1,4 +1,4 @@
-"""Turns pages into blocks of articles, and keeps a inventory of their words and titles."""
+"""Turns pages into blocks of articles, and keeps an inventory of their words and titles."""
 
 from itertools import compress
 

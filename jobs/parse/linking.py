@@ -60,7 +60,7 @@ def with_links(articles: Articles, words: Keys, linkable: Linkable) -> tuple[Art
     new = leftmost_longest(free(Spans.join(found), taken))
 
     rows, places = np.unique(new.labels, return_inverse=True)
-    titles = [linkable.lines(row, row + 1)[0] for row in rows.tolist()]
+    titles = [linkable.line(row) for row in rows.tolist()]
     starts = np.append(articles.link_starts, new.starts)
     order = starts.argsort()
     linked = replace(

@@ -1,6 +1,6 @@
 """The project's own code: how tasks get to it, and which of it decides a stage's output."""
 
-import ast
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +19,8 @@ JOBS_NAMES = ("jobs", "ssa_jobs")
 
 _FOLDERS = {"jobs": Path(__file__).parents[1], "ssa_core": Path(ssa_core.__file__).parent}
 PACKAGES = {JOBS: _FOLDERS["jobs"], "ssa_core": _FOLDERS["ssa_core"]}  # by the name to import
+_IMPORT = re.compile(r"^from (\.*)([\w.]*) import (\([^)]*\)|.*)", re.M)
+_INDIFFERENT = ("jobs/runtime/", "ssa_core/store/folder.py", "ssa_core/store/writer.py")
 
 
 @contextmanager
@@ -40,11 +42,14 @@ def task_script(job: type) -> Iterator[Path]:
 
 
 def code_digests(module: str) -> dict[str, str]:
-    """A digest of a module of `jobs/`, of all of ours that it imports, and of their data files."""
+    """A digest of a module of `jobs/`, of all of ours that it imports, and of their data files.
+
+    Only `from ... import` lines with no indent are followed. A test sees that none is missed.
+    """
     waiting, found = {_FOLDERS["jobs"].joinpath(*module.split(".")[1:]).with_suffix(".py")}, set()
     while waiting:
         found.add(path := waiting.pop())
-        waiting |= _imported(path) - found
+        waiting |= set(filter(_decides, _imported(path))) - found
     found |= {data for folder in {p.parent for p in found} for data in folder.glob("*.toml")}
     return {name: code_digest(name) for name in sorted(map(_name, found))}
 
@@ -56,6 +61,12 @@ def code_digest(name: str) -> str:
     return xxhash.xxh3_64_hexdigest(path.read_bytes()) if path.is_file() else ""
 
 
+def _decides(path: Path) -> bool:
+    """Where and how jobs run changes no output, and nor does the writing of a model."""
+    name = _name(path)
+    return name == "jobs/runtime/records.py" or not name.startswith(_INDIFFERENT)
+
+
 def _name(path: Path) -> str:
     package = next(name for name, folder in _FOLDERS.items() if path.is_relative_to(folder))
     return f"{package}/{path.relative_to(_FOLDERS[package]).as_posix()}"
@@ -64,11 +75,9 @@ def _name(path: Path) -> str:
 @cache
 def _imported(path: Path) -> frozenset[Path]:
     found = []
-    for node in ast.parse(path.read_bytes()).body:
-        if isinstance(node, ast.ImportFrom):
-            parts = node.module.split(".") if node.module else []
-            if node.level or parts[0] == "ssa_core":
-                start = path.parents[node.level - 1] if node.level else _FOLDERS["ssa_core"].parent
-                source = start.joinpath(*parts)
-                found += [source, *(source / alias.name for alias in node.names)]
+    for dots, module, names in _IMPORT.findall(path.read_text("utf-8")):
+        if dots or module.startswith("ssa_core."):
+            start = path.parents[len(dots) - 1] if dots else _FOLDERS["ssa_core"].parent
+            source = start.joinpath(*module.split("."))
+            found += [source, source / "__init__", *(source / n for n in re.findall(r"\w+", names))]
     return frozenset(filter(Path.is_file, (name.with_suffix(".py") for name in found)))

@@ -1,7 +1,7 @@
 """A finished stage leaves a receipt in its folder: JSON that says what decided its output.
 
-That is its inputs and settings, the libraries, and a digest of each file of the code that it ran,
-so a changed constant redoes the stages that it can affect, and no others.
+That is its inputs and settings, the libraries, and a digest of each file of the code that it
+imports. So a changed constant redoes each stage that it can affect.
 """
 
 import json
@@ -54,8 +54,8 @@ class _Receipt:
         return xxhash.xxh3_128_hexdigest(deciding.encode())
 
     def is_current(self) -> bool:
-        digests = {name: code_digest(name) for name in self.code}
-        return self.versions == _versions() and self.code == digests
+        same_code = (code_digest(name) == digest for name, digest in self.code.items())
+        return self.versions == _versions() and all(same_code)
 
 
 @dataclass(frozen=True)

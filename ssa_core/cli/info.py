@@ -57,9 +57,10 @@ def describe(manifest: Manifest) -> str:
         rows += [("  words", f"{guest.words:,}"), ("  seed pairs", f"{guest.seed_pairs:,}")]
     if manifest.tuned:
         rows.append(("tuned ssa-p", str(manifest.tuned)))
-    sizes = (f"{name} {table.size / 1e6:,.1f}" for name, table in manifest.tables.items())
-    rows.append(("tables, in MB", ", ".join(sizes)))
     rows.append(("model", f"format {manifest.format}, {_size(manifest) / 1e6:,.1f} MB"))
+    rows += [
+        (f"  {n}", f"{t.keys:,} keys, {t.size / 1e6:,.1f} MB") for n, t in manifest.tables.items()
+    ]
     width = max(len(name) for name, _ in rows)
     return "\n".join(f"{name:<{width}}  {value}" for name, value in rows)
 

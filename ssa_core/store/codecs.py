@@ -35,6 +35,25 @@ def _each(
     return Codec(lambda values: map(encode, values), decode)
 
 
+class NumberMap(NamedTuple):
+    """From 32-bit numbers to 32-bit numbers, as key * 2³² + value in rising order."""
+
+    entries: NDArray[np.uint64]
+
+    @classmethod
+    def of(cls, keys: NDArray[np.integer], values: NDArray[np.integer]) -> "NumberMap":
+        """Each key with the value in its place."""
+        return cls(np.sort((keys.astype(np.uint64) << 32) | values.astype(np.uint64)))
+
+    def get(self, key: int) -> int | None:
+        """The key's value, if it has one."""
+        place = int(self.entries.searchsorted(np.uint64(key << 32)))
+        found, value = (
+            divmod(int(self.entries[place]), 1 << 32) if self.entries[place:].size else (-1, 0)
+        )
+        return value if found == key else None
+
+
 TEXT_KEY = KeyCodec[str](str.encode, bytes.decode)
 DECIMAL_KEY = KeyCodec[int](b"%d".__mod__, int)
 HASH_KEY = KeyCodec[int](phrase_key, lambda key: int.from_bytes(key, "little"))
@@ -45,8 +64,9 @@ DECIMAL = _each(b"%d".__mod__, lambda value: int(bytes(value)))
 LINES: Codec[list[str], Iterable[list[str]]] = _each(
     lambda lines: "\n".join(lines).encode(), lambda value: str(value, "utf-8").split("\n")
 )
-UINT64S: Codec[NDArray[np.uint64], Iterable[NDArray[np.uint64]]] = _each(
-    lambda array: array.astype("<u8").tobytes(), lambda value: np.frombuffer(bytes(value), "<u8")
+NUMBER_MAP: Codec[NumberMap, Iterable[NumberMap]] = _each(
+    lambda numbers: numbers.entries.astype("<u8").tobytes(),
+    lambda value: NumberMap(np.frombuffer(bytes(value), "<u8")),
 )
 FLOAT16S: Codec[NDArray[np.float64], NDArray[np.floating]] = Codec(
     lambda rows: (row.tobytes() for row in rows.astype("<f2")),

@@ -36,7 +36,7 @@ class Skipped:
 
 @dataclass(frozen=True)
 class CorpusCounts:
-    """The size of the corpus, with the rows of the thesis's DbmReader 4.3."""
+    """The size of the corpus, with the rows of the thesis's Table 4.3."""
 
     pages: int
     articles: int

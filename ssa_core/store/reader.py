@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.errors import ModelError
-from ssa_core.store.codecs import Key, Value
+from ssa_core.store.codecs import Key, NumberMap, Value
 from ssa_core.store.dbm import DbmReader
 from ssa_core.store.manifest import Manifest
 from ssa_core.store.signatures import Signatures
@@ -38,6 +38,11 @@ from ssa_core.text.phrases import phrase_keys
 from ssa_core.text.words import without_accents
 
 
+class _Tables(dict[str, DbmReader]):
+    def __missing__(self, name: str) -> DbmReader:
+        raise ModelError(f"this model has no table {name!r}: build it again")
+
+
 class Store:
     """A model's manifest and tables. Every file is mapped at once, so a rebuild cannot mix in."""
 
@@ -45,10 +50,10 @@ class Store:
         self.manifest = Manifest.read(folder)
         while True:
             try:
-                self.tables = {
-                    name: DbmReader(folder / self.manifest.tables_folder / name, info)
+                self.tables = _Tables(
+                    (name, DbmReader(folder / self.manifest.tables_folder / name, info))
                     for name, info in self.manifest.tables.items()
-                }
+                )
                 return
             except ModelError:
                 # A rebuild may have replaced the model since its manifest was read.
@@ -199,13 +204,11 @@ class Store:
 
     def title_of_page(self, page: int) -> str | None:
         """The title of the article that had this id in the dump."""
-        rows = self._pages
-        place = int(rows.searchsorted(np.uint64(page << 32)))
-        found, concept = divmod(int(rows[place]), 1 << 32) if place < len(rows) else (-1, 0)
-        return self.title(concept) if found == page else None
+        concept = self._pages.get(page)
+        return None if concept is None else self.title(concept)
 
     @cached_property
-    def _pages(self) -> NDArray[np.uint64]:
+    def _pages(self) -> NumberMap:
         return self.required(PAGES, PAGE_IDS)
 
     def title(self, concept: int) -> str:

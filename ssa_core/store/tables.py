@@ -2,7 +2,7 @@
 
 The writer, the reader, `ssa verify`, `ssa info`, flat files and bridges all follow from `TABLES`.
 To add a table, declare it here, write it in a stage with `ModelWriter`, and read it with
-`Store.get`.
+`Store.get`. docs/architecture.md has an example.
 """
 
 from collections.abc import Collection, Iterable
@@ -34,7 +34,7 @@ class Table(Generic[Key, Value, Run]):
     key: KeyCodec[Key]
     value: Codec[Value, Run]
     _: KW_ONLY
-    since: int  # the format that brought it
+    since: int  # the format that brought it: a new table needs a new `manifest.FORMAT`
     bridge: InBridge = InBridge.NOTHING
     optional: bool = False  # built only on request
     shards: int | None = None  # by default, the build's setting
@@ -65,8 +65,8 @@ PHRASES = Table("phrases", HASH_KEY, codecs.DECIMAL, since=1, bridge=InBridge.CO
 CONCEPTS = Table("concepts", DECIMAL_KEY, codecs.LINES, since=1, bridge=InBridge.COPY)
 TITLES_PER_KEY = 64
 
-# One key, with page id * 2³² + concept for each article, rising.
-PAGES = Table("pages", TEXT_KEY, codecs.UINT64S, since=1, shards=1)
+# One key, with the concept of each article's page id.
+PAGES = Table("pages", TEXT_KEY, codecs.NUMBER_MAP, since=1, shards=1)
 PAGE_IDS = "ids"
 
 # The context words' stems, a line each, and the commoner words' `Signatures`.

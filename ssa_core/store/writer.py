@@ -45,9 +45,9 @@ class ModelWriter:
         """Opens a table that has been written."""
         return DbmReader(self._folder / table.name, self._written[table.name])
 
-    def finish(self, is_bridge: bool = False) -> dict[str, TableInfo]:
+    def finish(self, format: int = FORMAT, is_bridge: bool = False) -> dict[str, TableInfo]:
         """What the manifest records of the tables. None that a model needs may be missing."""
-        check_names(self._written, FORMAT, is_bridge)
+        check_names(self._written, format, is_bridge)
         return {name: self._written[name] for name in TABLES if name in self._written}
 
 

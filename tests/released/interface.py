@@ -48,6 +48,7 @@ PATHS = [
 ]
 MADE_BY_US = {"Index"}  # Its constructor takes its arrays, and `of` and `load` call it.
 
+STORED_BRIDGE = ROOT / "tests/ssa_core/store/format-1-bridge"
 PROGRAMS = ["ssa", "ssa-build", "ssa-bridge"]
 SCRIPTS = ["mapper_reducer.py", "mapper_reducer.py --only", "wiki_parser.py", "generator.py"]
 SCRIPTS += ["score_pairs.py", "bridge.py"]
@@ -142,7 +143,8 @@ def flags():
 
 
 def _flags_of(text):
-    found = {}
+    positional = text.partition("positional arguments:")[2].partition("\n\n")[0]
+    found = {name: 1 for name in re.findall(r"^  ([A-Z]+)", positional, re.M)}
     for line in re.findall(r"^  (-\S*(?: \S+)*)", text, re.M):
         forms = [form.split() for form in re.split(r", (?=-)", line)]
         values = [
@@ -190,6 +192,7 @@ def outputs(model, foreign_model, folder):
                 model.manifest, tables={"": model.manifest.tables["ssa"]}
             ),
         }
+        values["a bridge's manifest.guest"] = ssa_core.load(STORED_BRIDGE).manifest.guest
         values |= {f"ssa {c}": json.loads(printed(c, "--json")) for c in PRINTING_JSON}
         columns = {c: printed(c).splitlines()[0].split(",") for c in PRINTING_COLUMNS}
     return {"keys": {name: sorted(keys(v)) for name, v in values.items()}, "columns": columns}

@@ -116,6 +116,8 @@ def test_scoring_writes_nothing_and_imports_nothing_of_the_build(model_folder):
         sys.addaudithook(hook)
         import ssa_core
         assert ssa_core.score("car", "road", sys.argv[1]) > 0
-        print(*sorted({"mrjob", "jobs", "mwparserfromhell", "scipy"} & set(sys.modules)))
+        outer = "io apps baselines languages evaluation export cli".split()
+        others = {"mrjob", "jobs", "ssa_jobs", "mwparserfromhell", "scipy"}
+        print(*sorted({*others, *(f"ssa_core.{name}" for name in outer)} & set(sys.modules)))
     """
     assert subprocess.check_output([sys.executable, "-c", code, model_folder]).strip() == b""

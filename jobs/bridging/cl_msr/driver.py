@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ssa_core.languages.lexicon import Entry
 from ssa_core.store.tables import GUEST_NOUNS, HOST_NOUNS, MAPPED_NOUNS
 from ssa_core.store.writer import ModelWriter
 from ssa_core.text.language import Language
@@ -71,7 +70,7 @@ class _Matrix(NamedTuple):
 def write_cl_msr(
     engine: Engine,
     languages: Sequence[Language],
-    entries: Iterable[Entry],
+    entries: Iterable[tuple[str, str]],
     plan: ClMsrPlan,
     writer: ModelWriter,
 ) -> None:
@@ -137,7 +136,11 @@ def _weigh(engine: Engine, tagged: Finished[None], min_count: int) -> _Matrix:
 
 
 def _map(
-    engine: Engine, host: _Matrix, guest: _Matrix, entries: Iterable[Entry], settings: ClMsrSettings
+    engine: Engine,
+    host: _Matrix,
+    guest: _Matrix,
+    entries: Iterable[tuple[str, str]],
+    settings: ClMsrSettings,
 ) -> Path:
     """Maps the guest's nouns into the host's contexts, and gives the folder of their rows."""
     seed = sorted({(a, b) for a, b in entries if a in host.nouns and b in guest.nouns})

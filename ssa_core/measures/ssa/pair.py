@@ -31,7 +31,7 @@ class TextPair:
         self.store, self.texts, self.synonyms = store, texts, synonyms
         a, b = texts
         self.words = first, second = {w.stem: w for w in a.words}, {w.stem: w for w in b.words}
-        self.out_of_vocabulary = {s: t.weight for s, t in terms.items() if t.out_of_vocabulary}
+        self.vectorless = {s: t.weight for s, t in terms.items() if t.vectorless}
         self._terms, rows = [*terms.values()], numbered_stems(terms)
         self._split = len(first)  # The first text has the rows before this,
         self._seconds = np.array([rows[stem] for stem in second], np.intp)  # and the second these.

@@ -28,7 +28,7 @@ def word_matches(pair: TextPair, settings: TextSettings) -> Floats:
     cosines = pair.word_cosines(settings.concepts)
     matches: Floats = np.minimum(np.maximum(cosines, 0), 1) ** settings.match_power
     rows, columns = numbered_stems(first), numbered_stems(second)
-    for stem in pair.out_of_vocabulary:
+    for stem in pair.vectorless:
         if stem in first:
             _match_by_letters(first[stem], second.values(), matches[rows[stem]])
         if stem in second:

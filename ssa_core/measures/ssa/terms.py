@@ -21,7 +21,7 @@ NEUTRAL_HUBNESS = 0.39  # A word with this hubness keeps its cosines as they are
 class Term(NamedTuple):
     """What is worked out once for each word."""
 
-    out_of_vocabulary: bool  # a number or an unknown word, whose vectors are 0
+    vectorless: bool  # a number or an unknown word: it is matched by its letters alone
     weight: float
     hub_scaling: float  # of its cosines; above 1 for a word with few close neighbours
     concepts: Packed

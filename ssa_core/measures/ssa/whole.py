@@ -13,7 +13,7 @@ def whole_cosine(pair: TextPair, settings: TextSettings) -> tuple[float, float, 
     first, second, both = pair.profile_products()
     uu, vv, uv = pair.topic_products()
     squares = [share * first + (1 - share) * uu, share * second + (1 - share) * vv]
-    for stem, weight in pair.out_of_vocabulary.items():
+    for stem, weight in pair.vectorless.items():
         for side, words in enumerate(pair.words):
             squares[side] += weight**2 * (stem in words)
     names = sum(square for _, square in shared_names(pair))
@@ -24,6 +24,4 @@ def whole_cosine(pair: TextPair, settings: TextSettings) -> tuple[float, float, 
 def shared_names(pair: TextPair) -> list[tuple[Word, float]]:
     """The numbers and unknown words that both texts have. Each is an axis of its own."""
     first, second = pair.words
-    return [
-        (first[s], w**2) for s, w in pair.out_of_vocabulary.items() if s in first and s in second
-    ]
+    return [(first[s], w**2) for s, w in pair.vectorless.items() if s in first and s in second]

@@ -7,8 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import grimp
 import pytest
 
+from jobs.runtime.code import code_digests
 from tests.support.running import ROOT, script, tables
 
 
@@ -37,3 +39,17 @@ def test_imports_within_jobs_are_relative():
     inside = [*ROOT.glob("jobs/*/**/*.py"), ROOT / "jobs/build.py", ROOT / "jobs/settings.py"]
     absolute = re.compile(r"^\s*(from|import) (ssa_)?jobs\b", re.M)
     assert [path for path in inside if absolute.search(path.read_text("utf-8"))] == []
+
+
+@pytest.mark.parametrize("stage", ["parse", "count", "generate", "bridging.cl_msr"])
+def test_a_stages_receipt_covers_all_that_it_imports(stage):
+    """Against the graph that import-linter reads, with lazy imports and plain `import`s."""
+    graph = grimp.build_graph("jobs", "ssa_core", cache_dir=None)
+    files = code_digests(f"jobs.{stage}.driver")
+    covered = {
+        n[:-3].replace("/", ".").removesuffix(".__init__") for n in files if n.endswith(".py")
+    }
+    imported = {m for module in covered for m in graph.find_modules_directly_imported_by(module)}
+    outside = {module for module in imported - covered if not module.startswith("jobs.runtime")}
+    assert outside <= {"ssa_core.store.folder", "ssa_core.store.writer"}
+    assert "ssa_core.model" not in covered

@@ -6,7 +6,7 @@ import pytest
 
 import ssa_core
 from ssa_core.cli import main
-from ssa_core.store.manifest import Manifest
+from ssa_core.store.manifest import FORMAT, Manifest
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def cut(path):
 
 
 def newer(path):
-    path.write_text(path.read_text().replace('"format": 1', '"format": 99'))
+    path.write_text(path.read_text().replace(f'"format": {FORMAT}', '"format": 99'))
 
 
 def other_language(path):

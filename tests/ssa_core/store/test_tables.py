@@ -66,3 +66,13 @@ def test_verify_reads_each_value_by_its_codec(model, tmp_path, capsys):
     (tmp_path / "manifest.json").write_text(manifest.to_json())
     assert main(["verify", "--model", str(tmp_path)]) == 1
     assert "pages is damaged (a record cannot be read" in capsys.readouterr().err
+
+
+def test_a_table_of_a_later_format_is_asked_for_by_name(
+    model, bridge, lexicon_file, tmp_path, monkeypatch
+):
+    monkeypatch.setitem(TABLES, "later", None)
+    later = replace(PAGES, name="later", since=model.manifest.format + 1, bridge=InBridge.COPY)
+    assert bridge(tmp_path / "m", "--lexicon", lexicon_file) == 0
+    with pytest.raises(ssa_core.ModelError, match="no table 'later': build it again"):
+        model.store.get(later, "key")
