@@ -9,7 +9,7 @@ DUMP := $(SSA_DATA)/corpora/enwiki-large-multistream.xml.bz2
 RAW_DUMP := "$(SSA_DATA)/corpora/enwiki-raw-multistream.xml.bz2"
 endif
 
-.PHONY: demo test lint bench bench-growth bench-peers bench-accuracy reproduce hadoop-up hadoop-down test-hadoop clean
+.PHONY: demo test test-large lint bench bench-growth bench-peers bench-accuracy reproduce hadoop-up hadoop-down test-hadoop clean
 .DELETE_ON_ERROR:
 
 demo: $(DEMO)/enwiki-sample.xml.bz2
@@ -18,6 +18,9 @@ demo: $(DEMO)/enwiki-sample.xml.bz2
 
 test: $(VENV)/.test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+test-large: $(VENV)/.test
+	$(BIN)/pytest -m large
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

@@ -12,6 +12,7 @@ from ssa_core.text.segmenters import SEGMENTERS
 
 from .corpus.results import CountedCorpus, ParsedCorpus
 from .count import driver as counting
+from .count.lemmas import has_lemmas
 from .dumps.dump import Dump
 from .errors import BuildError, DumpError
 from .generate import driver as generating
@@ -24,7 +25,7 @@ from .settings import CountSettings, GeneratorSettings, ParserSettings
 FEW_TOKENS = 1_000_000
 _PARSE = "python jobs/wiki_parser.py DUMP --work-dir DIR"
 _COUNT = "python jobs/mapper_reducer.py --only --work-dir DIR"
-_UNSPACED_LANGUAGES = {"ja", "zh", "th", "lo", "km", "my", "yue", "wuu", "gan", "lzh"}
+_UNSPACED_LANGUAGES = {"yue", "wuu", "gan", "lzh"}  # and those that have a segmenter
 
 
 def build(
@@ -88,17 +89,17 @@ def _cautions(manifest: Manifest) -> list[str]:
             "the text has no links and mentions no title, so ssa-n and ssa-p have no concepts: "
             "try --concepts-from MODEL"
         )
-    parts = {"stemmer": language.stemmed, "stop list": language.stop_words}
-    if missing := [name for name, present in parts.items() if not present]:
+    code, segmenter = language.code, SEGMENTERS.get(language.code)
+    if not (language.stemmed or segmenter or has_lemmas(code)):
+        cautions.append(f"there is no stemmer for the language {code!r}, so each form is a word")
+    if not language.stop_words:
         cautions.append(
-            f"there is no {' and no '.join(missing)} for the language {language.code!r}, "
-            "so the model does without"
+            f"the language {code!r} has no stop list, and the text is too short to count one"
         )
-    if language.code in _UNSPACED_LANGUAGES and not language.segmenter:
-        known = SEGMENTERS.get(language.code)
-        remedy = f"run `{install_command(language.code)}` and build again" if known else ""
+    if (segmenter or code in _UNSPACED_LANGUAGES) and not language.segmenter:
+        remedy = segmenter and f"run `{install_command(segmenter.extra or code)}` and build again"
         cautions.append(
-            f"the language {language.code!r} has no spaces between words, and each run of letters "
-            f"was taken for one: {remedy or 'put spaces between them first'}"
+            f"spaces do not part all words of the language {code!r}, and each run of letters was "
+            f"taken for one: {remedy or 'put spaces between them first'}"
         )
     return cautions

@@ -25,7 +25,7 @@ def within(kind: Callable[[str], float], low: float, high: float) -> Callable[[s
 
 
 def _language_code(text: str) -> str:
-    if not re.fullmatch(r"[a-z]{2,3}(-[a-z]+)*", text.lower()):
+    if not re.fullmatch(r"[a-z]{2,3}(-[a-z]+)*|simple", text.lower()):
         raise ArgumentTypeError(f"needs an ISO 639 code such as en or fr, not {text!r}")
     return text.lower()
 

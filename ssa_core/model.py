@@ -23,6 +23,7 @@ from ssa_core.store.folder import Folder, model_folder
 from ssa_core.store.manifest import MANIFEST, Manifest
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
+from ssa_core.text.codes import standard_code
 
 _BATCH = 8192
 
@@ -188,7 +189,10 @@ class Model:
         if self.default_measure.are_words(first, second):
             words = first.words[0], second.words[0]
             return Explanation(score, self._explainer.words(*words, score, top))
-        return self._explainer.texts(first, second, score, top)
+        written = [
+            [use.written for use in uses] for uses in map(Reader.uses, scorer.readers, (a, b))
+        ]
+        return self._explainer.texts(first, second, written, score, top)
 
     def article_url(self, title: str) -> str | None:
         """The address of a concept's article, if the model's wiki is on the web."""
@@ -218,10 +222,13 @@ class Model:
         known = " and ".join(map(repr, self._readers))
         if isinstance(languages, str) or len(languages) != 2:
             raise UsageError(f"languages needs two codes, not {languages!r}: the model has {known}")
-        for code in languages:
-            if code not in self._readers:
-                raise UsageError(f"the model has no language {code!r}: it has {known}")
-        return self._readers[languages[0]], self._readers[languages[1]]
+        readers = {standard_code(code): reader for code, reader in self._readers.items()}
+        readers |= self._readers
+        first, second = (readers.get(c) or readers.get(standard_code(str(c))) for c in languages)
+        if not (first and second):
+            lacking = languages[bool(first)]
+            raise UsageError(f"the model has no language {lacking!r}: it has {known}")
+        return first, second
 
 
 def load(path: Folder | None = None) -> Model:

@@ -28,6 +28,15 @@ def data():
 
 
 @pytest.fixture(scope="session")
+def large_model(data, tmp_path_factory):
+    """The model of 21,000 English articles. It takes minutes, so its tests are marked `large`."""
+    dump, folder = data / "corpora/enwiki-large-multistream.xml.bz2", tmp_path_factory.mktemp("en")
+    result = script("mapper_reducer.py", dump, "--model", folder / "model")
+    assert result.returncode == 0, result.stderr
+    return ssa_core.load(folder / "model")
+
+
+@pytest.fixture(scope="session")
 def pages():
     return made_up_wiki()
 

@@ -15,7 +15,7 @@ from scipy.sparse import csr_array
 
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
-from ssa_core.text.words import without_accents
+from ssa_core.text.words import is_number, without_accents
 
 from ..corpus.arrays import Floats, Ints
 
@@ -67,7 +67,7 @@ def axes_of(store: Store, words: Sequence[Word]) -> Floats:
 def commonest(store: Store) -> list[Word]:
     """The words that have a signature, commonest first."""
     positions = store.signatures[store.manifest.language.code].positions.tolist()
-    words = (word for word in map(store.word_at, positions) if not word.stem[0].isdigit())
+    words = (word for word in map(store.word_at, positions) if not is_number(word.stem))
     return sorted(words, key=lambda word: (-word.frequency, word.stem))
 
 
@@ -85,7 +85,9 @@ class Aligner:
         seed = sorted(seed)  # The order of sums changes their rounding.
         self.pool = [*dict.fromkeys([*commonest(host), *(word for word, _ in seed)])]
         self.searched = axes_of(host, self.pool[:SEARCHED_WORDS])
-        self._spellings = np.array([without_accents(word.spelling) for word in self.pool], object)
+        self._spellings = np.array(
+            [without_accents(word.spelling.lower()) for word in self.pool], object
+        )
         self._rarities = _rarities(host, self.pool)
         self._alike: defaultdict[str, dict[int, str]] = defaultdict(dict)
         for place, spelling in enumerate(self._spellings):
@@ -108,7 +110,10 @@ class Aligner:
 
     def translations(self, words: Sequence[Word]) -> Translations:
         """The likely translations of some of the guest's words."""
-        mapped, spellings = self._mapped(words), [without_accents(w.spelling) for w in words]
+        mapped, spellings = (
+            self._mapped(words),
+            [without_accents(w.spelling.lower()) for w in words],
+        )
         rows, columns, seeded = self._candidates(words, spellings, mapped)
         distinct, places = np.unique(columns, return_inverse=True)
         axes = axes_of(self._host, [self.pool[column] for column in distinct])

@@ -18,7 +18,7 @@ from .alignment import Aligner
 from .cl_msr.driver import ClMsrPlan, write_cl_msr
 from .jobs import CollectLanguageLinks, LinksPlan
 from .merging import write_bridge
-from .seeds import Excluded, seed_pairs
+from .seeds import Excluded, seed_pairs, wiki_of
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ def dump_links(engine: Engine, dump: Dump, models: Sequence[Model], own: int) ->
     folder = engine.work.scratch / "links"
     engine.work.clear(folder)
     folder.mkdir(parents=True)
-    plan = LinksPlan(models[own].manifest.language, models[1 - own].languages[0])
+    plan = LinksPlan(models[own].manifest.language, wiki_of(models[1 - own]))
     splits = write_splits(engine, [dump], folder)
     engine.run(CollectLanguageLinks, plan, [splits], folder / "found", (), 1)
     (entries,) = engine.work.output(folder / "found").values("links")
@@ -64,12 +64,14 @@ def bridge(
     log.info("Describing the words of %s by the concepts of %s", guest.path.name, host.path.name)
     aligner = Aligner(host.store, guest.store, seed, (ours, theirs))
     write_bridge(writer, host.store, guest.store, aligner)
-    tables, about = writer.finish(host.manifest.format, is_bridge=True), guest.manifest
+    format = max(host.manifest.format, guest.manifest.format)
+    tables, about = writer.finish(format, is_bridge=True), guest.manifest
     return replace(
         host.manifest,
         settings={**host.manifest.settings, **(asdict(cl_msr.settings) if cl_msr else {})},
         tables_folder=tables_folder_name(tables),
         tables=tables,
         tuned=None,
+        format=format,
         guest=Guest(about.language, about.inputs, about.counts.words, len(seed), guest_first),
     )

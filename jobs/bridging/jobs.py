@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from ssa_core.languages.lexicon import Entry
-from ssa_core.text.language import Language
+from ssa_core.text.base import BaseLanguage
 
 from ..dumps.dump import Split
 from ..parse.reading import PageReader
@@ -16,9 +16,9 @@ from .seeds import inline_link, title_entries
 
 @dataclass(frozen=True)
 class LinksPlan:
-    """The dump's language, and the code of the one whose links are wanted."""
+    """The dump's language, and the code of the wiki whose links are wanted."""
 
-    language: Language
+    language: BaseLanguage
     target: str
 
 

@@ -28,6 +28,7 @@ from ssa_core.store.tables import (
 from ssa_core.store.values import Profile, SparseRows, Word, guest_prefix
 from ssa_core.store.word_vectors import FULL_BYTE, SparseVectors, WordVectorRun
 from ssa_core.store.writer import ModelWriter
+from ssa_core.text.words import is_number
 
 from ..corpus.arrays import Floats
 from ..generate.reduction import NEAREST_SHARE, SAMPLED_WORDS, USUAL_HUBNESS
@@ -75,7 +76,7 @@ def _guests(
     order = np.fromiter(map(fingerprint, keys), np.uint64).argsort()
     scale = host.manifest.counts.articles / guest.manifest.counts.articles
     for positions in np.array_split(order, len(order) // 1024 + 1):
-        words = [w for w in map(guest.word_at, positions.tolist()) if not w.stem[0].isdigit()]
+        words = [w for w in map(guest.word_at, positions.tolist()) if not is_number(w.stem)]
         for some in batches(words):
             stems = [prefix + word.stem for word in some]
             counted = (w._replace(articles=max(1, round(w.articles * scale))) for w in some)

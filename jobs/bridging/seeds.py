@@ -2,8 +2,8 @@
 
 import re
 import warnings
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from ssa_core.errors import FileError
@@ -12,12 +12,15 @@ from ssa_core.io.sheets import FIRST, SECOND, Layout, Role, Sheet, as_number
 from ssa_core.languages.lexicon import Entry, known_pairs
 from ssa_core.model import Model
 from ssa_core.store.values import Word
+from ssa_core.text.codes import same_language
 from ssa_core.text.words import without_qualifier
 
 _WORD = Role("WORD", f"{FIRST.names}|{SECOND.names}")
 _SQL_ROW = re.compile(r"\((\d+),'([a-z-]+)','([^'\\]*(?:\\.[^'\\]*)*)'\)")
 _INLINE_LINK = re.compile(r"<!--.*?(?:-->|$)|\[\[ ?([a-zA-Z-]+) ?:([^\[\]|#\n]+)\]\]", re.S)
+_SIMPLE = re.compile(r"//simple\.|^simplewiki")
 _USUAL_SHARE = 0.3
+_MOST_SELF_LINKS = 0.01  # A wiki links to itself only by mistake.
 
 
 class Excluded:
@@ -66,17 +69,23 @@ def seed_pairs(
 def table_links(path: Path, models: Sequence[Model]) -> list[Entry]:
     """From `langlinks.sql.gz` of either model's wiki: page ids, and titles in other languages."""
     codes = [model.languages[0] for model in models]
-    links: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
+    side_of = cache(lambda code: [n for n, m in enumerate(models) if is_link_to(code, wiki_of(m))])
+    links: tuple[list[tuple[int, str]], ...] = ([], [])  # to each model's wiki
     is_table = False
     for line in read_lines(path, errors="replace"):  # Old rows have titles cut inside a letter.
         is_table = is_table or "`langlinks`" in line
         for page, code, title in _SQL_ROW.findall(line):
-            if code in codes:
-                links[code].append((int(page), re.sub(r"\\(.)", r"\1", title)))
-    if not (is_table and links):
+            for side in side_of(code):
+                links[side].append((int(page), re.sub(r"\\(.)", r"\1", title)))
+    if not (is_table and any(links)):
         raise FileError(f"{path} is not a table of language links to {codes[0]!r} or {codes[1]!r}")
-    target = max(links, key=lambda code: len(links[code]))  # A wiki seldom links to itself.
-    own = models[1 - codes.index(target)]
+    target = int(len(links[1]) > len(links[0]))
+    own, to_itself = models[1 - target], len(links[1 - target])
+    if to_itself > max(1, _MOST_SELF_LINKS * len(links[target])):
+        raise FileError(
+            f"{path} links to both {codes[0]!r} and {codes[1]!r}, so it is a third wiki's: "
+            "take the table from the same wiki as one model's dump"
+        )
     titled = ((own.store.title_of_page(page), title) for page, title in links[target])
     entries = title_entries((mine, theirs) for mine, theirs in titled if mine)
     if not entries:
@@ -84,13 +93,24 @@ def table_links(path: Path, models: Sequence[Model]) -> list[Entry]:
             f"no page of {path} is an article of {own.path.name}: "
             "take the table from the same wiki as that model's dump"
         )
-    return entries if target == codes[1] else [(b, a) for a, b in entries]
+    return entries if target else [(b, a) for a, b in entries]
 
 
-def inline_link(wikitext: str, code: str) -> str | None:
+def wiki_of(model: Model) -> str:
+    """What language links call a model's wiki: its language, unless it is Simple English."""
+    names = [model.manifest.article_url, *(entry.name for entry in model.manifest.inputs)]
+    return "simple" if any(map(_SIMPLE.search, names)) else model.languages[0]
+
+
+def is_link_to(prefix: str, wiki: str) -> bool:
+    """Whether a language link's code names a wiki, as "no" does that in "nb"."""
+    return prefix == wiki if "simple" in (prefix, wiki) else same_language(prefix, wiki)
+
+
+def inline_link(wikitext: str, wiki: str) -> str | None:
     """The title in `[[fr:Titre]]`, as dumps had them until 2013."""
     links = _INLINE_LINK.findall(wikitext)
-    return next((title for prefix, title in links if prefix.lower() == code), None)
+    return next((title for prefix, title in links if is_link_to(prefix.lower(), wiki)), None)
 
 
 def title_entries(pairs: Iterable[Entry]) -> list[Entry]:

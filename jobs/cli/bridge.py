@@ -10,6 +10,7 @@ from ssa_core.cli import flags
 from ssa_core.errors import UsageError
 from ssa_core.languages.lexicon import Entry, read_lexicon
 from ssa_core.model import Model
+from ssa_core.text.codes import same_language
 
 from ..bridging.cl_msr.driver import ClMsrPlan, remove_stage_outputs
 from ..bridging.cl_msr.tagging import default_tagger, load_tagger
@@ -97,7 +98,7 @@ def _models(options: Namespace) -> list[Model]:
             raise UsageError(f"{model.path} is a bridge already: name models of one language each")
         if model.path.resolve() == Path(options.model).expanduser().resolve():
             raise UsageError(f"the bridge would replace {model.path}: give --model a new folder")
-    if models[0].languages == models[1].languages:
+    if same_language(*(model.languages[0] for model in models)):
         raise UsageError(f"both models are in {models[0].languages[0]!r}: name two languages")
     return models
 
@@ -132,12 +133,13 @@ def _side(dump: Dump, models: Sequence[Model]) -> int:
     """The model that was built from a dump of this name, or else the one of its language."""
     names = [[entry.name for entry in model.manifest.inputs] for model in models]
     built = [side for side, own in enumerate(names) if Path(dump.name).name in own]
-    codes, code = [model.languages[0] for model in models], dump.site.language.partition("-")[0]
+    codes, code = [model.languages[0] for model in models], dump.site.language
     if len(built) == 1:
         return built[0]
-    if code not in codes:
-        raise UsageError(f"{dump.name} is in {code!r}, but the models are {' and '.join(codes)}")
-    return codes.index(code)
+    for side, own in enumerate(codes):
+        if same_language(own, code):
+            return side
+    raise UsageError(f"{dump.name} is in {code!r}, but the models are {' and '.join(codes)}")
 
 
 def _assignment(text: str) -> tuple[str, str]:

@@ -1,15 +1,16 @@
 """A block of articles: the only form in which later stages see the corpus."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ssa_core.store.dbm import fingerprint
+from ssa_core.text.phrases import MULTIPLIER
 
 from .arrays import Ints, Keys, Mask
 
-_NO_STEM = fingerprint(b"")
+NO_STEM = np.uint64(fingerprint(b""))
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,12 @@ class Articles:
 
     titles: Keys
     spellings: Keys
-    stems: Keys  # of each spelling; a stop word's is ""
+    cases: Ints  # of each spelling. One that has several is listed once with each.
+    stems: (
+        Keys  # of each spelling: Snowball's, or after `Lexicon.read` its key. A stop word's is "".
+    )
     tokens: Ints  # places in `spellings`. Place 0, whose spelling is "", follows each article.
+    hyphens: Ints  # the places of tokens that a hyphen joins to the next, with no third
     link_starts: Ints  # Link i covers tokens[link_starts[i]:link_stops[i]].
     link_stops: Ints
     link_targets: Keys
@@ -27,8 +32,23 @@ class Articles:
     @property
     def content(self) -> Mask:
         """Whether each spelling is a content word."""
-        content: Mask = self.stems != _NO_STEM
+        content: Mask = self.stems != NO_STEM
         return content
+
+    def forms(self) -> Keys:
+        """The `form_keys` of each spelling."""
+        return form_keys(self.spellings, self.cases)
+
+    def compounds(self) -> Keys:
+        """The hash of each hyphenated pair, as a phrase."""
+        firsts, seconds = (self.spellings[self.tokens[self.hyphens + n]] for n in (0, 1))
+        return firsts * np.uint64(MULTIPLIER) + seconds
+
+    def stopped(self, stop_words: Keys) -> "Articles":
+        """With more stop words, known by the fingerprints of their spellings."""
+        return replace(
+            self, stems=np.where(np.isin(self.spellings, stop_words), NO_STEM, self.stems)
+        )
 
     def owners(self) -> Ints:
         """For each token, the place of its article in `titles`."""
@@ -42,3 +62,8 @@ class PageIds(NamedTuple):
 
     ids: Ints  # 0 where the dump gives none
     titles: Keys
+
+
+def form_keys(spellings: Keys, cases: Ints) -> Keys:
+    """What a spelling with a case is known by. With no case, that is its own fingerprint."""
+    return spellings + cases.astype(np.uint64)

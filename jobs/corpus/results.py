@@ -10,7 +10,7 @@ from ..settings import CountSettings, ParserSettings
 # In the parser's folder, beside its lookup tables: the outputs of its jobs.
 PARSED, INVENTORY = "articles", "inventory"
 # In the folder of the ssa-mapper and ssa-reducer.
-COUNTS = "counts"
+CHOSEN_WORDS, COUNTS = "words", "counts"
 
 
 @dataclass(frozen=True)

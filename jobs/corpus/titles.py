@@ -1,7 +1,7 @@
 """Numbers the concepts, and follows redirects to them.
 
-A concept is any title that is not a redirect, whether or not the dump has its page (thesis 2.4).
-Concepts are numbered in the order of their titles' fingerprints.
+A concept is any title but a redirect or a disambiguation page, whether or not the dump has its page
+(thesis 2.4). Concepts are numbered in the order of their titles' fingerprints.
 """
 
 from dataclasses import dataclass
@@ -30,11 +30,12 @@ class TitleList(Keyed):
 class Titles(Keyed):
     """Every title of the corpus, with the concept at the end of its redirects."""
 
-    concepts: Ints  # -1 for a redirect that loops, or that leaves the main namespace
+    concepts: Ints  # -1 for a disambiguation page, and a redirect that loops or leads out
 
     def concepts_of(self, titles: Keys) -> Ints:
-        """The concept of each title. The titles must be from the corpus that made the table."""
-        return self.concepts[self.numbers(titles)].astype(np.int64)
+        """The concept of each title, or -1 if it has none."""
+        rows = self.numbers(titles)
+        return np.where(rows >= 0, self.concepts[rows], -1).astype(np.int64)
 
 
 def follow_redirects(titles: TitleList) -> Titles:

@@ -1,8 +1,7 @@
-"""The words that get a profile, numbered in the order of their stems' fingerprints."""
+"""The words that get a profile, numbered in the order of their keys' fingerprints."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,19 +14,21 @@ USAGE_WORDS = 10_000
 
 @dataclass(frozen=True)
 class Vocabulary(Keyed, Lines):
-    """Each line is a stem, a tab, and the commonest word with that stem."""
+    """Each line is a word's key, a tab, and the word as it is most often written."""
 
     frequencies: Ints
 
-    def entries(self, start: int, stop: int) -> list[tuple[str, str]]:
-        """The stem and the spelling of each of a run of words."""
-        return [line.partition("\t")[::2] for line in self.lines(start, stop)]
+    @classmethod
+    def of(cls, words: Sequence[tuple[str, str, int]]) -> "Vocabulary":
+        """From each word's key, spelling and count, in any order."""
+        keys = fingerprints([key for key, _, _ in words])
+        ordered = [words[place] for place in keys.argsort().tolist()]
+        text, sizes = Lines.pack([f"{key}\t{spelling}" for key, spelling, _ in ordered])
+        return cls(text, sizes, np.sort(keys), np.array([n for _, _, n in ordered], np.int64))
 
-    def frequent(self, least: int) -> "Vocabulary":
-        """The words that were seen at least so often."""
-        keep = self.frequencies >= least
-        text = self.text[np.repeat(keep, self.sizes)]
-        return Vocabulary(text, self.sizes[keep], self.keys[keep], self.frequencies[keep])
+    def entries(self, start: int, stop: int) -> list[tuple[str, str]]:
+        """The key and the spelling of each of a run of words."""
+        return [line.partition("\t")[::2] for line in self.lines(start, stop)]
 
     def partition_starts(self, partitions: int) -> Ints:
         """The first word of each partition but the first, for an even share of tokens in each."""
@@ -72,11 +73,3 @@ class ContextWords(Columns):
     def usage_frequencies(self) -> Ints:
         """The count of each column of usage: two for each word, as it stands before or after."""
         return np.repeat(np.append(self.stop_frequencies, self.frequencies[:USAGE_WORDS]), 2)
-
-
-class Spellings(NamedTuple):
-    """Of one partition of the inventory."""
-
-    accented: list[tuple[int, str, str]]  # the count, spelling and stem of each word with an accent
-    bare_keys: Keys  # of all other spellings. One may come several times.
-    bare_counts: Ints

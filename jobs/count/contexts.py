@@ -61,7 +61,7 @@ class ContextKeys:
         self._article_columns = WIDE_COLUMN.pack(titles.concepts_of(articles.titles))
 
     def margin_keys(self, mentions: dict[Step, Spans]) -> Iterator[Batch]:
-        """Marginal counts: keys with no word, for each concept's mentions by step, and its article's words."""
+        """Keys with no word, for each concept's marginals: its mentions and its article's words."""
         for step, spans in mentions.items():
             yield _batch(Channel.CONCEPT, WIDE_COLUMN.pack(spans.labels) | step)
         yield _batch(Channel.ARTICLE, self._own_articles())

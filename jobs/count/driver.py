@@ -1,22 +1,29 @@
 """Stage 2: from articles to raw co-occurrence counts."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
+
+import numpy as np
 
 from ssa_core.store.manifest import CorpusCounts
 
 from ..corpus.anchors import Anchors
+from ..corpus.arrays import fingerprints
+from ..corpus.counts import Counts
+from ..corpus.forms import BUCKETS, Halves, VariantSlots
 from ..corpus.keys import NARROW_COLUMN, WIDE_COLUMN, WIDE_WORD
 from ..corpus.mentions import Mentions
-from ..corpus.results import COUNTS, INVENTORY, CountedCorpus, ParsedCorpus
+from ..corpus.results import CHOSEN_WORDS, COUNTS, INVENTORY, CountedCorpus, ParsedCorpus
 from ..corpus.titles import Titles
 from ..corpus.vocabulary import ContextWords, Vocabulary
 from ..runtime.engine import Engine
 from ..runtime.receipts import Finished, Stage
+from ..runtime.records import Output
 from ..settings import CountSettings
-from .jobs import CountContexts, CountPlan
+from .jobs import ChooseWords, CountContexts, CountPlan, WordsPlan
+from .lexicon import Lexicon
 
 STAGE = Stage("ssa-counts", __name__, CountedCorpus)
 
@@ -36,26 +43,23 @@ def count(
 def _count(
     engine: Engine, parsed: Finished[ParsedCorpus], settings: CountSettings, folder: Path
 ) -> CountedCorpus:
-    corpus, inventory, tokens = parsed.result, engine.work.output(parsed.folder / INVENTORY), 0
-
-    def frequent_words() -> Iterator[Vocabulary]:
-        nonlocal tokens
-        for words in inventory.values("vocabulary"):
-            tokens += int(words.frequencies.sum())
-            yield words.frequent(settings.min_word_count)
-
-    vocabulary = Vocabulary.write(folder, frequent_words())
-    stop_words = {word: n for part in inventory.values("stops") for word, n in part.items()}
+    corpus, articles = parsed.result, parsed.folder / parsed.result.linked
+    words = _choose_words(engine, parsed, settings.min_word_count, folder)
+    vocabulary = Vocabulary.write(folder, [Vocabulary.of([*chain(*words.values("vocabulary"))])])
+    Lexicon.write(folder, [Lexicon.of(words.values("lexicon"))])
+    tokens = sum(tokens for tokens, _ in words.values("totals"))
+    stop_words = {word: n for _, part in words.values("totals") for word, n in part.items() if n}
     contexts = ContextWords.write(folder, [ContextWords.of(vocabulary, stop_words)])
     # Tasks would find these too, but each after some work.
     WIDE_WORD.check(len(vocabulary))
     WIDE_COLUMN.check(corpus.concepts)
     NARROW_COLUMN.check(max(len(contexts.words), len(contexts.usage_frequencies())))
 
-    plan = CountPlan(settings, corpus.partitions, corpus.concepts)
+    plan = CountPlan(
+        settings, corpus.partitions, corpus.concepts, fingerprints(corpus.language.stop_words)
+    )
     tables = [Anchors.path(parsed.folder), Titles.path(parsed.folder)]
-    tables += [Vocabulary.path(folder), ContextWords.path(folder)]
-    articles = parsed.folder / corpus.linked
+    tables += [Vocabulary.path(folder), ContextWords.path(folder), Lexicon.path(folder)]
     engine.run(CountContexts, plan, [articles], folder / COUNTS, tables, corpus.partitions)
     margins = engine.work.output(folder / COUNTS).values("margins")
     mentions, by_step = Mentions.of(margins, corpus.concepts, tokens)
@@ -66,3 +70,20 @@ def _count(
     added = min(corpus.added_links, counts.manual_links)
     counts = replace(counts, manual_links=counts.manual_links - added, added_links=added)
     return CountedCorpus(parsed.stamp, settings, counts)
+
+
+def _choose_words(
+    engine: Engine, parsed: Finished[ParsedCorpus], min_count: int, folder: Path
+) -> Output:
+    corpus, inventory = parsed.result, engine.work.output(parsed.folder / INVENTORY)
+    halves, buckets = (Counts.total(inventory.values(kind)) for kind in ("halves", "background"))
+    background = np.bincount(buckets.keys.view(np.int64), buckets.counts, BUCKETS).astype(np.int64)
+    Halves.write(folder, [Halves(halves.keys, halves.counts)])
+    VariantSlots.write(folder, [VariantSlots.of([*inventory.values("variants")], background)])
+    plan, tables = (
+        WordsPlan(corpus.language, min_count),
+        [Halves.path(folder), VariantSlots.path(folder)],
+    )
+    sources = [parsed.folder / corpus.linked, parsed.folder / INVENTORY]
+    engine.run(ChooseWords, plan, sources, folder / CHOSEN_WORDS, tables, corpus.partitions)
+    return engine.work.output(folder / CHOSEN_WORDS)

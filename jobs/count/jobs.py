@@ -1,12 +1,18 @@
-"""The ssa-mapper and ssa-reducer (thesis 5.2.2 and 5.2.3)."""
+"""The ssa-mapper and ssa-reducer (thesis 5.2.2 and 5.2.3), and the job that chooses their words."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
+from ssa_core.text.language import Language
+
 from ..corpus.anchors import Anchors
+from ..corpus.arrays import Keys, fingerprints
 from ..corpus.articles import Articles
 from ..corpus.counts import Counts, KeyCounter
-from ..corpus.keys import Step
+from ..corpus.forms import FormPartition, Halves, VariantSlots
+from ..corpus.keys import ROW, Step
 from ..corpus.titles import Titles
 from ..corpus.vocabulary import ContextWords, Vocabulary
 from ..runtime.job import Job
@@ -14,15 +20,78 @@ from ..runtime.records import Key, Records, keyed
 from ..settings import CountSettings
 from .annotation import Annotator
 from .contexts import ContextKeys, margin_bounds, word_bounds
+from .lexicon import Lexicon, without_halves
+from .variants import used_alike, variant_contexts
+from .words import Grouper
+
+
+@dataclass(frozen=True)
+class WordsPlan:
+    """A word that is seen less often than `min_count` gets no row."""
+
+    language: Language
+    min_count: int
+
+
+class ChooseWords(Job[WordsPlan]):
+    """Choosing the words: which forms share a row."""
+
+    READS = ("articles", "forms")
+
+    def mapper_init(self) -> None:
+        """Opens the forms whose contexts are to be compared, and starts a buffer of keys."""
+        self.variants, self.stop_words = (
+            self.table(VariantSlots),
+            fingerprints(self.plan.language.stop_words),
+        )
+        self.contexts = KeyCounter(lambda _: ROW.edges(self.variants.edges), share=0.5)
+
+    def mapper(self, key: Key, value: Articles | FormPartition) -> Records:
+        """Counts the contexts of a block's variants, and passes forms on to meet those counts."""
+        if isinstance(value, Articles):
+            keys = variant_contexts(value.stopped(self.stop_words), self.variants)
+            yield from keyed("forms", self.contexts.add([keys]))
+        else:
+            yield key, value
+
+    def mapper_final(self) -> Records:
+        """Emits the counts that are still in the buffer."""
+        return keyed("forms", self.contexts.flush())
+
+    def reducer_init(self) -> None:
+        """Opens the language's lemmas."""
+        self.grouper = Grouper(self.plan.language, self.plan.min_count)
+
+    def reducer(self, key: Key, parts: Iterator[Counts | FormPartition]) -> Records:
+        """Gives a partition's words, and the forms that lead to each."""
+        partitions: list[FormPartition] = []
+
+        def counts() -> Iterator[Counts]:
+            for part in parts:
+                if isinstance(part, Counts):
+                    yield part
+                else:
+                    partitions.append(part)
+
+        contexts, (partition,) = Counts.total(counts()), partitions
+        alike = used_alike(partition.variants, contexts, self.table(VariantSlots))
+        words = self.grouper.words(without_halves(partition.forms, self.table(Halves)), alike)
+        self.increment_counter("ssa", "words", len(words.vocabulary))
+        forms = np.fromiter(words.lexicon, np.uint64, len(words.lexicon))
+        yield Key("vocabulary", key.number), words.vocabulary
+        yield Key("lexicon", key.number), (forms, fingerprints([*words.lexicon.values()]))
+        yield Key("aliases", key.number), words.aliases
+        yield Key("totals", key.number), (words.tokens, words.stop_words)
 
 
 @dataclass(frozen=True)
 class CountPlan:
-    """The settings, and the sizes that decide how keys are partitioned."""
+    """The settings, the sizes that decide how keys are partitioned, and the stop list's hashes."""
 
     settings: CountSettings
     partitions: int
     concepts: int
+    stop_words: Keys
 
 
 class CountContexts(Job[CountPlan]):
@@ -32,7 +101,7 @@ class CountContexts(Job[CountPlan]):
 
     def mapper_init(self) -> None:
         """Opens the lookup tables, and starts the two buffers of keys."""
-        self.titles = self.table(Titles)
+        self.titles, self.lexicon = self.table(Titles), self.table(Lexicon)
         self.annotator = Annotator(self.table(Anchors), self.titles, self.plan.settings)
         self.vocabulary, self.context_words = self.table(Vocabulary), self.table(ContextWords)
         self.contexts = KeyCounter(word_bounds(self.vocabulary, self.plan.partitions))
@@ -40,10 +109,10 @@ class CountContexts(Job[CountPlan]):
 
     def mapper(self, _: Key, block: Articles) -> Records:
         """The ssa-mapper: marks a block's concepts, and counts each word with its contexts."""
-        mentions = self.annotator.annotate(block)
+        mentions = self.annotator.annotate(block.stopped(self.plan.stop_words))
         for step, spans in mentions.items():
             self.increment_counter("ssa", step.name.lower().replace("_", " "), len(spans.starts))
-        keys_of = ContextKeys(block, self.vocabulary, self.titles)
+        keys_of = ContextKeys(self.lexicon.read(block), self.vocabulary, self.titles)
         yield from keyed("margins", self.margins.add(keys_of.margin_keys(mentions)))
         for keys in (
             keys_of.concept_keys(mentions, self.plan.settings.window),

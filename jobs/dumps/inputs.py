@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ssa_core.io.documents import holds_documents
+from ssa_core.text.codes import same_language
 
 from ..errors import DumpError
 from ..runtime.engine import Engine
@@ -62,7 +63,7 @@ def language_of(dumps: Sequence[Dump]) -> str:
     for dump in headed:
         if not dump.site.language:
             raise DumpError(f"{dump.name} does not say what language it is in: pass --language XX")
-        if dump.site.language != headed[0].site.language:
+        if not same_language(dump.site.language, headed[0].site.language):
             raise DumpError(
                 f"{headed[0].name} is in {headed[0].site.language!r} but {dump.name} is in "
                 f"{dump.site.language!r}: build a model for each, or pass --language XX"

@@ -9,20 +9,19 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from ssa_core.store.manifest import Manifest
-from ssa_core.store.tables import ALIASES
 from ssa_core.store.writer import ModelWriter, tables_folder_name
 
 from ..corpus.anchors import Anchors
 from ..corpus.mentions import Mentions
-from ..corpus.results import COUNTS, INVENTORY, PARSED, CountedCorpus, ParsedCorpus
+from ..corpus.results import CHOSEN_WORDS, COUNTS, PARSED, CountedCorpus, ParsedCorpus
 from ..corpus.titles import ConceptNames, Titles
 from ..corpus.vocabulary import ContextWords, Vocabulary
 from ..runtime.engine import Engine
 from ..runtime.receipts import Finished, Stage
 from ..settings import GeneratorSettings
 from . import writing
-from .aliases import aliases
 from .jobs import GenerateProfiles, GeneratorPlan
+from .smoothing import relatives_of
 
 log = logging.getLogger(__name__)
 
@@ -58,9 +57,14 @@ def generate(
     with threadpool_limits(1), ThreadPoolExecutor(min(engine.cores, _FITS_AT_ONCE)) as threads:
         fits = threads.map(partial(writing.fit_space, output.values, contexts), names)
         # The fits take unequal times, and this fills the wait.
-        others = threads.submit(_write_names, engine, parsed, counting, vocabulary, writer)
-        spaces = dict(zip(names, fits, strict=True))
-        writing.write_words(writer, output.values, vocabulary, contexts, spaces, engine.cores)
+        others = threads.submit(_write_names, engine, parsed, counted, writer)
+        relatives = relatives_of(vocabulary, corpus.language)
+        spaces, cores = dict(zip(names, fits, strict=True)), engine.cores
+        dense = writing.project_words(output.values, spaces, len(vocabulary), target.parent, cores)
+        lsa = spaces.get("lsa")
+        writing.write_words(
+            writer, output.values, vocabulary, contexts, dense, relatives, lsa, cores
+        )
     others.result()
     if counting.settings.pmi:
         writing.write_near(writer, output.values("near"), vocabulary)
@@ -81,16 +85,16 @@ def generate(
 def _write_names(
     engine: Engine,
     parsed: Finished[ParsedCorpus],
-    counted: CountedCorpus,
-    vocabulary: Vocabulary,
+    counted: Finished[CountedCorpus],
     writer: ModelWriter,
 ) -> None:
-    """The tables that come from the parser's output."""
+    """The tables of names: phrases, titles and the forms of words."""
     folder = parsed.folder
-    writing.write_phrases(writer, Anchors.open(Anchors.path(folder)), counted.settings)
+    writing.write_phrases(writer, Anchors.open(Anchors.path(folder)), counted.result.settings)
     writing.write_titles(writer, ConceptNames.open(ConceptNames.path(folder)))
-    spellings = partial(engine.work.output(folder / INVENTORY).values, "spellings")
-    found = aliases(spellings, vocabulary, parsed.result.language)
-    writer.write_unordered(ALIASES, ALIASES.records(found, found.values()))
-    ids = engine.work.output(folder / PARSED).values("ids")
-    writing.write_pages(writer, ids, Titles.open(Titles.path(folder)))
+    writing.write_aliases(
+        writer, engine.work.output(counted.folder / CHOSEN_WORDS).values("aliases")
+    )
+    titles, listed = Titles.open(Titles.path(folder)), engine.work.output(folder / PARSED)
+    writing.write_disambiguations(writer, listed.values("disambiguations"), titles)
+    writing.write_pages(writer, listed.values("ids"), titles)

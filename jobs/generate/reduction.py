@@ -25,7 +25,7 @@ USUAL_HUBNESS = 0.35
 _SPARE_AXES = 20
 _LEADING_COLUMNS = 2000
 _ROWS_AT_ONCE = 2000
-_REFINEMENTS = 3
+_REFINEMENTS = 12
 _LENGTH = 2048
 _SLICE = 64  # Columns multiplied at once. So many stay in the cache, which doubles the speed.
 

@@ -2,22 +2,26 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ssa_core.store.codecs import NumberMap
 from ssa_core.store.dbm import fingerprint
 from ssa_core.store.signatures import MOST_SIGNATURES, Signatures, signs
 from ssa_core.store.tables import (
+    ALIASES,
     COMMON,
     CONCEPTS,
     CONTEXT_STEMS,
+    DISAMBIGUATIONS,
     ESA,
     LSA,
     NEAR,
@@ -37,11 +41,12 @@ from ssa_core.store.word_vectors import WordVectorRun
 from ssa_core.store.writer import ModelWriter
 
 from ..corpus.anchors import Anchors
-from ..corpus.arrays import Keys
+from ..corpus.arrays import Keys, fingerprints
 from ..corpus.articles import PageIds
 from ..corpus.titles import ConceptNames, Titles
 from ..corpus.vocabulary import ContextWords, Vocabulary
 from ..settings import CountSettings
+from .dense import SPACES, DenseVectors
 from .profiles import Entries
 from .reduction import Reduction
 
@@ -60,27 +65,44 @@ def fit_space(output: Output, context_words: ContextWords, space: str) -> Reduct
     return Reduction(output(space), context_words, width, AXES[space])
 
 
+def project_words(
+    output: Output, spaces: dict[str, Reduction], words: int, scratch: Path, cores: int
+) -> DenseVectors:
+    """Projects all words' rows onto the fitted axes."""
+
+    def runs() -> Iterator[Sequence[Any]]:
+        start = 0
+        for rows in zip(*map(output, SPACES), strict=True):
+            yield range(start, start := start + len(rows[0].ends) - 1), *rows
+
+    dense = DenseVectors(spaces, words, scratch)
+    deque(_ahead(dense.add, runs(), min(cores, _MOST_THREADS)), maxlen=0)
+    return dense
+
+
 def write_words(
     writer: ModelWriter,
     output: Output,
     vocabulary: Vocabulary,
     contexts: ContextWords,
-    spaces: dict[str, Reduction],
+    dense: DenseVectors,
+    relatives: csr_array,
+    lsa: Reduction | None,
     cores: int,
 ) -> None:
     """The tables that have a key for each word, and `COMMON`."""
     signed = np.zeros(len(vocabulary), bool)
     signed[np.argsort(-vocabulary.frequencies, kind="stable")[:MOST_SIGNATURES]] = True
     bits, articles = [signs(np.empty((0, 0)))], [np.empty(0, int)]
-    runs = zip(output("entries"), *map(output, spaces), strict=True)
-    encode = partial(_encoded, vocabulary, contexts, spaces)
+    runs = zip(output("entries"), *([output("lsa")] if lsa else []), strict=True)
+    encode = partial(_encoded, vocabulary, contexts, dense, relatives, lsa)
     with ExitStack() as stack:
         tables: list[Table[str, Any, Any]] = [
             WORDS,
             SSA,
             PMI,
             ESA,
-            *([LSA] if "lsa" in spaces else []),
+            *([LSA] if lsa else []),
         ]
         files = {table.name: stack.enter_context(writer.table(table)) for table in tables}
         for entries, records, own_bits in _ahead(encode, runs, min(cores, _MOST_THREADS)):
@@ -136,6 +158,25 @@ def write_titles(writer: ModelWriter, names: ConceptNames) -> None:
     )
 
 
+def write_aliases(writer: ModelWriter, partitions: Iterable[Mapping[str, tuple[int, str]]]) -> None:
+    """Where two partitions claim a form, the claim of higher standing wins."""
+    best: dict[str, tuple[int, str]] = {}
+    for aliases in partitions:
+        best |= {form: max(claim, best.get(form, claim)) for form, claim in aliases.items()}
+    writer.write_unordered(ALIASES, ALIASES.records(best, (key for _, key in best.values())))
+
+
+def write_disambiguations(
+    writer: ModelWriter, blocks: Iterable[Mapping[str, list[str]]], titles: Titles
+) -> None:
+    """The concepts that each disambiguation page lists, in its order."""
+    listed: dict[str, list[int]] = {}
+    for title, targets in sorted(chain.from_iterable(block.items() for block in blocks)):
+        concepts = titles.concepts_of(fingerprints(targets))
+        listed[title] = [*dict.fromkeys(concepts[concepts >= 0].tolist())]
+    writer.write_unordered(DISAMBIGUATIONS, DISAMBIGUATIONS.records(listed, listed.values()))
+
+
 def write_pages(writer: ModelWriter, blocks: Iterable[PageIds], titles: Titles) -> None:
     """The concept of each article whose page has an id."""
     pairs = [(ids[ids > 0], titles.concepts_of(keys)[ids > 0]) for ids, keys in blocks]
@@ -146,21 +187,22 @@ def write_pages(writer: ModelWriter, blocks: Iterable[PageIds], titles: Titles) 
 def _encoded(
     vocabulary: Vocabulary,
     contexts: ContextWords,
-    spaces: dict[str, Reduction],
+    dense: DenseVectors,
+    relatives: csr_array,
+    lsa: Reduction | None,
     entries: Entries,
-    *rows: SparseRows,
+    *lsa_rows: SparseRows,
 ) -> tuple[Entries, dict[str, list[Record]], Keys]:
     """For a run of words: their entries, their records by table, and their signatures' bits."""
-    vectors = dict(zip(spaces, map(Reduction.project, spaces.values(), rows), strict=True))
+    vectors = dense.read(entries.run, relatives)
     start, stop = entries.run.start, entries.run.stop
     stems, spellings = zip(*vocabulary.entries(start, stop), strict=True)
     counts = vocabulary.frequencies[start:stop].tolist(), entries.articles.tolist()
     run = WordVectorRun(
         entries.sparse,
         contexts.columns[start:stop].tolist(),
-        spaces["topic"].hubness(vectors["topic"]).tolist(),
-        # Dividing by the singular values gives each axis the same say. LSA keeps them.
-        *(vectors[name] / spaces[name].singular_values for name in ("topic", "usage")),
+        dense.hubness[start:stop].tolist(),
+        *vectors,
     )
     records = {
         WORDS.name: WORDS.records(stems, map(Word, stems, *counts, spellings)),
@@ -168,9 +210,9 @@ def _encoded(
         PMI.name: PMI.records(stems, entries.pmi),
         ESA.name: ESA.records(stems, entries.esa),
     }
-    if "lsa" in spaces:
-        records[LSA.name] = LSA.records(stems, vectors["lsa"])
-    return entries, records, signs(np.hstack([vectors["topic"], vectors["usage"]]))
+    if lsa:
+        records[LSA.name] = LSA.records(stems, lsa.project(*lsa_rows))
+    return entries, records, signs(np.hstack(vectors))
 
 
 def _ahead(

@@ -12,9 +12,10 @@ from ..corpus.phrases import anchor_beginnings
 from ..dumps.pages import CUT_OFF, BadPage
 from ..dumps.site import Site
 from .inventory import Inventory
-from .reading import Article, PageReader
+from .markup import DOUBTFUL
+from .reading import Article, PageReader, Redirect
 from .tally import PageTally
-from .tokens import Tokenizer
+from .tokens import BlockTokenizer
 
 BLOCK_CHARACTERS = 5_000_000
 INVENTORY_ENTRIES = 1_200_000
@@ -25,9 +26,10 @@ class ArticleCollector:
 
     def __init__(self, language: Language, categories: bool) -> None:
         self._reader = PageReader(language, categories)
-        self._tokenizer = Tokenizer(language)
+        self._tokenizer = BlockTokenizer(language)
         self._inventory = Inventory()
         self.tally = PageTally()
+        self.disambiguations: dict[str, list[str]] = {}  # the titles that each such page lists
         self._start_block()
 
     @property
@@ -41,7 +43,7 @@ class ArticleCollector:
         return len(self._tokenizer) + len(self._inventory) >= INVENTORY_ENTRIES
 
     def add(self, xml: bytes, site: Site) -> None:
-        """Reads a page: an article, a redirect, or one to count as skipped."""
+        """Reads a page: an article, a redirect, a list of senses, or one to count as skipped."""
         try:
             page = self._reader.read(xml, site)
         except BadPage as bad:
@@ -50,11 +52,22 @@ class ArticleCollector:
             self.tally.pages += reason != CUT_OFF
             return
         self.tally.pages += 1
+        linked_as = self._reader.linked_as(page.title)
+        if isinstance(page, Redirect):
+            self.tally.redirects += 1
+            (target,) = self._named([page.target])
+            if target != linked_as:  # Or else it only leads to its own title in another script.
+                self._inventory.redirects.append((linked_as, target))
+            return
+        self.tally.articles += 1
+        if linked_as != page.title:
+            self._inventory.redirects.append((linked_as, page.title))
         if isinstance(page, Article):
             self._add_article(page)
         else:
-            self._inventory.redirects.append((page.title, page.target))
-            self.tally.redirects += 1
+            self.tally.disambiguations += 1
+            self._inventory.redirects.append((page.title, ""))
+            self.disambiguations[page.title] = self._named(page.targets)
 
     def page_ids(self) -> PageIds:
         """Of the block so far."""
@@ -62,21 +75,19 @@ class ArticleCollector:
 
     def take(self) -> Articles:
         """The block so far. The collector then starts a new one."""
-        spellings, stems, tokens, starts, stops = self._tokenizer.read(self._texts)
-        has_words = starts < stops
-        targets = list(compress(self._targets, has_words.tolist()))
-        links = starts[has_words], stops[has_words], fingerprints(targets)
-        block = Articles(fingerprints(self._titles), spellings, stems, tokens, *links)
+        words = self._tokenizer.read(self._texts)
+        has_words = words.link_starts < words.link_stops
+        targets = self._named([*compress(self._targets, has_words.tolist())])
+        links = words.link_starts[has_words], words.link_stops[has_words], fingerprints(targets)
+        block = Articles(fingerprints(self._titles), *words[:5], *links)
         self._inventory.articles += self._titles
-        self._inventory.targets.update(targets)
         self._inventory.add_phrases([keys for _, keys, _ in anchor_beginnings(block)])
         self._start_block()
         return block
 
     def inventory(self) -> Inventory:
         """Of the redirects, and of all the blocks that were taken."""
-        self._inventory.words = self._tokenizer.words()
-        self._inventory.targets.update(to for _, to in self._inventory.redirects if to)
+        self._inventory.words = self._tokenizer.forms()
         return self._inventory
 
     def _start_block(self) -> None:
@@ -92,4 +103,12 @@ class ArticleCollector:
         self._texts.append(article.prose.text)
         self._targets += article.prose.targets
         self._characters += len(article.title) + len(article.prose.text)
-        self.tally.articles += 1
+
+    def _named(self, targets: list[str]) -> list[str]:
+        """Lists the titles that are concepts even if their pages are absent."""
+        new = set(targets) - self._inventory.targets
+        doubtful = {
+            t for t in new if t[:1] in ("", DOUBTFUL) or self._reader.disambiguation.is_title(t)
+        }
+        self._inventory.targets |= new - doubtful
+        return [title.removeprefix(DOUBTFUL) for title in targets] if doubtful else targets

@@ -10,9 +10,11 @@ from pathlib import Path
 from ssa_core.store.folder import model_folder
 from ssa_core.store.manifest import Input
 from ssa_core.store.reader import Store
+from ssa_core.text.codes import standard_code
 from ssa_core.text.language import Language
 
 from ..corpus.anchors import Anchors
+from ..corpus.arrays import fingerprints
 from ..corpus.phrases import Phrases
 from ..corpus.results import INVENTORY, PARSED, ParsedCorpus
 from ..corpus.titles import ConceptNames, TitleList, Titles, follow_redirects
@@ -22,8 +24,17 @@ from ..errors import DumpError
 from ..runtime.engine import Engine
 from ..runtime.receipts import Finished, Stage, library_versions
 from ..settings import ParserSettings
-from .jobs import CountAnchors, LinkArticles, ParseArticles, ParserPlan, TakeInventory
+from .jobs import (
+    AnchorsPlan,
+    CountAnchors,
+    InventoryPlan,
+    LinkArticles,
+    ParseArticles,
+    ParserPlan,
+    TakeInventory,
+)
 from .linking import Linkable
+from .stop_words import stop_list
 from .tally import PageTally
 
 log = logging.getLogger(__name__)
@@ -89,17 +100,24 @@ def _parse(
 
     partitions = max(_FEWEST_PARTITIONS, tokens // TOKENS_PER_PARTITION)
     sources = sorted({parsed, linked})
-    engine.run(TakeInventory, partitions, sources, folder / INVENTORY, (), partitions)
+    plan = InventoryPlan(partitions, language, tokens, counters.get("articles", 0))
+    engine.run(TakeInventory, plan, sources, folder / INVENTORY, (), partitions)
     inventory = engine.work.output(folder / INVENTORY)
     (tally,) = inventory.values("tally")
-    if not tally.articles:
+    if tally.articles == tally.disambiguations:
         raise DumpError(_no_article(dumps, tally))
     Titles.write(folder, [follow_redirects(TitleList.write(folder, inventory.values("titles")))])
     Phrases.write(folder, inventory.values("phrases"))
     names = ConceptNames.write(folder, inventory.values("names"))
 
-    tables = [Phrases.path(folder), Titles.path(folder)]
-    engine.run(CountAnchors, partitions, [linked], folder / "anchors", tables, partitions)
+    counted = stop_list([*inventory.values("stop-words")], plan.words)
+    language = replace(language, stop_words=language.stop_words or counted)
+
+    tables, anchors = (
+        [Phrases.path(folder), Titles.path(folder)],
+        AnchorsPlan(partitions, fingerprints(counted)),
+    )
+    engine.run(CountAnchors, anchors, [linked], folder / "anchors", tables, partitions)
     Anchors.write(folder, engine.work.output(folder / "anchors").values("anchors"))
 
     source_name = settings.concepts_from and model_folder(settings.concepts_from).absolute().name
@@ -128,7 +146,7 @@ def _add_links(
     def titles() -> Iterator[str]:
         for inventory in engine.work.output(source).values("inventory"):
             yield from inventory.articles
-            yield from (title for title, _ in inventory.redirects)
+            yield from (title for title, target in inventory.redirects if target)
 
     if concept_source:
         Linkable.write(target.parent, Linkable.of_model(concept_source))
@@ -142,13 +160,13 @@ def _check_language(
     language: Language, dumps: Sequence[Dump], source: Store | None, settings: ParserSettings
 ) -> None:
     for dump in dumps:
-        if dump.site.language.lower().partition("-")[0] not in ("", language.code):
+        if standard_code(dump.site.language) not in ("", standard_code(language.code)):
             warnings.warn(
                 f"{dump.name} says that it is in {dump.site.language!r}, but is read as "
                 f"{language.code!r}: if that is not meant, leave out --language",
                 stacklevel=1,
             )
-    if source and source.manifest.language.code != language.code:
+    if source and standard_code(source.manifest.language.code) != standard_code(language.code):
         raise DumpError(
             f"the text is in {language.code!r} but {settings.concepts_from} is in "
             f"{source.manifest.language.code!r}: give --concepts-from a model of the same language"
@@ -164,6 +182,7 @@ def _language_code(dumps: Sequence[Dump], concept_source: Store | None) -> str:
 
 def _no_article(dumps: Sequence[Dump], tally: PageTally) -> str:
     found = [f"pages: {tally.pages:,}", f"redirects: {tally.redirects:,}"]
+    found += [f"disambiguation pages: {tally.disambiguations:,}"] * bool(tally.disambiguations)
     found += [f"{reason}: {pages:,}" for reason, pages in sorted(tally.skipped.items())]
     names = ", ".join(dump.name for dump in dumps)
     return f"{names}: no article to build from ({', '.join(found)}): use a pages-articles dump"

@@ -2,43 +2,23 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ssa_core.store.dbm import fingerprint
-from ssa_core.text.words import without_accents
 
 from ..corpus.arrays import Ints, Keys, fingerprints, run_starts
 from ..corpus.columns import Lines
+from ..corpus.forms import Forms
 from ..corpus.phrases import Phrases
 from ..corpus.titles import NOT_A_REDIRECT, ConceptNames, TitleList
-from ..corpus.vocabulary import Spellings, Vocabulary
-
-
-class Words(NamedTuple):
-    """Columns with a row for each spelling. Rows from different mappers can repeat one."""
-
-    stems: NDArray[np.object_] = np.empty(0, object)
-    spellings: NDArray[np.object_] = np.empty(0, object)
-    stem_keys: Keys = np.empty(0, np.uint64)
-    counts: Ints = np.empty(0, np.int64)
-
-    def totals(self) -> dict[tuple[str, str], int]:
-        """The count of each stem and spelling."""
-        totals: dict[tuple[str, str], int] = {}
-        words = zip(self.stems, self.spellings, strict=True)
-        for word, count in zip(words, self.counts.tolist(), strict=True):
-            totals[word] = totals.get(word, 0) + count
-        return totals
 
 
 @dataclass
 class Inventory:
     """The words, titles and anchors that one mapper met, or one partition of everyone's."""
 
-    words: Words = field(default_factory=Words)
+    words: Forms = field(default_factory=Forms)
     articles: list[str] = field(default_factory=list)
     targets: set[str] = field(default_factory=set)  # titles that links and redirects name
     redirects: list[tuple[str, str]] = field(default_factory=list)
@@ -63,10 +43,10 @@ class Inventory:
 
         phrases, targets = _distinct(self.phrases), list(self.targets)
         titles = self.articles, targets, [title for title, _ in self.redirects]
-        dealt = map(deal, [self.words.stem_keys, phrases, *map(fingerprints, titles)])
+        dealt = map(deal, [self.words.families, phrases, *map(fingerprints, titles)])
         for number, (words, anchors, own, named, moved) in enumerate(zip(*dealt, strict=True)):
             part = Inventory(
-                Words._make(column[words] for column in self.words),
+                self.words.where(words),
                 [self.articles[i] for i in own.tolist()],
                 {targets[i] for i in named.tolist()},
                 [self.redirects[i] for i in moved.tolist()],
@@ -84,38 +64,8 @@ class Inventory:
             inventory.targets |= part.targets
             inventory.redirects += part.redirects
             inventory.phrases += part.phrases
-        inventory.words = Words._make(map(np.concatenate, zip(*words, strict=True)))
+        inventory.words = Forms.total(words)
         return inventory
-
-    def vocabulary(self) -> Vocabulary:
-        """Every stem, however rare, with its commonest spelling."""
-        frequencies: dict[str, int] = {}
-        commonest: dict[str, tuple[int, str]] = {}
-        for (stem, spelling), count in self.words.totals().items():
-            frequencies[stem] = frequencies.get(stem, 0) + count
-            commonest[stem] = min(commonest.get(stem, (0, "")), (-count, spelling))
-        stems, keys = _by_fingerprint(filter(None, frequencies))
-        return Vocabulary(
-            *Lines.pack([f"{stem}\t{commonest[stem][1]}" for stem in stems]),
-            keys=keys,
-            frequencies=np.array([frequencies[stem] for stem in stems], np.int64),
-        )
-
-    def stop_words(self) -> dict[str, int]:
-        """The count of each."""
-        stopped = Words._make(column[self.words.stems == ""] for column in self.words)
-        return {spelling: count for (_, spelling), count in stopped.totals().items()}
-
-    def spellings(self) -> Spellings:
-        """What the generator needs to find words that are typed without accents."""
-        spellings = self.words.spellings
-        accented = np.fromiter((without_accents(w) != w for w in spellings), bool, len(spellings))
-        totals = Words._make(column[accented] for column in self.words).totals()
-        return Spellings(
-            [(count, spelling, stem) for (stem, spelling), count in totals.items()],
-            fingerprints(spellings[~accented].tolist()),
-            self.words.counts[~accented],
-        )
 
     def titles(self) -> tuple[TitleList, ConceptNames]:
         """A title that overlapping dumps give as an article and as a redirect is an article."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from ssa_core.text.language import Language
 
+from ..corpus.arrays import Keys
 from ..corpus.articles import Articles
 from ..corpus.counts import Counts, KeyCounter
 from ..corpus.phrases import Phrases
@@ -20,7 +21,9 @@ from .anchors import anchor_uses, partition_bounds, summarize
 from .collector import ArticleCollector
 from .inventory import Inventory
 from .linking import Linkable, with_links
+from .stop_words import candidates
 from .tally import PageTally
+from .variants import background_of, halves_of, with_variants
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class ParseArticles(Job[ParserPlan]):
         """Emits the last block, the inventory and the tally of pages."""
         yield from self._take()
         yield Key("inventory"), self.collector.inventory()
+        yield Key("disambiguations"), self.collector.disambiguations
         yield Key("tally"), (tally := self.collector.tally)
         self.increment_counter("ssa", "pages", tally.pages)
         self.increment_counter("ssa", "articles", tally.articles)
@@ -92,11 +96,18 @@ class LinkArticles(Job[bool]):
         yield Key("inventory"), inventory
 
 
-class TakeInventory(Job[int]):
-    """Parser: listing words, titles and anchors.
+@dataclass(frozen=True)
+class InventoryPlan:
+    """The corpus's numbers of words and articles tell which words are common."""
 
-    The plan is the number of partitions.
-    """
+    partitions: int
+    language: Language
+    words: int
+    articles: int
+
+
+class TakeInventory(Job[InventoryPlan]):
+    """Parser: listing words, titles and anchors."""
 
     READS = ("inventory", "tally")
 
@@ -105,29 +116,40 @@ class TakeInventory(Job[int]):
         if key.kind == "tally":
             yield key, value
         else:
-            yield from keyed("inventory", value.split(self.plan))
+            yield from keyed("inventory", value.split(self.plan.partitions))
 
     def reducer(self, key: Key, parts: Iterator[Any]) -> Records:
         """Gives a partition's piece of each table."""
         if key.kind == "tally":
             yield key, PageTally.total(parts)
             return
-        inventory = Inventory.total(parts)
+        inventory, language = Inventory.total(parts), self.plan.language
+        if not language.stop_words:
+            counted = candidates(inventory.words, self.plan.words, self.plan.articles)
+            yield Key("stop-words", key.number), counted
+        words = with_variants(inventory.words, language)
+        keys = np.array([(v.key, v.other_key) for v in words.variants], np.uint64)
         titles, names = inventory.titles()
-        yield Key("vocabulary", key.number), inventory.vocabulary()
-        yield Key("stops", key.number), inventory.stop_words()
-        yield Key("spellings", key.number), inventory.spellings()
+        yield Key("forms", key.number), words
+        yield Key("variants", key.number), np.unique(keys)
+        yield Key("halves", key.number), halves_of(words.forms, language.tokenizer)
+        yield Key("background", key.number), background_of(words.forms)
         yield Key("titles", key.number), titles
         yield Key("names", key.number), names
         yield Key("phrases", key.number), inventory.anchors()
         yield Key("repeated", key.number), inventory.repeated_articles()
 
 
-class CountAnchors(Job[int]):
-    """Parser: counting the senses and occurrences of anchors.
+@dataclass(frozen=True)
+class AnchorsPlan:
+    """`stop_words` has the fingerprints of those that were counted from the dump."""
 
-    The plan is the number of partitions.
-    """
+    partitions: int
+    stop_words: Keys
+
+
+class CountAnchors(Job[AnchorsPlan]):
+    """Parser: counting the senses and occurrences of anchors."""
 
     READS = ("articles",)
 
@@ -135,10 +157,11 @@ class CountAnchors(Job[int]):
         """Opens the lookup tables, and starts a buffer of keys."""
         self.phrases, self.titles = self.table(Phrases), self.table(Titles)
         # These keys all have one base, so sorting holds them twice.
-        self.uses = KeyCounter(partition_bounds(self.phrases, self.plan), share=0.5)
+        self.uses = KeyCounter(partition_bounds(self.phrases, self.plan.partitions), share=0.5)
 
     def mapper(self, _: Key, block: Articles) -> Records:
         """Counts a block's links, and its occurrences of anchors."""
+        block = block.stopped(self.plan.stop_words)
         return keyed("anchors", self.uses.add([anchor_uses(block, self.phrases, self.titles)]))
 
     def mapper_final(self) -> Records:

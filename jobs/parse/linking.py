@@ -9,7 +9,7 @@ from ssa_core.store.reader import Store
 from ssa_core.store.tables import PHRASES
 from ssa_core.text.language import Language
 from ssa_core.text.phrases import MULTIPLIER, phrase_hash
-from ssa_core.text.words import without_qualifier
+from ssa_core.text.words import is_number, without_qualifier
 
 from ..corpus.arrays import Keys, fingerprints
 from ..corpus.articles import Articles
@@ -32,7 +32,7 @@ class Linkable(Keyed, Lines):
         for title in titles:
             words = language.split(without_qualifier(title))
             stems = language.stems(words)
-            if any(stem and not stem.isdigit() for stem in stems):
+            if any(stem and not is_number(stem) for stem in stems):
                 key = phrase_hash([stem or word for stem, word in zip(stems, words, strict=True)])
                 found[key] = min(title, found.get(key, title), key=lambda t: (len(t), t))
         keys = sorted(found)

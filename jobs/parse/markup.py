@@ -1,6 +1,7 @@
 """Reads the prose and the links of an article's wikitext, with mwparserfromhell."""
 
 import re
+import string
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import zip_longest
@@ -12,8 +13,10 @@ from mwparserfromhell.parser._tokenizer import CTokenizer
 
 from ..dumps.site import Destination, Site, Target, decode_entities
 from .pruning import EXTERNAL_REST, GAP, NESTED_REST, prune
+from .templates import templates_of
 
 ANCHOR_START, ANCHOR_END = "\x01", "\x02"
+DOUBTFUL = ":"  # No title starts so.
 
 # On any "&", the C tokenizer of 0.7.2 frees memory with the wrong allocator.
 _AMPERSAND = "\x04"
@@ -35,11 +38,18 @@ _LINK = re.compile(
     rf"\[(?:\[(?:({_TITLE})|([^\[\]|\n:/]*+))(?:\|([^\[\]:]*+))?\]\]"
     rf"|(\[{NESTED_REST}|{EXTERNAL_REST}))"
 )
+_RANGE = re.compile(rf"{ANCHOR_END}[-–](?=\d)")  # In [[1990]]-95 the dash is no minus sign.
+_PROPERTY = re.compile(
+    r"\[\[(?:[^\[\]|:\n]{1,99}+::)(?:[^\[\]|:\n]{1,99}+::|){0,4}+((?:[^\[\]]++|\[\[[^\[\]]*+\]\]|)*+)\]\]"
+)
 _URL = re.compile(r":\S(?<=\w:\S)")
 
 
 class Prose(NamedTuple):
-    """Plain text in which each link's anchor is marked, and the title that each link names."""
+    """Plain text in which each link's anchor is marked, and the title that each link names.
+
+    A title that starts with `DOUBTFUL` names a concept only if the dump has such a page.
+    """
 
     text: str
     targets: list[str]
@@ -51,6 +61,8 @@ class MarkupReader:
     def __init__(self, site: Site, categories: bool = False) -> None:
         self._site = site
         self._categories = categories
+        self._templates = templates_of(site.code)
+        self._capitals = {c: site.capital(c) for c in string.ascii_letters + string.digits}
         self._target: Callable[[str], Target] = lru_cache(maxsize=1 << 15)(self._find_target)
 
     def read(self, wikitext: str) -> Prose:
@@ -60,8 +72,8 @@ class MarkupReader:
         pieces: list[str] = []
         targets: list[str] = []
         # Running text, and links with nothing inside, are most of a page and need no tokenizer.
-        parts = iter(_LINK.split(prune(wikitext).replace("&", _AMPERSAND)))
-        capital = str.upper if self._site.capitalizes else str
+        parts = iter(_LINK.split(self._pruned(wikitext).replace("&", _AMPERSAND)))
+        capital = self._capitals.__getitem__
         for text, title, link, label, other in zip_longest(*[parts] * 5):
             pieces.append(self._parse(text, targets) if ":" in text and _URL.search(text) else text)
             if title:
@@ -72,10 +84,16 @@ class MarkupReader:
             elif link is not None:
                 pieces.append(self._show(link, label or "", targets))
         text = decode_entities("".join(pieces).replace(_AMPERSAND, "&").replace(GAP, " "))
+        text = _RANGE.sub(f"{ANCHOR_END}- ", text)
         text = _TRAIL.sub(rf"\1{ANCHOR_END}", text)
         if _MAY_LEAD.search(text):
             text = _LEAD.sub(rf"{ANCHOR_START}\1", text)
         return Prose(text, targets)
+
+    def _pruned(self, wikitext: str) -> str:
+        text = prune(wikitext, self._templates)
+        # On Wikipedia, which has no Semantic MediaWiki, [[std::vector]] is a plain link.
+        return _PROPERTY.sub(_value, text) if "::" in text and not self._site.is_wikipedia else text
 
     def _parse(self, source: str, targets: list[str]) -> str:
         """The text that mwparserfromhell finds in a fragment. Its concepts join `targets`."""
@@ -110,6 +128,13 @@ class MarkupReader:
         if destination is Destination.ARTICLE and ANCHOR_START not in label:
             targets.append(title)
             return f"{ANCHOR_START}{label or (title if '%' in link else link)}{ANCHOR_END}"
+        if destination is Destination.DOUBTFUL:
+            prefix, _, rest = link.strip(" :").partition(":")
+            shown = label or (link if rest.startswith(" ") or prefix.isupper() else rest)
+            if ANCHOR_START in shown:
+                return f" {shown}"
+            targets.append(DOUBTFUL + title)
+            return f" {ANCHOR_START}{shown}{ANCHOR_END}"
         if destination is Destination.HIDDEN or destination is Destination.CATEGORY:
             del targets[len(targets) - label.count(ANCHOR_START) :]
             if destination is Destination.CATEGORY and self._categories and title:
@@ -117,3 +142,10 @@ class MarkupReader:
                 return f" {ANCHOR_START}{title}{ANCHOR_END} "
             return " "
         return f" {label or (title if destination is Destination.ELSEWHERE else link)}"
+
+
+def _value(annotation: re.Match[str]) -> str:
+    """Semantic MediaWiki's [[Property::value]] links to its value, unless that is a text itself."""
+    return (
+        f" {annotation[1].replace('::', ' ')} " if "[[" in annotation[1] else f"[[{annotation[1]}]]"
+    )

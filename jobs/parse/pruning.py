@@ -8,6 +8,9 @@ Before Python 3.11.5 (Debian 12 has 3.11.2), `re` goes on from where a failed tr
 """
 
 import re
+from collections.abc import Callable
+
+from .templates import Templates
 
 # Control characters cannot occur in XML, so they are free to use as marks.
 GAP = "\x03"  # Where markup was: it parts words, and spoils a link's target as the markup did.
@@ -35,6 +38,15 @@ _TEMPLATE = re.compile(r"\{\{()|\}\}")
 _TABLE = re.compile(rf"\n[ \t:{GAP}]*+(?:(\{{\|)|\|\}})")
 _HTML_TABLE = re.compile(r"<(?:(table)(?=[\s>])[^<>]*+|/table\s*)>", re.I)
 
+_DEEPEST_TEMPLATE = 4
+
+_CONVERSION = re.compile(r"-\{(?:([-A-Za-z; ]{0,40}+)\|)?([^{}]*+)\}-")
+_HIDING_FLAG = re.compile(r"(?<![a-z])[-HTDN](?![a-z])")  # These only set a rule, or the title.
+_VARIANT = re.compile(r"(?:[^:;=]*+=>|)\s*+[a-z]{2,3}+(?:-[a-zA-Z]++|)\s*+:(?!//)([^;]*+)")
+
+_EXPONENT = re.compile(r"<sup>(?<=\w<sup>)([-−+]?\d{1,4})</sup>")
+_SUPERSCRIPTS = str.maketrans("-−+0123456789", "⁻⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 _PLAIN_LINK = r"\[\[[^\[\]\n]*+\]\]"
 # Rows whose table was opened by a template, or never closed.
 _TABLE_ROW = re.compile(
@@ -54,12 +66,15 @@ _SINGLE_BRACKET = re.compile(rf"\[(?!\[)(?<!\[\[)({EXTERNAL_REST})?")
 _OTHER_LINK = re.compile(rf"\[\[(?![^\[\]]*+\]\])(?:({NESTED_REST})|[^\[\]\n]*\||)")
 
 
-def prune(wikitext: str) -> str:
+def prune(wikitext: str, templates: Templates) -> str:
     """The text with no markup left but wiki links, external links and entities."""
     text = f"\n{_cut_non_wikitext(wikitext)}\n"
     if "{{" in text:
-        text = _cut_nested(_TEMPLATE, text)
+        text = _without_templates(text, templates, _DEEPEST_TEMPLATE)
+    if "-{" in text:
+        text = _CONVERSION.sub(_one_variant, text)
     if "<" in text:
+        text = _EXPONENT.sub(lambda found: found[1].translate(_SUPERSCRIPTS), text)
         text = _TAG.sub(GAP, _cut_nested(_HTML_TABLE, text))
         text = _LETTER_TAGS.sub(_untag, text)
     if "{|" in text:
@@ -96,7 +111,30 @@ def _cut_non_wikitext(text: str) -> str:
     return "".join([*kept, text[position:]])
 
 
-def _cut_nested(marks: re.Pattern[str], text: str) -> str:
+def _without_templates(text: str, templates: Templates, depth: int) -> str:
+    """One that only wraps prose leaves that. The limit on depth keeps the time linear."""
+
+    def shown(call: str) -> str:
+        prose = templates.expand(call) if depth else None
+        if prose is None:
+            return GAP
+        return _without_templates(prose, templates, depth - 1) if "{{" in prose else prose
+
+    return _cut_nested(_TEMPLATE, text, shown)
+
+
+def _one_variant(conversion: re.Match[str]) -> str:
+    """What the language converter shows of -{flags|zh-cn:软件;zh-tw:軟體}-: its first variant."""
+    flags, text = conversion[1] or "", conversion[2]
+    if _HIDING_FLAG.search(flags):
+        return ""
+    first = None if "R" in flags else _VARIANT.match(text)
+    return (first[1] if first else text).strip()
+
+
+def _cut_nested(
+    marks: re.Pattern[str], text: str, shown: Callable[[str], str] = lambda _: GAP
+) -> str:
     """Cuts from each opening to its closing. One with no partner stays, as it does on the page."""
     openings: list[int] = []
     cuts: list[tuple[int, int]] = []
@@ -108,8 +146,11 @@ def _cut_nested(marks: re.Pattern[str], text: str) -> str:
             while cuts and cuts[-1][0] > start:
                 cuts.pop()
             cuts.append((start, mark.end()))
-    edges = [0, *(edge for cut in cuts for edge in cut), len(text)]
-    return GAP.join(text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+    kept, position = list[str](), 0
+    for start, stop in cuts:
+        kept += text[position:start], shown(text[start:stop])
+        position = stop
+    return "".join([*kept, text[position:]])
 
 
 def _untag(tags: re.Match[str]) -> str:

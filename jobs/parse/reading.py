@@ -1,4 +1,4 @@
-"""Tells what a page is: an article with its prose, a redirect, or one to skip."""
+"""Tells what a page is: an article with its prose, a redirect, a list of senses, or one to skip."""
 
 import re
 from collections.abc import Iterator
@@ -7,12 +7,16 @@ from typing import NamedTuple
 
 from mwparserfromhell.parser import ParserError
 
+from ssa_core.text.base import BaseLanguage
+from ssa_core.text.codes import standard_code
 from ssa_core.text.language import Language
+from ssa_core.text.segmenters import to_simplified
 
 from ..dumps.dump import Split
 from ..dumps.pages import BadPage, Page, read_page
 from ..dumps.site import Destination, Site
-from .markup import MarkupReader, Prose
+from .disambiguation import Disambiguation, listed_titles
+from .markup import DOUBTFUL, MarkupReader, Prose
 
 _REDIRECT = re.compile(r"\s*+#\s*+([^\s\[:]{1,40}+)\s*+:?\s*+\[\[([^\[\]|\n]*+)[^\[\]\n]*+\]\]")
 
@@ -32,15 +36,28 @@ class Redirect(NamedTuple):
     target: str  # "" if it leaves the main namespace
 
 
+class SenseList(NamedTuple):
+    """A disambiguation page. It is no concept and no prose."""
+
+    title: str
+    targets: list[str]
+
+
 class PageReader:
     """Reads the pages of any wiki in one language."""
 
-    def __init__(self, language: Language, categories: bool = False) -> None:
+    def __init__(self, language: BaseLanguage, categories: bool = False) -> None:
         self._categories = categories
         self._redirect_words = {"redirect", *language.redirect_words}
         self._readers: dict[Site, MarkupReader] = {}
+        self.disambiguation = Disambiguation(standard_code(language.code))
+        self._simplified = isinstance(language, Language) and language.simplified
 
-    def read(self, xml: bytes, site: Site) -> Article | Redirect:
+    def linked_as(self, title: str) -> str:
+        """The one title that links name, in whichever script of Chinese they are written."""
+        return to_simplified(title) if self._simplified else title
+
+    def read(self, xml: bytes, site: Site) -> Article | Redirect | SenseList:
         """Raises `BadPage` for any other page."""
         page = read_page(xml, site)
         title = site.title(page.title)
@@ -52,11 +69,22 @@ class PageReader:
             raise BadPage("no text in the dump", title)
         if (link := self._redirect_link(page)) is not None:
             destination, target = site.target(link)
-            return Redirect(title, target if destination is Destination.ARTICLE else "")
+            inside = destination in (Destination.ARTICLE, Destination.DOUBTFUL)
+            mark = DOUBTFUL * (destination is Destination.DOUBTFUL)
+            return Redirect(title, mark + self.linked_as(target) if inside else "")
         if site not in self._readers:
             self._readers[site] = MarkupReader(site, self._categories)
         try:
-            return Article(title, page, self._readers[site].read(page.text))
+            if self.disambiguation.is_page(title, page.text):
+                return SenseList(
+                    title, [*map(self.linked_as, listed_titles(page.text, self._readers[site]))]
+                )
+            text, targets = self._readers[site].read(page.text)
+            return Article(
+                title,
+                page,
+                Prose(text, [*map(self.linked_as, targets)] if self._simplified else targets),
+            )
         except ParserError:
             raise BadPage("markup that cannot be parsed", title) from None
 

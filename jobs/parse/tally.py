@@ -16,6 +16,7 @@ class PageTally:
 
     pages: int = 0
     articles: int = 0
+    disambiguations: int = 0  # among the articles
     redirects: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     named: defaultdict[str, list[str]] = field(default_factory=partial(defaultdict, list))
@@ -29,6 +30,7 @@ class PageTally:
         """Takes in another task's counts."""
         self.pages += other.pages
         self.articles += other.articles
+        self.disambiguations += other.disambiguations
         self.redirects += other.redirects
         for reason, pages in other.skipped.items():
             self.skip(reason, other.named[reason], pages)

@@ -1,112 +1,231 @@
 """Turns prose into numbers, with no Python object for each word.
 
-Arrays cut the text at ASCII spaces and punctuation, and find the distinct pieces. Only those are
-then split into words, folded and stemmed, each once.
+Arrays cut the text into the pieces of `ssa_core.text.tokens`, and find the distinct ones. Only
+those are then split into words and folded, each once.
 """
 
 from array import array
+from collections import Counter
 from collections.abc import Sequence
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from ssa_core.store.dbm import fingerprint
-from ssa_core.text.language import MAX_WORD_LENGTH, Language
+from ssa_core.text.base import MAX_WORD_LENGTH
+from ssa_core.text.capitals import Case, Shape, case_of, first_halves
+from ssa_core.text.language import Language
+from ssa_core.text.numbers import with_thousands_joined
 from ssa_core.text.phrases import MULTIPLIER
+from ssa_core.text.tokens import ALONE, HYPHEN, Token
+from ssa_core.text.words import without_accents
 
 from ..corpus.arrays import Ints, Keys, distinct, fingerprints, ranges
-from .inventory import Words
-from .markup import ANCHOR_END, ANCHOR_START
+from ..corpus.articles import NO_STEM, form_keys
+from ..corpus.forms import COMPOUND, Forms
+from ..corpus.keys import COLUMN, ROW
+from .markup import ANCHOR_END
 
 _ARTICLE_END = b"\xff"  # never in UTF-8
-_KEPT = bytes(
-    c if c > 127 or chr(c).isalnum() or chr(c) in (ANCHOR_START, ANCHOR_END) else ord(" ")
+_HYPHEN = 0xFE  # nor this, which stands in for a hyphen between two ASCII letters
+_SPACE, _INSIDE, _LETTER, _TRAILING, _ALONE = range(5)
+_CLASSES = bytes(
+    _ALONE if chr(c) in ALONE or c >= _HYPHEN
+    else _SPACE if c <= ord(" ")
+    else _TRAILING if chr(c) in ".,"
+    else _LETTER if c < 128 and chr(c).isalpha()
+    else _INSIDE
     for c in range(256)
-).lower()
+)  # fmt: skip
 _LOW_BYTES = np.array([(1 << 8 * n) - 1 for n in range(9)], np.uint64)
 _HASHED_BY_ARRAYS = 32
+_FAMILY_LETTERS = 3
 
 
 class Tokens(NamedTuple):
     """The fields of `Articles` with these names."""
 
     spellings: Keys
+    cases: Ints
     stems: Keys
     tokens: Ints
+    hyphens: Ints
     link_starts: Ints
     link_stops: Ints
 
 
-class Tokenizer:
-    """Numbers the words of blocks of articles, and remembers them from block to block."""
+class BlockTokenizer:
+    """Numbers the tokens of blocks of articles, and counts their forms from block to block.
+
+    A *form's* number is its token's times `len(Case)`, plus its case.
+    """
 
     def __init__(self, language: Language) -> None:
         self._language = language
-        self._pieces = {_ARTICLE_END: 0}
+        self._pieces = {_ARTICLE_END: 0, bytes([_HYPHEN]): 1}
         self._piece_bytes = 0
-        # Piece n is the words _piece_words[_piece_ends[n]:_piece_ends[n + 1]].
-        self._piece_ends, self._piece_words = array("i", [0, 1]), array("i", [0])
-        self._numbers = {"": 0}
-        self._stems = [""]
-        self._spelling_keys = self._stem_keys = fingerprints([""])
-        self._counts = np.zeros(1, np.int64)
+        # Piece n is the tokens _piece_tokens[_piece_ends[n]:_piece_ends[n + 1]].
+        self._piece_ends, self._piece_tokens = array("i", [0, 1, 2]), array("i", [0, 1])
+        self._numbers = {Token(" ", "", Shape.BREAK): 0, HYPHEN: 1}
+        self._shapes = np.array([Shape.BREAK, Shape.HYPHEN], np.uint8)
+        self._stems = ["", ""]
+        self._spelling_keys = self._stem_keys = fingerprints(["", ""])
+        self._counts = np.zeros((3, 2 * len(Case)), np.int64)  # uses, articles and links, by form
+        self._compounds: Counter[int] = Counter()  # by both halves' tokens
 
     def __len__(self) -> int:
         """The memory in use, in words. A piece of a script without spaces can be a paragraph."""
-        return len(self._numbers) + self._piece_bytes // 100
+        return len(self._numbers) + len(self._compounds) // 2 + self._piece_bytes // 100
 
     def read(self, articles: Sequence[str]) -> Tokens:
         """The words of some articles' prose, and which of them each link covers."""
-        between = b" %b " % _ARTICLE_END
-        text = between.join([b" " + article.encode() for article in articles] + [b" " * 8])
-        text = text.translate(_KEPT)
-        codes = np.frombuffer(text, np.uint8)
-        in_piece = codes > ord(" ")
-        starts, stops = (np.flatnonzero(in_piece[1:] != in_piece[:-1]) + 1).reshape(-1, 2).T.copy()
+        prose = (with_thousands_joined(text, self._language.decimal).encode() for text in articles)
+        text = b"".join([b" ", *(text + _ARTICLE_END for text in prose), b" " * 8])
+        text, starts, stops = _cut(text)
         samples, pieces = distinct(_hashes(text, starts, stops))
         known = self._learn([*map(text.__getitem__, _slices(starts[samples], stops[samples]))])
 
+        # `line` has every token, as a place in `numbers`, the block's distinct ones.
         ends = np.asarray(self._piece_ends)
         sizes = ends[known + 1] - ends[known]
-        words = np.asarray(self._piece_words)[ranges(ends[known], sizes)]
-        words, places = np.unique(words, return_inverse=True)
+        numbers = np.asarray(self._piece_tokens)[ranges(ends[known], sizes)]
+        numbers, places = np.unique(numbers, return_inverse=True)
         lengths = sizes.take(pieces)
-        firsts = (np.cumsum(sizes) - sizes).take(pieces)
-        tokens = places.astype(np.int32).take(ranges(firsts, lengths))
-        self._counts[words] += np.bincount(tokens)
-        marks = starts.searchsorted(np.flatnonzero(codes < ord(" ")))
-        edges = np.cumsum(np.append(0, lengths), dtype=np.int32)[marks]
-        keys = self._spelling_keys[words], self._stem_keys[words]
-        return Tokens(*keys, tokens, edges[::2], edges[1::2])
+        line = places.astype(np.int32).take(
+            ranges((np.cumsum(sizes) - sizes).take(pieces), lengths)
+        )
+        shapes = self._shapes[numbers].take(line)
+        halves = first_halves(shapes)
+        self._compounds.update(
+            (ROW.pack(numbers[line[halves]]) | numbers[line[halves + 2]]).tolist()
+        )
 
-    def words(self) -> Words:
-        """Every word that was read."""
-        listed = np.flatnonzero([0 < len(word) <= MAX_WORD_LENGTH for word in self._numbers])
-        spellings, stems = np.array([[*self._numbers], self._stems], object)[:, listed]
-        return Words(stems, spellings, self._stem_keys[listed], self._counts[listed])
+        kept = np.flatnonzero((shapes >= Shape.PLAIN) | (line == 0))
+        forms = (line * len(Case) + _cases(shapes)).take(kept)
+        counts = np.bincount(forms)
+        used = np.flatnonzero(counts)
+        tokens = (np.cumsum(counts > 0, dtype=np.int32) - 1).take(forms)
+        own, cases = numbers[used // len(Case)], (used % len(Case)).astype(np.uint8)
+        codes = np.frombuffer(text, np.uint8)
+        marks = np.flatnonzero(codes <= ord(ANCHOR_END))
+        edges = np.cumsum(np.append(0, lengths), dtype=np.int32)[starts.searchsorted(marks)]
+        edges = kept.searchsorted(edges).astype(np.int32)
+        block = Tokens(
+            *(self._spelling_keys[own], cases, self._stem_keys[own], tokens),
+            *(kept.searchsorted(halves).astype(np.int32), edges[::2], edges[1::2]),
+        )
+        self._counts[0, own * len(Case) + cases] += counts[used]
+        if not self._language.stop_words:
+            self._counts[1:, own * len(Case) + cases] += _spread(block)
+        return block
+
+    def forms(self) -> Forms:
+        """Every word that was read, and every hyphenated pair."""
+        written, spellings, _ = np.array([*zip(*self._numbers, strict=True)], object)
+        stems, short = (
+            np.array(self._stems, object),
+            np.array([0 < len(s) <= MAX_WORD_LENGTH for s in spellings]),
+        )
+        listed = np.flatnonzero((self._counts[0] > 0) & short.repeat(len(Case)))
+        own, cases = listed // len(Case), (listed % len(Case)).astype(np.uint8)
+        keys = form_keys(self._spelling_keys[own], cases)
+        columns = written[own], spellings[own], stems[own], cases, keys, _families(self._stems)[own]
+        single = Forms(*columns, *self._counts[:, listed])
+
+        pairs = np.fromiter(self._compounds, np.uint64)
+        a, b, counts = (
+            ROW.of(pairs),
+            COLUMN.of(pairs),
+            np.fromiter(self._compounds.values(), np.int64),
+        )
+        a, b, counts = (column[short[a] & short[b]] for column in (a, b, counts))
+        closed = self._language.snowball((spellings[a] + spellings[b]).tolist())
+        joined = Forms(
+            written[a] + "-" + written[b],
+            spellings[a] + "-" + spellings[b],
+            np.array(closed, object),
+            np.full(len(a), COMPOUND, np.uint8),
+            self._spelling_keys[a] * np.uint64(MULTIPLIER) + self._spelling_keys[b],
+            _families(closed),
+            *(counts, counts * 0, counts * 0),
+        )
+        return Forms._make(map(np.concatenate, zip(single, joined, strict=True)))
 
     def _learn(self, pieces: list[bytes]) -> Ints:
         """The number of each piece."""
-        numbers, known = self._numbers, self._pieces
+        numbers, known, tokens_of = self._numbers, self._pieces, self._language.tokenizer.tokens
         found = np.array([known.get(piece, -1) for piece in pieces], np.int64)
-        spellings = []
+        new = []
         for place in np.flatnonzero(found < 0).tolist():
             piece = pieces[place]
             found[place] = known[piece] = len(known)
             self._piece_bytes += len(piece)
-            text = piece.decode()
-            for word in [text] if piece.isascii() else self._language.split(text):
-                new = len(numbers)
-                self._piece_words.append(number := numbers.setdefault(word, new))
-                if number == new:
-                    spellings.append(word)
-            self._piece_ends.append(len(self._piece_words))
-        stems = self._language.stems(spellings)
+            for token in tokens_of(piece.decode()):
+                following = len(numbers)
+                self._piece_tokens.append(number := numbers.setdefault(token, following))
+                if number == following:
+                    new.append(token)
+            self._piece_ends.append(len(self._piece_tokens))
+        spellings = [token.spelling for token in new]
+        stems = self._language.snowball([word[: MAX_WORD_LENGTH + 1] for word in spellings])
+        content = np.fromiter(map(self._language.is_content, spellings), bool, len(new))
         self._stems += stems
+        self._shapes = np.append(self._shapes, np.array([token.shape for token in new], np.uint8))
         self._spelling_keys = np.append(self._spelling_keys, fingerprints(spellings))
-        self._stem_keys = np.append(self._stem_keys, fingerprints(stems))
-        self._counts = np.append(self._counts, np.zeros(len(stems), np.int64))
+        self._stem_keys = np.append(
+            self._stem_keys, np.where(content, fingerprints(stems), NO_STEM)
+        )
+        if (needed := len(numbers) * len(Case)) > self._counts.shape[1]:
+            self._counts = np.pad(self._counts, ((0, 0), (0, needed - self._counts.shape[1])))
         return found
+
+
+def _cut(text: bytes) -> tuple[bytes, Ints, Ints]:
+    """The text with its hyphens between ASCII letters marked, and the edges of its pieces."""
+    codes = np.frombuffer(bytearray(text), np.uint8)
+    classes = np.frombuffer(bytearray(text.translate(_CLASSES)), np.uint8)
+    hyphens = np.flatnonzero(codes == ord("-"))
+    hyphens = hyphens[(classes[hyphens - 1] == _LETTER) & (classes[hyphens + 1] == _LETTER)]
+    codes[hyphens], classes[hyphens] = _HYPHEN, _ALONE
+    trailing = np.flatnonzero(classes == _TRAILING)
+    after = classes[trailing + 1]
+    classes[trailing[(after == _SPACE) | (after == _ALONE)]] = _ALONE
+    alone, filled = classes == _ALONE, classes != _SPACE
+    joined = filled & ~alone
+    inside = joined[1:] & joined[:-1]  # between two bytes of one piece
+    starts, stops = np.flatnonzero(filled[1:] & ~inside), np.flatnonzero(filled[:-1] & ~inside)
+    return codes.tobytes(), starts + 1, stops + 1
+
+
+def _cases(shapes: Ints) -> Ints:
+    """`case_of` each token. The last ends an article, so it serves as what precedes the first."""
+    cases, capitals = np.zeros(len(shapes), np.uint8), np.flatnonzero(shapes > Shape.PLAIN)
+    around = (shapes.take(capitals + step, mode="wrap") for step in (-2, -1, 0, 1))
+    cases[capitals] = _case_table()[*around]
+    return cases
+
+
+@cache
+def _case_table() -> Ints:
+    cases = [case_of(*shapes) for shapes in product(Shape, repeat=4)]
+    return np.array(cases, np.uint8).reshape([len(Shape)] * 4)
+
+
+def _spread(block: Tokens) -> Ints:
+    """For each of the block's forms: the articles that hold it, and the links that end with it."""
+    owners = np.cumsum(block.tokens == 0)
+    holding = COLUMN.of(np.unique(ROW.pack(owners) | block.tokens).view(np.uint64))
+    ending = block.tokens[block.link_stops[block.link_stops > block.link_starts] - 1]
+    return np.array([np.bincount(forms, minlength=len(block.cases)) for forms in (holding, ending)])
+
+
+def _families(stems: Sequence[str]) -> Keys:
+    """A word's inflections, and its spellings with or without accents or a hyphen, begin alike."""
+    starts = [stem[:_FAMILY_LETTERS] for stem in stems]
+    keys = {s: fingerprint(without_accents(s)[:_FAMILY_LETTERS].encode()) for s in set(starts)}
+    return np.fromiter(map(keys.__getitem__, starts), np.uint64, len(starts))
 
 
 def _hashes(text: bytes, starts: Ints, stops: Ints) -> Keys:

@@ -26,7 +26,15 @@ from .workspace import Workspace
 log = logging.getLogger(__name__)
 
 RECEIPT = "receipt.json"
-_LIBRARIES = ("markdown-it-py", "mwparserfromhell", "numpy", "PyStemmer", "regex", "scipy")
+_LIBRARIES = (
+    "markdown-it-py",
+    "mwparserfromhell",
+    "numpy",
+    "PyStemmer",
+    "regex",
+    "scipy",
+    "simplemma",
+)
 
 Result = TypeVar("Result")
 

@@ -20,7 +20,7 @@ GRADE = Role("GRADE", "(?!)", "grade|marks?|points|score", numeric=True, require
 FEWEST_MARKS = 3
 
 # The most accurate threshold for `ssa` on the training part of the MSR paraphrase corpus.
-PARAPHRASE_THRESHOLD = 0.585
+PARAPHRASE_THRESHOLD = 0.6
 
 
 class Scale(NamedTuple):

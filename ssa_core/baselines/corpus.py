@@ -66,7 +66,7 @@ class Sts(SocPmi):
     def score_words(self, a: Word, b: Word) -> float:
         """The mean of the two parts."""
         meaning = super().score_words(a, b) if a.frequency and b.frequency else 0.0
-        return (meaning + string_similarity(a.spelling, b.spelling)) / 2
+        return (meaning + string_similarity(a.spelling.lower(), b.spelling.lower())) / 2
 
 
 def string_similarity(a: str, b: str) -> float:

@@ -27,7 +27,8 @@ class Roget(EnglishMeasure):
         super().__init__(store)
         self._entries = _entries()
         self._by_stem: defaultdict[str, Places] = defaultdict(dict)
-        for stem, places in zip(store.stems([*self._entries]), self._entries.values(), strict=True):
+        self._stems = store.languages["en"].stems
+        for stem, places in zip(self._stems([*self._entries]), self._entries.values(), strict=True):
             self._by_stem[stem] |= places
 
     def knows(self, word: Word) -> bool:
@@ -41,7 +42,7 @@ class Roget(EnglishMeasure):
 
     def _places(self, word: Word) -> Places:
         found = self._entries.get(word.spelling)
-        return found or self._by_stem.get(self.store.stems([word.spelling])[0], {})
+        return found or self._by_stem.get(self._stems([word.spelling])[0], {})
 
 
 @cache

@@ -5,11 +5,11 @@ import subprocess
 from collections.abc import Sequence
 from itertools import chain
 
+from babel.core import get_global
+
 from ssa_core.errors import MissingExtraError, SSAError, UsageError
 from ssa_core.languages.translators import Pair
-
-# Newer pairs are named by codes of three letters. For any other, name the modes.
-_SHORT_CODES = {"eng": "en", "spa": "es", "fra": "fr", "ron": "ro", "ara": "ar"}
+from ssa_core.text.codes import standard_code
 
 
 class Apertium:
@@ -26,16 +26,18 @@ class Apertium:
         """Directly, or else through one other language."""
         installed = installed_modes()
         modes = {_codes(m): m for m in installed}
-        if (source, target) in modes:
-            return cls(modes[source, target])
+        ours, theirs = _short(source), _short(target)
+        if (ours, theirs) in modes:
+            return cls(modes[ours, theirs])
         for (start, pivot, *variant), first in modes.items():
-            if start == source and not variant and (pivot, target) in modes:
-                return cls(first, modes[pivot, target])
+            if start == ours and not variant and (pivot, theirs) in modes:
+                return cls(first, modes[pivot, theirs])
         raise _lacks(f"{source!r} to {target!r}", installed)
 
     def check_direction(self, source: str, target: str) -> None:
         """Refuses modes that translate from the target into the source."""
-        if _codes(self.modes[0])[0] == target or _codes(self.modes[-1])[1:2] == (source,):
+        start, end = _codes(self.modes[0])[0], _codes(self.modes[-1])[1:2]
+        if start == _short(target) or end == (_short(source),):
             raise UsageError(
                 f"{','.join(self.modes)} translates the wrong way: "
                 f"name modes from {source!r} to {target!r}"
@@ -60,7 +62,15 @@ def installed_modes() -> list[str]:
 
 
 def _codes(mode: str) -> tuple[str, ...]:
-    return tuple(_SHORT_CODES.get(code, code) for code in mode.split("-"))
+    return tuple(map(_short, mode.split("-")))
+
+
+def _short(code: str) -> str:
+    """Newer pairs have codes of three letters. Unicode's CLDR has their short ones."""
+    code = standard_code(code)
+    if code in ("sr", "hr", "bs", "sh", "hbs"):
+        return "hbs"
+    return standard_code(get_global("language_aliases").get(code, code))
 
 
 def _run(mode: str, texts: Sequence[str]) -> list[str]:

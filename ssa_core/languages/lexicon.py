@@ -7,6 +7,7 @@ from ssa_core.errors import FileError
 from ssa_core.io.sheets import PAIR, Layout, Sheet
 from ssa_core.model import Model
 from ssa_core.store.values import Word
+from ssa_core.text.codes import standard_code
 
 Entry = tuple[str, str]
 
@@ -28,9 +29,10 @@ def read_lexicon(
     sheet = Sheet(path, PAIR, layout)
     entries = [*map(sheet.pair, sheet)]
     a, b = first.languages[0], second.languages[0]
-    heading = [cell.lower() for entry in entries[:1] for cell in entry]
-    if layout.header is not False and heading in ([a, b], [b, a]):
-        return entries[1:] if heading == [a, b] else [(y, x) for x, y in entries[1:]]
+    heading = [standard_code(cell) for entry in entries[:1] for cell in entry]
+    codes = [*map(standard_code, (a, b))]
+    if layout.header is not False and heading in (codes, codes[::-1]):
+        return entries[1:] if heading == codes else [(y, x) for x, y in entries[1:]]
     sample = entries[:: len(entries) // _SAMPLED_ENTRIES + 1]
     straight, swapped = (
         len(known_pairs(sample, *order)) for order in ((first, second), (second, first))

@@ -13,7 +13,7 @@ from ssa_core.languages.translators import Pair, Parallel, Translator
 from ssa_core.measures import DEFAULT_MEASURE
 from ssa_core.measures.unknown import Unknown, checked, unknown_score
 from ssa_core.model import Model
-from ssa_core.text.words import WORD_CHARACTER, without_accents
+from ssa_core.text.words import without_accents
 
 Scores = NDArray[np.float64]
 
@@ -105,11 +105,11 @@ def with_accents(text: str, model: Model) -> str:
     def mended(found: regex.Match) -> str:
         typed: str = found[0]
         for word in model.words(typed):
-            if word.spelling != typed.lower() == without_accents(word.spelling):
-                return word.spelling.capitalize() if typed.istitle() else word.spelling
+            if (meant := word.spelling.lower()) != typed.lower() == without_accents(meant):
+                return meant.capitalize() if typed.istitle() else word.spelling
         return typed
 
-    return str(regex.sub(f"{WORD_CHARACTER}+", mended, text))
+    return str(regex.sub(r"[\p{L}\p{M}]+", mended, text))
 
 
 def corpus_weight(model: Model) -> float:

@@ -68,7 +68,10 @@ class PairScorer(NamedTuple):
         if measure.are_words(first, second):
             x, y = first.words[0], second.words[0]
             return 1.0 if x.stem == y.stem else min(1.0, measure.score_words(x, y))
-        if first.spellings == second.spellings:
+        if (
+            " ".join(first.spellings) == " ".join(second.spellings)
+            or first.terms() == second.terms()
+        ):
             return 1.0
         return first, second
 

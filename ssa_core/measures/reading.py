@@ -8,7 +8,8 @@ from typing import NamedTuple
 from ssa_core.errors import UsageError
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
-from ssa_core.text.language import MAX_WORD_LENGTH
+from ssa_core.text.base import MAX_WORD_LENGTH, Use
+from ssa_core.text.capitals import MARK
 
 MAX_TEXT_LENGTH = 200_000
 
@@ -21,6 +22,10 @@ class Text(NamedTuple):
     stems: list[str]  # of each spelling; "" for a stop word
     language: str
 
+    def terms(self) -> list[str]:
+        """The key of each content word, and the spelling of each stop word."""
+        return [stem or word for stem, word in zip(self.stems, self.spellings, strict=True)]
+
     def shares_wording(self, other: "Text") -> bool:
         """Whether both have several words, and one in common."""
         longer_than_a_word = min(len(self.spellings), len(other.spellings)) > 1
@@ -31,21 +36,14 @@ class Reader:
     """Of one language."""
 
     def __init__(self, store: Store, code: str) -> None:
-        self.code, self._store = code, store
-        self._split = store.languages[code].split
+        self.code, self._store, self._language = code, store, store.languages[code]
         self._word = lru_cache(1 << 15)(self._look_up)
+        self._is_word = lru_cache(1 << 12)(store.entries(code).alias)
 
     def read(self, text: str, stemmed: bool = True) -> Text:
-        """Unstemmed, each spelling is a term of its own, with the counts of its stem."""
-        if not isinstance(text, str):
-            raise TypeError(f"a word or text must be a str, not {reprlib.repr(text)}")
-        if len(text) > MAX_TEXT_LENGTH:
-            raise UsageError(
-                f"a text of {len(text):,} characters is over the limit of {MAX_TEXT_LENGTH:,}: "
-                "score it in parts"
-            )
-        spellings = self._split(text)
-        words = [*map(self._word, spellings)]
+        """Unstemmed, each spelling is a term of its own, with the counts of its key."""
+        uses = self.uses(text, stemmed)
+        spellings, words = [use.spelling for use in uses], [self._word(use.form) for use in uses]
         if not stemmed:
             prefix = self._store.prefix(self.code)
             words = [
@@ -54,12 +52,35 @@ class Reader:
             ]
         return Text([w for w in words if w.stem], spellings, [w.stem for w in words], self.code)
 
+    def uses(self, text: str, joined: bool = True) -> list[Use]:
+        """The text's words. Two halves become one where the model has them as a word: e-mail."""
+        if not isinstance(text, str):
+            raise TypeError(f"a word or text must be a str, not {reprlib.repr(text)}")
+        if len(text) > MAX_TEXT_LENGTH:
+            raise UsageError(
+                f"a text of {len(text):,} characters is over the limit of {MAX_TEXT_LENGTH:,}: "
+                "score it in parts"
+            )
+        uses, rest = [], iter(self._language.read(text))
+        for use in rest:
+            if not (use.hyphenated and joined):
+                uses.append(use)
+                continue
+            second = next(rest)
+            if self._is_word(form := f"{use.spelling}-{second.spelling}"):
+                uses.append(Use(f"{use.written}-{second.written}", form.replace("-", " "), form))
+            else:
+                uses += use, second
+        return uses
+
     def single_stems(self, texts: Iterable[str]) -> dict[str, str]:
-        """The stems of those texts that are one word."""
+        """The keys of those texts that are one word."""
         short = {text for text in texts if isinstance(text, str) and len(text) <= MAX_WORD_LENGTH}
-        single = {text: words[0] for text in short if len(words := self._split(text)) == 1}
+        single = {
+            text: uses[0].form for text in short if len(uses := self._language.read(text)) == 1
+        }
         return dict(zip(single, self._store.stems([*single.values()], self.code), strict=True))
 
-    def _look_up(self, spelling: str) -> Word:
-        (stem,) = self._store.stems([spelling], self.code)
-        return self._store.word(stem, spelling)
+    def _look_up(self, form: str) -> Word:
+        (stem,) = self._store.stems([form], self.code)
+        return self._store.word(stem, form.lstrip(MARK))

@@ -66,7 +66,8 @@ class SsaN(Measure):
     def lambda_(self) -> float:
         """The mean cosine of the near synonyms of Table 5.5 that the model knows, or else 1."""
         language = self.store.manifest.language
-        pairs = [map(self.store.word, language.terms(" ".join(p))) for p in language.near_synonyms]
+        keys = (self.store.stems(language.split(" ".join(pair))) for pair in language.near_synonyms)
+        pairs = [words for words in map(self.store.words, keys) if len(words) == 2]
         cosines = [self._cosine(a, b) for a, b in pairs if a.frequency and b.frequency]
         return fmean(cosines) if any(cosines) else 1.0
 

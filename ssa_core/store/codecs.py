@@ -64,6 +64,9 @@ DECIMAL = _each(b"%d".__mod__, lambda value: int(bytes(value)))
 LINES: Codec[list[str], Iterable[list[str]]] = _each(
     lambda lines: "\n".join(lines).encode(), lambda value: str(value, "utf-8").split("\n")
 )
+UINT32S: Codec[list[int], Iterable[list[int]]] = _each(
+    lambda numbers: np.array(numbers, "<u4").tobytes(), lambda v: np.frombuffer(v, "<u4").tolist()
+)
 NUMBER_MAP: Codec[NumberMap, Iterable[NumberMap]] = _each(
     lambda numbers: numbers.entries.astype("<u8").tobytes(),
     lambda value: NumberMap(np.frombuffer(bytes(value), "<u8")),

@@ -11,9 +11,11 @@ import xxhash
 from ssa_core.errors import ModelError
 from ssa_core.store.dbm import TableInfo
 from ssa_core.store.tables import check_names
+from ssa_core.text.base import BaseLanguage
+from ssa_core.text.format1 import Format1Language
 from ssa_core.text.language import Language
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 _KIND = "ssa-model"
 
@@ -67,7 +69,7 @@ class Parameters:
 class Guest:
     """A bridge's second language, whose words are described by the concepts of its host."""
 
-    language: Language
+    language: BaseLanguage
     inputs: Sequence[Input]
     words: int
     seed_pairs: int
@@ -78,7 +80,7 @@ class Guest:
 class Manifest:
     """docs/model-format.md says what each field holds."""
 
-    language: Language
+    language: BaseLanguage
     settings: Mapping[str, Any]
     inputs: Sequence[Input]
     counts: CorpusCounts
@@ -91,7 +93,7 @@ class Manifest:
     guest: Guest | None = None
 
     @property
-    def languages(self) -> list[Language]:
+    def languages(self) -> list[BaseLanguage]:
         """One, or a bridge's two in the order that they were named."""
         if not self.guest:
             return [self.language]
@@ -133,7 +135,7 @@ class Manifest:
             raise ValueError("it fails its checksum")
         check_names(data["tables"], data["format"], is_bridge=bool(data["guest"]))
         return cls(
-            language=Language(**data["language"]),
+            language=_language(data["language"]),
             settings=data["settings"],
             inputs=[Input(**entry) for entry in data["inputs"]],
             counts=CorpusCounts(**data["counts"]),
@@ -153,8 +155,13 @@ def _checksum(data: Mapping[str, Any]) -> str:
     return xxhash.xxh3_64_hexdigest(json.dumps(content, sort_keys=True).encode())
 
 
+def _language(data: Mapping[str, Any]) -> BaseLanguage:
+    """Each language of a bridge has the word rules of the model that it came from."""
+    return (Language if "rules" in data else Format1Language)(**data)
+
+
 def _guest(language: Any, inputs: Any, **rest: Any) -> Guest:
-    return Guest(Language(**language), [Input(**entry) for entry in inputs], **rest)
+    return Guest(_language(language), [Input(**entry) for entry in inputs], **rest)
 
 
 def describes_a_model(content: bytes) -> bool:

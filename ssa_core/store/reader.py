@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,9 +33,10 @@ from ssa_core.store.tables import (
 )
 from ssa_core.store.values import Profile, Word, guest_prefix
 from ssa_core.store.word_vectors import WordVectorBatch, WordVectors
-from ssa_core.text.language import Language
+from ssa_core.text.base import BaseLanguage
+from ssa_core.text.capitals import MARK
 from ssa_core.text.phrases import phrase_keys
-from ssa_core.text.words import without_accents
+from ssa_core.text.words import is_number
 
 
 class _Tables(dict[str, DbmReader]):
@@ -62,7 +63,7 @@ class Store:
                     raise
 
     @cached_property
-    def languages(self) -> dict[str, Language]:
+    def languages(self) -> dict[str, BaseLanguage]:
         """By code."""
         return {language.code: language for language in self.manifest.languages}
 
@@ -76,32 +77,22 @@ class Store:
         is_guest = guest and word.stem.startswith(guest_prefix(guest.language.code))
         return (guest if guest and is_guest else self.manifest).language.code
 
-    def stems(self, spellings: Sequence[str], code: str = "") -> list[str]:
+    def stems(self, forms: Sequence[str], code: str = "") -> list[str]:
         """The key of each word of a language, by default the model's own; "" for a stop word."""
         code = code or self.manifest.language.code
-        stems = self._stems(spellings, code)
-        for place, stem in enumerate(stems if self.prefix(code) else ()):
+        key, entries = self.languages[code].key, self.entries(code)
+        stems = [(stem := key(form, entries)) and entries.prefix + stem for form in forms]
+        for place, stem in enumerate(stems if entries.prefix else ()):
             # Numbers, and the names that only the host has met, are the same in both languages.
             if stem and not self.word(stem).frequency:
-                (theirs,) = self.stems([spellings[place]])
-                if theirs[:1].isdigit() or self.word(theirs).frequency:
+                (theirs,) = self.stems([forms[place].lstrip(MARK)])
+                if is_number(theirs) or self.word(theirs).frequency:
                     stems[place] = theirs
         return stems
 
-    def _stems(self, spellings: Sequence[str], code: str) -> list[str]:
-        """A word with missing or extra accents gets the stem that was meant."""
-        language, prefix = self.languages[code], self.prefix(code)
-        stems = [stem and prefix + stem for stem in language.stems(spellings)]
-        for place, (spelling, stem) in enumerate(zip(spellings, stems, strict=True)):
-            bare = without_accents(spelling)
-            if not stem or (bare != spelling and self.word(stem).frequency):
-                continue
-            if (meant := self.get(ALIASES, prefix + bare)) is not None:
-                stems[place] = meant
-            elif bare != spelling:
-                other = prefix + language.stems([bare])[0]
-                stems[place] = other if self.word(other).frequency else stem
-        return stems
+    def entries(self, code: str) -> "LanguageEntries":
+        """The part of the tables that one language's word rules ask about."""
+        return LanguageEntries(self, self.prefix(code))
 
     def get(self, table: Table[Key, Value, Any], key: Key) -> Value | None:
         """The value of a key in a table, or None."""
@@ -220,3 +211,19 @@ class Store:
         """Of all concepts, by number."""
         for key in range(len(self.tables[CONCEPTS.name])):
             yield from self.required(CONCEPTS, key)
+
+
+class LanguageEntries(NamedTuple):
+    """A store's words and aliases, with a language's prefix put on and taken off."""
+
+    store: Store
+    prefix: str
+
+    def has(self, key: str) -> bool:
+        """Whether a key has a row."""
+        return self.store.tables[WORDS.name].get(WORDS.key.encode(self.prefix + key)) is not None
+
+    def alias(self, form: str) -> str | None:
+        """What the table `aliases` has for a form."""
+        found = self.store.get(ALIASES, self.prefix + form)
+        return found and found.removeprefix(self.prefix)

@@ -47,7 +47,7 @@ class Table(Generic[Key, Value, Run]):
         return [*zip(map(self.key.encode, keys), self.value.encode(values), strict=True)]
 
 
-# By stem. These are all in one order, so a word's position in one is its position in each.
+# By a word's key. These are all in one order, so a word's position in one is its position in each.
 WORDS = Table("words", TEXT_KEY, codecs.WORD, since=1, bridge=InBridge.OWN)
 SSA = Table("ssa", TEXT_KEY, codecs.WORD_VECTORS, since=1, bridge=InBridge.OWN)
 PMI = Table("pmi", TEXT_KEY, codecs.PROFILE, since=1)
@@ -55,7 +55,7 @@ ESA = Table("esa", TEXT_KEY, codecs.PROFILE, since=1)
 LSA = Table("lsa", TEXT_KEY, codecs.FLOAT16S, since=1, optional=True)
 NEAR = Table("near", TEXT_KEY, codecs.PROFILE, since=1, optional=True)
 
-# The stem that a spelling without accents stands for.
+# The key of each form that is not a key itself. In format 1, only of spellings without accents.
 ALIASES = Table("aliases", TEXT_KEY, codecs.TEXT, since=1, bridge=InBridge.OWN, shards=1)
 
 # The concept that a phrase names.
@@ -64,6 +64,9 @@ PHRASES = Table("phrases", HASH_KEY, codecs.DECIMAL, since=1, bridge=InBridge.CO
 # Key k has the titles of a run of concepts, from k * TITLES_PER_KEY on.
 CONCEPTS = Table("concepts", DECIMAL_KEY, codecs.LINES, since=1, bridge=InBridge.COPY)
 TITLES_PER_KEY = 64
+
+# The concepts that a disambiguation page lists, by its title.
+DISAMBIGUATIONS = Table("disambiguations", TEXT_KEY, codecs.UINT32S, since=2, shards=1)
 
 # One key, with the concept of each article's page id.
 PAGES = Table("pages", TEXT_KEY, codecs.NUMBER_MAP, since=1, shards=1)

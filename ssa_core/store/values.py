@@ -18,10 +18,12 @@ def guest_prefix(code: str) -> str:
 class Word(NamedTuple):
     """A term of a text. The counts of one that the model does not know are 0."""
 
-    stem: str
+    stem: str  # the key that its forms share
     frequency: int = 0
     articles: int = 0
-    spelling: str = ""  # the commonest word with this stem, or an unknown word as it was typed
+    spelling: str = (
+        ""  # as the corpus most often writes it, or an unknown word as it was typed, folded
+    )
 
     def to_bytes(self) -> bytes:
         """All but the stem, which is the key."""

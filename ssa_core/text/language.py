@@ -1,95 +1,205 @@
-"""What is known of a language, and the terms that it makes of words."""
+"""A language's word rules, and the way from a word as it is typed to its row in a model."""
 
-import threading
 import tomllib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, lru_cache
+from importlib.util import find_spec
+from itertools import accumulate, chain, pairwise, takewhile
 from pathlib import Path
 
+import numpy as np
 import Stemmer
 
-from ssa_core.text.segmenters import SEGMENTERS, segment
-from ssa_core.text.words import split_words
+from ssa_core.text.base import BaseLanguage, Entries, Use
+from ssa_core.text.capitals import MARK, Case, Shape, cases_of, first_halves
+from ssa_core.text.codes import language_code, standard_code, stemmer_code
+from ssa_core.text.numbers import with_thousands_joined
+from ssa_core.text.segmenters import SEGMENTERS, segment, to_simplified
+from ssa_core.text.tokens import Token, Tokenizer, pieces
+from ssa_core.text.words import can_normalize, is_number, without_accents
 
-MAX_WORD_LENGTH = 64
+STEM_MARK = "~"  # In `aliases`, before a Snowball stem: the keys of the words that have it.
 
 _DATA = Path(__file__).with_name("data")
-_stemmers = threading.local()  # A Snowball stemmer has state, so threads cannot share one.
+_SAME_SYMBOLS = str.maketrans("♯", "#")
 
 
 @dataclass(frozen=True)
-class Language:
-    """A model stores its language whole, so that later edits to `data/` cannot change it."""
+class Language(BaseLanguage):
+    """docs/languages.md says what a data file's fields hold."""
 
-    code: str
-    stemmed: bool
-    stop_words: Sequence[str] = ()
-    near_synonyms: Sequence[Sequence[str]] = ()  # Table 5.5
-    keyphraseness: float = 0.4  # Table 4.3; the defaults are those of its mid-sized wikis
-    monosemy: float = 0.85
-    redirect_words: Sequence[str] = ()
-    negations: Sequence[str] = ()
-    same_letters: Mapping[str, str] = field(default_factory=dict)  # what each is read as
-    articles: Sequence[str] = ()  # that are written onto the front of a word; longest first
-    segmenter: str = ""
+    rules: int = 2  # the format that brought these word rules
+    decimal: str = "."
+    dotless_i: bool = False  # The lower case of I is ı.
+    simplified: bool = False  # Traditional Chinese is read as simplified.
+    contractions: Mapping[str, str] = field(default_factory=dict)
+    clitics: Mapping[str, str] = field(default_factory=dict)
+    elisions: Sequence[str] = ()
+    always_capital: Sequence[str] = ()
+    inflections: Sequence[str] = ()  # all endings of inflection, where they are few
+    optional_accents: bool = False
 
     @classmethod
     def named(cls, code: str) -> "Language":
-        """The language with this ISO 639 code. One with no data file has no stop words."""
-        code = code.lower().partition("-")[0]
-        path = _DATA / f"{code}.toml"
+        """The language of a code. One with no data file has no stop words until it is built."""
+        code = language_code(code)
+        standard = standard_code(code)
+        path = _DATA / f"{standard}.toml"
         data = tomllib.loads(path.read_text("utf-8")) if path.exists() else {}
-        data["stop_words"] = sorted(set(split_words(data.get("stop_words", ""))))
-        if code in SEGMENTERS and SEGMENTERS[code].installed():
-            data["segmenter"] = code
-        try:
-            Stemmer.Stemmer(code)
-        except KeyError:
-            return cls(code, stemmed=False, **data)
-        return cls(code, stemmed=True, **data)
+        stop_words = data.pop("stop_words", "").split()
+        if standard in SEGMENTERS and SEGMENTERS[standard].installed():
+            data["segmenter"] = standard
+        data["simplified"] = standard == "zh" and bool(find_spec("opencc"))
+        language = cls(code, _has_stemmer(code), decimal=_decimal_mark(standard), **data)
+        stop_words += [*language.elisions, *language.clitics.values()]
+        return replace(language, stop_words=sorted({*map(language.fold, stop_words)}))
 
     @property
     def libraries(self) -> Sequence[str]:
         """The extras that it needs."""
-        return SEGMENTERS[self.segmenter].modules if self.segmenter else ()
+        return [*super().libraries, *["opencc"] * self.simplified]
 
-    def split(self, text: str) -> list[str]:
-        """A text's words, folded."""
-        words = split_words(text)
-        if self.same_letters and not text.isascii():
-            words = " ".join(words).translate(self._letters).split()
-        if self.segmenter:
-            words = [word for run in words for word in segment(self.segmenter, run)]
-        return words
-
-    def stems(self, words: Sequence[str]) -> list[str]:
-        """The term of each word, or "" where it is not a content word."""
-        stop = self._stop_set
-        kept = ["" if word in stop or len(word) > MAX_WORD_LENGTH else word for word in words]
-        if self.articles:
-            kept = [*map(self._without_article, kept)]
-        if not self.stemmed:
-            return kept
-        mine = vars(_stemmers)
-        if self.code not in mine:
-            mine[self.code] = Stemmer.Stemmer(self.code, 0)
-        stems: list[str] = mine[self.code].stemWords(kept)
-        return stems
-
-    def terms(self, text: str) -> list[str]:
-        """The stems of a text's content words, in order."""
-        return [stem for stem in self.stems(self.split(text)) if stem]
-
-    def _without_article(self, word: str) -> str:
-        """Snowball's Arabic stemmer cuts a word otherwise when it has the article."""
-        bare = (word.removeprefix(article) for article in self.articles if word.startswith(article))
-        return next((rest for rest in bare if len(rest) > 1), word)
+    def fold(self, word: str) -> str:
+        """The one spelling of a word's letters. Nothing is lost that tells words apart: ß stays."""
+        if self.dotless_i:
+            word = word.replace("I", "ı")
+        if word.isascii():
+            return word.lower()
+        if not can_normalize(word):
+            return word
+        word = (
+            unicodedata.normalize("NFKC", word.translate(_SAME_SYMBOLS)).replace("İ", "i").lower()
+        )
+        word = word.replace("i\u0307", "i").translate(self._letters)
+        return to_simplified(word) if self.simplified else word
 
     @cached_property
-    def _letters(self) -> dict[int, str]:
-        return {ord(c): read for letters, read in self.same_letters.items() for c in letters}
+    def tokenizer(self) -> Tokenizer:
+        """What cuts this language's text."""
+        return Tokenizer(
+            self.fold,
+            self._segment if self.segmenter else None,
+            self.decimal,
+            self.contractions,
+            self.clitics,
+            frozenset(self.elisions),
+            frozenset(self.always_capital),
+            self._stop_set,
+        )
+
+    def read(self, text: str) -> list[Use]:
+        """A text's words, each with the case that its place gives it."""
+        if text.isalpha() and text.isascii() and text.islower() and text not in self.contractions:
+            return [Use(text, text, text)]
+        tokens = [
+            *chain.from_iterable(
+                map(self._tokens, pieces(with_thousands_joined(text, self.decimal)))
+            )
+        ]
+        shapes = [token.shape for token in tokens]
+        uses = [
+            Use(written, spelling, MARK * case + spelling)
+            for (written, spelling, _), case in zip(tokens, cases_of(text, shapes), strict=True)
+        ]
+        if Shape.ACRONYM in shapes:  # Dots say as much as capitals: u.s.
+            uses = [
+                use._replace(form=Case.UPPER.form(use.spelling))
+                if use.written.endswith(".") and use.form == use.spelling
+                else use
+                for use in uses
+            ]
+        if Shape.HYPHEN in shapes:
+            for first in first_halves(np.array(shapes)).tolist():
+                uses[first] = uses[first]._replace(hyphenated=True)
+        uses = [use for use in uses if use.spelling]
+        # No article ends a text, so this is a letter even with no capital: "vitamin a".
+        if len(uses) > 1 and len(uses[-1].spelling) == 1 and self.is_content(uses[-2].spelling):
+            uses[-1] = uses[-1]._replace(form=Case.UPPER.form(uses[-1].spelling))
+        return uses
+
+    def key(self, form: str, entries: Entries) -> str:
+        """A spelling that the corpus never had is taken for an inflection of one that it had."""
+        spelling = form.lstrip(MARK)
+        if spelling != form and (name := entries.alias(form)):
+            return name
+        if not self.is_content(spelling):
+            return ""
+        for typed in dict.fromkeys([spelling, without_accents(spelling)]):
+            if entries.has(typed):
+                return typed
+            if (key := entries.alias(typed)) is not None:
+                return key
+            if key := self.inflected(typed, self.relatives(typed, entries)):
+                return key
+        if is_number(spelling) or not self.stemmed:
+            return spelling
+        # No row has such a key, but an unseen word's inflections share it.
+        (stem,) = self.snowball([spelling])
+        return stem + STEM_MARK + (self._root(spelling) if self.inflections else "")
+
+    def part_key(self, part: str, entries: Entries) -> str:
+        """A part may be just a stem, as "surrog" is. It stands for that stem's commonest word."""
+        key = self.key(part, entries)
+        return key if not key or entries.has(key) else [*self.relatives(part, entries), key][0]
+
+    def relatives(self, spelling: str, entries: Entries) -> list[str]:
+        """The keys of the words that have the spelling's Snowball stem, commonest first."""
+        (stem,) = self.snowball([spelling])
+        return (entries.alias(STEM_MARK + stem) or "").split()
+
+    def inflected(self, spelling: str, relatives: Sequence[str]) -> str | None:
+        """Which of the words with its stem a spelling is a form of, going by the letters alone."""
+        if self.inflections:
+            root, endings = self._root(spelling), tuple(self.inflections)
+            relatives = [
+                word
+                for word in relatives
+                if self._root(word) == root
+                and (spelling.endswith(endings) or word.endswith(endings))
+            ]
+        return max(relatives, key=lambda word: _shared_start(word, spelling), default=None)
+
+    def _root(self, word: str) -> str:
+        """Without all that looks like an ending, or that one changes: stopp-ed, s-ing-ing."""
+        for ending in self.inflections:
+            if word.endswith(ending):
+                return self._root(word.removesuffix(ending))
+        if word.endswith(("e", "i", "y")) or (word[1:] and word[-2] == word[-1]):
+            return self._root(word[:-1])
+        return word
+
+    def _segment(self, run: str) -> list[str]:
+        """Traditional Chinese is cut where the same text in simplified characters would be."""
+        plain = to_simplified(run) if self.simplified else run
+        words = segment(self.segmenter, plain)
+        if plain == run or len(plain) != len(run):
+            return words
+        return [run[a:b] for a, b in pairwise(accumulate(map(len, words), initial=0))]
 
     @cached_property
-    def _stop_set(self) -> frozenset[str]:
-        return frozenset(self.stop_words)
+    def _tokens(self) -> Callable[[str], list[Token]]:
+        remembered = lru_cache(1 << 16)(self.tokenizer.tokens)
+        return lambda piece: (remembered if len(piece) < 100 else self.tokenizer.tokens)(piece)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {setting.name: getattr(self, setting.name) for setting in fields(self)}
+
+
+def _shared_start(a: str, b: str) -> int:
+    return sum(takewhile(bool, map(str.__eq__, a, b)))
+
+
+def _has_stemmer(code: str) -> bool:
+    try:
+        Stemmer.Stemmer(stemmer_code(code))
+    except KeyError:
+        return False
+    return True
+
+
+def _decimal_mark(code: str) -> str:
+    from babel import localedata, numbers  # Slow to import, and only a build needs it.
+
+    return numbers.get_decimal_symbol(code) if localedata.exists(code) else "."

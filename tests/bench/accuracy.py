@@ -22,7 +22,7 @@ from ssa_core.evaluation.ratings import read_ratings
 from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.settings import TextSettings, WordSettings
 from ssa_core.measures.ssa.words import WORD_PARTS
-from ssa_core.text.words import split_words
+from ssa_core.text.format1 import Format1Language
 from tests.bench.peers import trained
 
 MEASURES = ["ssa", "ssa-n", "ssa-p", "esa", "lsa"]
@@ -43,6 +43,7 @@ WITHOUT_IN_TEXTS = {
     "phrases": TextSettings(longest_phrase=0),
 }
 
+ENGLISH = Format1Language("en", stemmed=False)  # The peers know runs of letters and digits.
 stems = Stemmer.Stemmer("english").stemWords
 
 
@@ -55,7 +56,7 @@ def embedding(model, vector_of):
     """The cosine of vectors or, for texts, of their sums weighted by our model's idf."""
 
     def vector(text):
-        total, words = 0, split_words(text)
+        total, words = 0, ENGLISH.split(text)
         for spelling in words:
             (word,) = model.words(spelling) or [None]
             if (word or len(words) == 1) and (found := vector_of(spelling)) is not None:
@@ -73,7 +74,7 @@ def embedding(model, vector_of):
 
 def overlap(pairs):
     """The cosine of the two sets of stems."""
-    sets = [[set(stems(split_words(text))) for text in pair] for pair in pairs]
+    sets = [[set(stems(ENGLISH.split(text))) for text in pair] for pair in pairs]
     return np.array([len(a & b) / math.sqrt(len(a) * len(b) or 1) for a, b in sets])
 
 

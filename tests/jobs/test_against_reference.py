@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import dumps
 from tests.support.reference import Reference
+from tests.support.reference import stem as stem_of
 from tests.support.running import built
 
 OTHER_SETTINGS = {"window": 3, "min_word_count": 2, "keyphraseness": 0.1, "monosemy": 0.4}
@@ -45,8 +46,9 @@ def test_counts_of_table_4_3(both):
 @pytest.mark.parametrize("measure", ["ssa-n", "ssa-p", "esa"])
 def test_every_profile(both, measure):
     model, reference = both
-    for stem in reference.vocabulary:
-        word = model.store.word(stem)
+    words = {stem_of(word.stem): word for word in model.store.vocabulary()}
+    assert words.keys() == reference.vocabulary
+    for stem, word in words.items():
         assert word.frequency == reference.frequency[stem]
         assert word.articles == len(reference.in_article[stem])
         profile = dict(model.profile(word.spelling, None, measure))

@@ -81,7 +81,8 @@ def test_a_tiny_dump_in_a_language_with_no_stemmer_builds_with_warnings(tmp_path
     assert "tigers" not in model
     warnings = capsys.readouterr().err
     assert "warning: the corpus is tiny" in warnings
-    assert "no stemmer and no stop list for the language 'ltg'" in warnings
+    assert "no stemmer for the language 'ltg'" in warnings
+    assert "'ltg' has no stop list, and the text is too short to count one" in warnings
 
 
 def test_language_overrides_the_header(tmp_path):

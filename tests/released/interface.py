@@ -144,7 +144,7 @@ def flags():
 
 def _flags_of(text):
     positional = text.partition("positional arguments:")[2].partition("\n\n")[0]
-    found = {name: 1 for name in re.findall(r"^  ([A-Z]+)", positional, re.M)}
+    found = dict.fromkeys(re.findall(r"^  ([A-Z]+)", positional, re.M), 1)
     for line in re.findall(r"^  (-\S*(?: \S+)*)", text, re.M):
         forms = [form.split() for form in re.split(r", (?=-)", line)]
         values = [

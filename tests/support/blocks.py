@@ -12,10 +12,11 @@ def spelled(collector):
     letters = dict(zip(fingerprints(texts), texts, strict=True))
     words = [letters[key] for key in block.spellings[block.tokens]]
     links = zip(block.link_starts, block.link_stops, block.link_targets, strict=True)
+    named = [link for link in links if link[2] in letters]  # as the table of titles decides
     return SimpleNamespace(
         titles=[letters[key] for key in block.titles],
         tokens=words,
-        links=[f"{' '.join(words[a:b])} > {letters[title]}" for a, b, title in links],
+        links=[f"{' '.join(words[a:b])} > {letters[title]}" for a, b, title in named],
         redirects=inventory.redirects,
         tally=collector.tally,
     )

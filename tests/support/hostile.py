@@ -30,6 +30,17 @@ PATTERNS = {
     "unclosed redirect": ("#REDIRECT [[", "a", "", ""),
     "spaces in a redirect": ("#REDIRECT", " ", "", "x"),
     "one Arabic word": ("", "ب", "", "[[a]]"),
+    "nested wrapping templates": ("", "{{nowrap|a ", "}}", ""),
+    "arguments of a template": ("{{convert", "|№", "", "}}"),
+    "links in a template": ("{{quote|", "[[a|", "]]", "}}"),
+    "unclosed conversions": ("", "-{a:b;", "", ""),
+    "nested properties": ("", "[[a::", "]]", ""),
+    "exponents": ("1", "<sup>1", "", ""),
+    "hyphens": ("", "a№-", "", ""),
+    "one number": ("", "1,", "1.", ""),
+    "thousands": ("1", "\u2009000", "", ""),
+    "apostrophes": ("", "l'", "a's", ""),
+    "symbols of names": ("", "a&", "a.", "++"),
     "words of one letter": ("", "a ", "", ""),
 }
 

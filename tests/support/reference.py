@@ -1,6 +1,7 @@
 """Chapter 4 of the thesis, slowly and plainly, for the markup that the made-up wiki uses.
 
-It shares with the product only the stemmer, the stop list, and the hash that breaks ties.
+It shares with the product only the stemmer, the stop list, and the hash that breaks ties. In that
+wiki, the spellings of one stem are one word.
 """
 
 import math

@@ -178,7 +178,7 @@ class Scorer:
 
         parts = [self.known[stem(piece)] for piece in max(splits, key=quality)]
         concepts, topic, usage = (
-            unit(summed(*((1, getattr(part, name)) for part in parts)), 0.8)
+            unit(summed(*((1, getattr(part, name)) for part in parts)), 0.95)
             for name in ("concepts", "topic", "usage")
         )
         return Vectors(concepts, {}, topic, usage, {}, max(part.hubness for part in parts))

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from ssa_core.store.tables import GUEST_NOUNS, HOST_NOUNS, MAPPED_NOUNS
 from ssa_core.store.writer import ModelWriter
-from ssa_core.text.language import Language
+from ssa_core.text.base import BaseLanguage
 
 from ...dumps.dump import Dump
 from ...dumps.inputs import write_splits
@@ -69,7 +69,7 @@ class _Matrix(NamedTuple):
 
 def write_cl_msr(
     engine: Engine,
-    languages: Sequence[Language],
+    languages: Sequence[BaseLanguage],
     entries: Iterable[tuple[str, str]],
     plan: ClMsrPlan,
     writer: ModelWriter,
@@ -95,7 +95,7 @@ def remove_stage_outputs(engine: Engine) -> None:
         engine.work.clear(folder)
 
 
-def _tag(engine: Engine, language: Language, plan: ClMsrPlan) -> Finished[None]:
+def _tag(engine: Engine, language: BaseLanguage, plan: ClMsrPlan) -> Finished[None]:
     """Counts the contexts of a language's nouns, into the output "counts"."""
     dumps, tagger = plan.dumps[language.code], plan.taggers[language.code]
     own = Path(tagger).resolve() if Path(tagger).is_dir() else None

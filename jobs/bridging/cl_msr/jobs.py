@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ssa_core.text.language import Language
+from ssa_core.text.base import BaseLanguage
 
 from ...corpus.counts import Counts
 from ...dumps.dump import Split
@@ -34,7 +34,7 @@ _RUNS_PER_PARTITION = 1 << 20
 class TaggingPlan:
     """`tagger` is a spaCy pipeline's name, or the tasks' path to its folder."""
 
-    language: Language
+    language: BaseLanguage
     tagger: str
 
 

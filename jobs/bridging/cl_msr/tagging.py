@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.errors import MissingExtraError, needs
-from ssa_core.text.language import Language
+from ssa_core.text.base import BaseLanguage
 
 from ...corpus.arrays import Keys, fingerprints
 from ...corpus.counts import Counts
@@ -94,7 +94,7 @@ class Cooccurrences:
 class TaggedText:
     """Gathers tagged words, with a window of blanks between paragraphs."""
 
-    def __init__(self, tagger: Any, language: Language) -> None:
+    def __init__(self, tagger: Any, language: BaseLanguage) -> None:
         self._tagger, self._language = tagger, language
         self._numbers: dict[str, int] = {"": 0}
         self._folded: dict[str, int] = {}

@@ -97,20 +97,26 @@ class Explainer:
         evidence.append(_strongest(company, top))
         return [*map(Part, WORD_PARTS, shares, evidence)]
 
-    def texts(self, a: Text, b: Text, score: float, top: int | None) -> Explanation:
-        """The parts of two texts' score."""
+    def texts(
+        self, a: Text, b: Text, written: Sequence[Sequence[str]], score: float, top: int | None
+    ) -> Explanation:
+        """The parts of two texts' score. `written` has each one's words as they were typed."""
         (pair,), settings = self._measure.text_pairs([(a, b)]), self._measure.text_settings
         amounts = text_parts(pair, settings)
         shares = [score * amount / (sum(amounts) or 1) for amount in amounts]
         pairings, concepts, topic, _, wording = shares
-        spellings = [dict(zip(text.stems, text.spellings, strict=True)) for text in (a, b)]
-        same = [(spellings[0].get(term, term), n) for term, n in shared_terms(a, b).items()]
+        spellings = [
+            dict(zip(t.terms(), own, strict=True)) for t, own in zip((a, b), written, strict=True)
+        ]
+        same = [(spellings[0][term], n) for term, n in shared_terms(a, b).items()]
         paired = _pairings(pair, settings, spellings, pairings)[:top] if pairings else []
         evidence = [
             [(f"{pairing.a} ~ {pairing.b}", pairing.score) for pairing in paired],
             self._concepts(*pair.profiles(), concepts, top) if concepts else [],
             _strongest(self._near_both(pair) if topic else [], top),
-            _strongest(_scaled([(w.spelling, n) for w, n in shared_names(pair)], shares[3]), top),
+            _strongest(
+                _scaled([(spellings[0][w.stem], n) for w, n in shared_names(pair)], shares[3]), top
+            ),
             _strongest(_scaled(same, wording), top),
         ]
         return Explanation(score, [*map(Part, TEXT_PARTS, shares, evidence)], paired)

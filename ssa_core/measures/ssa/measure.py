@@ -21,6 +21,7 @@ from ssa_core.measures.vectors import Indices, unit
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import SSA
 from ssa_core.store.values import Profile, Word
+from ssa_core.text.words import is_number
 
 CACHED_WORDS = 8192
 
@@ -42,8 +43,10 @@ class Ssa(Measure):
         self.term = lru_cache(CACHED_WORDS)(partial(term_of, store, self.text_settings))
 
     def knows(self, word: Word) -> bool:
-        """An unseen word counts if it is made of known ones."""
-        return word.frequency > 0 or self.vectors(word) is not None
+        """An unseen word counts if it is made of known ones, and any number can match itself."""
+        if word.frequency or self.vectors(word):
+            return True
+        return is_number(word.stem) and self.store.manifest.format > 1
 
     def compares_wording(self, a: Text, b: Text) -> bool:
         """True if the texts share a word."""

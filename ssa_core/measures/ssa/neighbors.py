@@ -6,6 +6,7 @@ import numpy as np
 
 from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.store.values import Word
+from ssa_core.text.words import is_number
 
 CANDIDATES = 400
 
@@ -24,11 +25,13 @@ def candidates(
         if vectors := measure.vectors(word):
             axes.append(np.concatenate(vectors.unit_axes()) * measure.term(word).weight)
             collocates.update(vectors.collocates if len(words) == 1 else ())
+    if not axes:
+        return []
     nearest = store.signatures[language].nearest(np.sum(axes, axis=0), count, min_articles)
     found = [*map(store.word_at, nearest)]
     found += store.words([store.context_stems[rank] for rank in collocates])
     own = {word.stem for word in words}
     others = {w for w in found if w.stem not in own and store.language_of(w) == language}
     return sorted(
-        word for word in others if word.articles >= min_articles and not word.stem[0].isdigit()
+        word for word in others if word.articles >= min_articles and not is_number(word.stem)
     )

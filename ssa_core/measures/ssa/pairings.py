@@ -10,6 +10,7 @@ from ssa_core.measures.ssa.pair import Floats, Synonyms, TextPair, numbered_stem
 from ssa_core.measures.ssa.settings import TextSettings
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
+from ssa_core.text.words import is_number
 
 LEAST_LIKENESS = 0.5  # of two spellings that match by their letters
 
@@ -64,7 +65,7 @@ def same_concept(store: Store, pairs: Sequence[tuple[Text, Text]], longest: int)
 
 def _match_by_letters(word: Word, others: Iterable[Word], matches: Floats) -> None:
     """An unknown word, often a name, matches one that is spelled much like it."""
-    if not word.stem[0].isdigit():
+    if not is_number(word.stem):
         mine = _trigrams(word)
         for place, theirs in enumerate(map(_trigrams, others)):
             if (likeness := 2 * len(mine & theirs) / (len(mine) + len(theirs))) >= LEAST_LIKENESS:
@@ -72,5 +73,5 @@ def _match_by_letters(word: Word, others: Iterable[Word], matches: Floats) -> No
 
 
 def _trigrams(word: Word) -> set[str]:
-    padded = f" {word.spelling} "
+    padded = f" {word.spelling.lower()} "
     return {padded[i : i + 3] for i in range(len(padded) - 2)}

@@ -13,6 +13,7 @@ from ssa_core.measures.ssa.unseen import vectors_of
 from ssa_core.measures.vectors import total
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Profile, Word
+from ssa_core.text.words import is_number
 
 RARE_SHARE = 0.015  # Words in fewer of the articles than this all weigh about the same.
 NEUTRAL_HUBNESS = 0.39  # A word with this hubness keeps its cosines as they are.
@@ -32,7 +33,7 @@ class Term(NamedTuple):
 
 def term_of(store: Store, settings: TextSettings, word: Word) -> Term:
     """The weight is a smoothed idf."""
-    share, number = word.articles / store.manifest.counts.articles, word.stem[0].isdigit()
+    share, number = word.articles / store.manifest.counts.articles, is_number(word.stem)
     weight = math.log(1 + 1 / (share + RARE_SHARE)) ** settings.idf_power
     found = None if number else vectors_of(store, word)
     vectors = found or store.zero_vectors

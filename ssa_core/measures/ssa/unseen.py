@@ -1,7 +1,5 @@
 """A word that the corpus never had backs off to the known words that it is made of."""
 
-import math
-
 import numpy as np
 
 from ssa_core.measures.ssa.packed import HEAVIEST
@@ -10,10 +8,11 @@ from ssa_core.store.reader import Store
 from ssa_core.store.tables import SSA
 from ssa_core.store.values import Profile, Word
 from ssa_core.store.word_vectors import WordVectors
+from ssa_core.text.splits import best_split
 
-SHORTEST_PART = 4
-LONGEST_AFFIX = 5
-BACK_OFF_LENGTH = 0.8  # of its vectors, so that a word does not tie with its own root
+RELATIVES = 3
+# Of its vectors, so that a word does not tie with its own root. Format 1 keeps its scores.
+BACK_OFF_LENGTH, FORMAT_1_BACK_OFF_LENGTH = 0.95, 0.8
 
 
 def vectors_of(store: Store, word: Word) -> WordVectors | None:
@@ -27,34 +26,19 @@ def vectors_of(store: Store, word: Word) -> WordVectors | None:
     concepts = Profile(summed.concepts, np.rint(summed.weights * HEAVIEST))
     topic, usage = (np.sum(a, axis=0) for a in zip(*(p.unit_axes() for p in parts), strict=True))
     lengths = HEAVIEST, float(np.linalg.norm(topic)), float(np.linalg.norm(usage))
-    scales = [BACK_OFF_LENGTH / (length or 1) for length in lengths]
+    shortened = BACK_OFF_LENGTH if store.manifest.format > 1 else FORMAT_1_BACK_OFF_LENGTH
+    scales = [shortened / (length or 1) for length in lengths]
     return WordVectors(-1, max(part.hubness for part in parts), concepts, topic, usage, scales)
 
 
 def known_parts(store: Store, word: Word) -> list[Word]:
-    """The known words that an unknown one is made of: two, or one and short affixes."""
-    spelling = word.spelling
-    size = len(spelling)
-    if any(map(str.isdigit, spelling)):
-        return []
-    cuts = range(SHORTEST_PART, size - SHORTEST_PART + 1)
-    options = [[spelling[:cut], spelling[cut:]] for cut in cuts]
-    options += [
-        [spelling[start : size - end]]
-        for start in range(LONGEST_AFFIX + 1)
-        for end in range(LONGEST_AFFIX + 1)
-        if size - start - end >= max(SHORTEST_PART, size / 2)
-    ]
-    pieces = [*{piece for option in options for piece in option}]
+    """The known words with an unknown one's stem, or else those that it is made of."""
     code = store.language_of(word)
-    prefix = store.prefix(code)
-    stems = [prefix + stem for stem in store.languages[code].stems(pieces)]
-    words = dict(zip(pieces, store.words(stems), strict=True))
+    language, entries = store.languages[code], store.entries(code)
 
-    def quality(option: list[str]) -> float:
-        """A longer match is better, unless it is so rare that it may be a match by chance."""
-        rarest = min(words[piece].frequency for piece in option)
-        return sum(map(len, option)) + math.log(rarest) / 2 - SHORTEST_PART * (len(option) - 1)
+    def words(parts: list[str]) -> list[Word]:
+        return store.words([entries.prefix + language.part_key(part, entries) for part in parts])
 
-    known = (option for option in options if all(words[piece].frequency for piece in option))
-    return [words[piece] for piece in max(known, key=quality, default=[])]
+    if relatives := language.relatives(word.spelling, entries):
+        return store.words([entries.prefix + key for key in relatives[:RELATIVES]])
+    return words(best_split(word.spelling, lambda parts: (w.frequency for w in words(parts))))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from ssa_core.measures.reading import Text
 from ssa_core.store.reader import Store
+from ssa_core.text.words import is_number
 
 
 def wording_score(a: Text, b: Text) -> float:
@@ -14,7 +15,7 @@ def wording_score(a: Text, b: Text) -> float:
 
 def shared_terms(a: Text, b: Text) -> dict[str, int]:
     """How often both texts have each stem or stop word."""
-    first, second = _term_counts(a), _term_counts(b)
+    first, second = Counter(a.terms()), Counter(b.terms())
     return {term: min(count, second[term]) for term, count in first.items() if term in second}
 
 
@@ -30,9 +31,5 @@ def is_negated(text: Text, store: Store) -> bool:
     return not set(text.spellings).isdisjoint(store.languages[text.language].negations)
 
 
-def _term_counts(text: Text) -> Counter[str]:
-    return Counter([stem or word for stem, word in zip(text.stems, text.spellings, strict=True)])
-
-
 def _has_number(words: Iterable[str]) -> bool:
-    return any(word[0].isdigit() for word in words)
+    return any(map(is_number, words))

@@ -20,7 +20,9 @@ def bridged(bridge, lexicon_file, tmp_path_factory):
 
 
 def test_excluded_words_are_out_of_the_seed_and_still_find_their_topic(bridged):
-    assert bridged.manifest.guest.seed_pairs == len(lexicon()) - len(UNSEEN)
+    guest = bridged.manifest.guest
+    content = [word for _, word in lexicon() if guest.language.is_content(word)]
+    assert guest.seed_pairs == len(content) - len(UNSEEN)
     scores = bridged.matrix(UNSEEN, map(foreign, UNSEEN))
     assert scores.argmax(axis=1).tolist() == [0, 1, 2, 3]
 

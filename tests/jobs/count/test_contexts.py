@@ -7,8 +7,9 @@ from jobs.corpus.arrays import fingerprints
 from jobs.corpus.counts import Counts, KeyCounter
 from jobs.corpus.keys import Cells, Channel
 from jobs.corpus.titles import follow_redirects
-from jobs.corpus.vocabulary import ContextWords
+from jobs.corpus.vocabulary import ContextWords, Vocabulary
 from jobs.count.contexts import ContextKeys, word_bounds
+from jobs.count.words import Grouper
 from jobs.dumps.pages import read_site
 from jobs.parse.collector import ArticleCollector
 from ssa_core.text.language import Language
@@ -17,15 +18,17 @@ from tests.support import dumps
 
 @pytest.mark.parametrize("other_words", [0, 150_000], ids=["few words", "keys over 32 bits"])
 def test_topic_and_usage_contexts(other_words):
-    collector = ArticleCollector(Language("xx", stemmed=False, stop_words=["the"]), False)
+    language = Language("xx", stemmed=False, stop_words=["the"])
+    collector = ArticleCollector(language, False)
     others = " ".join(f"w{n} w{n}" for n in range(other_words))
     for text in ("x b c b the rare c x", others, "x the b c c c b b"):
         collector.add(dumps.page("A", text).encode().strip(), read_site(dumps.header().encode()))
     block, inventory = collector.take(), collector.inventory()
-    vocabulary, titles = inventory.vocabulary().frequent(2), follow_redirects(inventory.titles()[0])
+    words = Grouper(language, 2).words(inventory.words, {})
+    vocabulary, titles = Vocabulary.of(words.vocabulary), follow_redirects(inventory.titles()[0])
     (x,) = vocabulary.numbers(fingerprints(["x"]))
     assert x >> 17 == bool(other_words)
-    common = ContextWords.of(vocabulary, inventory.stop_words())
+    common = ContextWords.of(vocabulary, words.stop_words)
     counter = KeyCounter(word_bounds(vocabulary, 3))
     parts = [
         *counter.add(ContextKeys(block, vocabulary, titles).word_keys(common)),

@@ -101,10 +101,10 @@ def test_old_schemas_give_the_namespace_by_the_title(tmp_path):
 def test_a_bad_page_is_counted_and_costs_no_other(tmp_path, monkeypatch):
     real = markup.prune
 
-    def prune(text):
+    def prune(text, templates):
         if "defeats" in text:
             raise ParserError("stack")
-        return real(text)
+        return real(text, templates)
 
     monkeypatch.setattr(markup, "prune", prune)
     monkeypatch.setattr(pages, "MAX_PAGE_BYTES", 1 << 20)

@@ -4,8 +4,10 @@ import unicodedata
 
 import pytest
 
+import ssa_core
+from ssa_core.text.language import Language
 from tests.support import dumps
-from tests.support.running import built
+from tests.support.running import build, built
 
 TYPED = {
     "es": ("El pájaro canta junto al niño", {"pájaro": ["pajaro", "PÁJAROS"], "niño": ["nino"]}),
@@ -38,7 +40,7 @@ def test_a_bare_spelling_is_its_own_word_only_if_people_write_it(tmp_path):
     pages = {f"P{n}": text * 5 for n in range(4)}
     model = built(dumps.write(tmp_path / "wiki.xml", dumps.xml(pages, language="fr")))
     assert model.words("annee armee") == model.words("année armée")
-    words = "anne année arme armée tâche tache"
+    words = "Anne année arme armée tâche tache"
     assert [word.spelling for word in model.words(words)] == words.split()
 
 
@@ -46,3 +48,22 @@ def test_a_code_that_is_not_the_dumps_own_is_pointed_out(tmp_path, capsys):
     dump = dumps.write(tmp_path / "wiki.xml", dumps.xml({"A": "un [[pește]] " * 9}, language="ro"))
     assert built(dump, "--language", "es").languages[0] == "es"
     assert "says that it is in 'ro', but is read as 'es'" in capsys.readouterr().err
+
+
+def test_a_language_with_no_data_file_gets_its_stop_list_from_the_dump(tmp_path):
+    """Two words are everywhere. So is the wiki's subject, "Zeme", but that has a capital."""
+    pages = {
+        f"P{n}": " ".join(f"ka [[w{n}x{m}]] tu Zeme v{m}y{n}." for m in range(9)) for n in range(9)
+    }
+    model = built(dumps.write(tmp_path / "wiki.xml", dumps.xml(pages, language="xx")))
+    assert model.manifest.language.stop_words == ["ka", "tu"]
+    assert [word.spelling for word in model.words("ka Zeme tu")] == ["Zeme"]
+
+
+@pytest.mark.large
+def test_the_counted_stop_list_of_real_text_has_function_words_only(data, tmp_path):
+    dump = next((data / "corpora").glob("rowiki*.xml.bz2"))
+    assert build(dump, "--language", "xx", "--model", tmp_path / "m") == 0
+    counted = {*ssa_core.load(tmp_path / "m").manifest.language.stop_words}
+    assert {"de", "în", "și", "la", "cu"} <= counted
+    assert len(counted & {*Language.named("ro").stop_words}) > 0.7 * len(counted)

@@ -17,7 +17,6 @@ from jobs.parse.collector import ArticleCollector
 from jobs.parse.markup import ANCHOR_END, ANCHOR_START, MarkupReader
 from jobs.parse.reading import Article
 from ssa_core.text.language import Language
-from ssa_core.text.words import split_words
 from tests.support import dumps
 from tests.support.blocks import spelled
 from tests.support.running import ROOT
@@ -60,7 +59,7 @@ def test_no_ampersand_reaches_the_c_tokenizer():
     code = f"from {__name__} import *; print(words_and_links('a &amp; [[b&c]] <nowiki>&</nowiki>'))"
     env = os.environ | {"PYTHONMALLOC": "debug"}
     output = subprocess.check_output([sys.executable, "-c", code], env=env, cwd=ROOT, text=True)
-    assert output.strip() == str(("a b c", ["b c > B&c"]))
+    assert output.strip() == str(("a b&c", ["b&c > B&c"]))
 
 
 def test_every_possessive_group_can_match_nothing():
@@ -105,7 +104,7 @@ def test_agrees_with_the_full_parser(wikitext):
         if str(node).startswith(("{{", "{|", "<ref", "<!--", "[[File:")):
             tree.replace(node, " ")
     words, links = words_and_links(wikitext)
-    assert words.split() == split_words(tree.strip_code())
+    assert words.split() == Language("xx", stemmed=False).split(tree.strip_code())
     titles = [SITE.title(str(link.title)) for link in tree.filter_wikilinks()]
     assert [link.partition(" > ")[2] for link in links] == titles
 

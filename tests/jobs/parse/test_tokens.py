@@ -1,29 +1,43 @@
 import itertools
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from jobs.corpus.arrays import fingerprints
-from jobs.parse.tokens import Tokenizer
+from jobs.corpus.forms import COMPOUND
+from jobs.parse.tokens import BlockTokenizer
 from ssa_core.text.language import Language
-from ssa_core.text.words import split_words
 
 ENGLISH = Language.named("en")
 letters = st.characters(codec="utf-8", min_codepoint=5)
-texts = st.text(letters, max_size=20) | st.text("ab É—", max_size=60)
+parts = [*"ab É—-.,'’10&+#(\n²I", "US", "The", "n't", "l'", " 000"]
+texts = st.text(letters, max_size=20) | st.lists(st.sampled_from(parts), max_size=40).map("".join)
 
 
+@pytest.mark.parametrize("code", ["en", "fr", "tr"])
 @given(st.lists(st.lists(texts, max_size=4), max_size=3))
-def test_the_build_sees_the_words_that_scoring_sees(blocks):
-    tokenizer, seen = Tokenizer(ENGLISH), Counter()
+def test_the_build_sees_the_words_that_scoring_sees(code, blocks):
+    language = Language.named(code)
+    tokenizer, seen = BlockTokenizer(language), Counter()
     for articles in blocks:
-        words = [word for text in articles for word in [*split_words(text), ""]]
+        words = [word for text in articles for word in [*language.split(text), ""]]
         block = tokenizer.read(articles)
         assert (block.spellings[block.tokens] == fingerprints(words)).all()
-        assert (block.stems[block.tokens] == fingerprints(ENGLISH.stems(words))).all()
+        assert (block.stems[block.tokens] == fingerprints(language.stems(words))).all()
         seen.update(filter(None, words))
-    assert {word: n for (_, word), n in tokenizer.words().totals().items()} == seen
+    forms = tokenizer.forms()
+    forms = forms.where(forms.cases != COMPOUND)
+    assert Counter(forms.spellings.repeat(forms.counts).tolist()) == seen
+
+
+@given(texts)
+def test_in_prose_the_build_sees_the_capitals_and_hyphens_that_scoring_sees(text):
+    prose = f"Some prose {text} and more prose"
+    block, uses = BlockTokenizer(ENGLISH).read([prose]), ENGLISH.read(prose)
+    assert block.cases[block.tokens[:-1]].tolist() == [len(u.form) - len(u.spelling) for u in uses]
+    assert block.hyphens.tolist() == [n for n, use in enumerate(uses) if use.hyphenated]
 
 
 def test_long_words_that_differ_in_one_or_two_letters_stay_apart():
@@ -32,5 +46,5 @@ def test_long_words_that_differ_in_one_or_two_letters_stay_apart():
         for a, b in itertools.product("abcdefghijklmnopqrstuvw0123456789", repeat=2)
         for before, after in itertools.product((0, 7, 15, 23, 40), (0, 9))
     ]
-    block = Tokenizer(ENGLISH).read([" ".join(words)])
+    block = BlockTokenizer(ENGLISH).read([" ".join(words)])
     assert (block.spellings[block.tokens[:-1]] == fingerprints(words)).all()

@@ -6,6 +6,7 @@ import pytest
 from ssa_core.errors import MissingExtraError, UnknownWordError, UsageError
 from ssa_core.evaluation.combinations import by_size, each_combination
 from ssa_core.evaluation.metrics import spearman
+from ssa_core.languages import apertium
 from ssa_core.languages.apertium import Apertium
 from ssa_core.languages.together import Together
 from ssa_core.languages.translators import Lexicon, Parallel
@@ -68,6 +69,14 @@ def test_apertium_keeps_each_text_apart_and_goes_through_a_third_language():
     direct.check_direction("en", "es")
     with pytest.raises(UsageError, match="the wrong way"):
         direct.check_direction("es", "en")
+
+
+def test_apertiums_codes_of_three_letters_are_known_for_any_language(monkeypatch):
+    modes = ["swe-nob", "nob-nno", "deu-eng", "hbs-slv"]
+    monkeypatch.setattr(apertium, "installed_modes", lambda: modes)
+    pairs = [("sv", "no"), ("sv", "nn"), ("de", "en"), ("hr", "sl")]
+    found = [" ".join(Apertium.between(*pair).modes) for pair in pairs]
+    assert found == ["swe-nob", "swe-nob nob-nno", "deu-eng", "hbs-slv"]
 
 
 def test_a_translator_gets_the_accents_that_were_not_typed(tmp_path, model):

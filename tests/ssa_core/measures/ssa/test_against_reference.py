@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from ssa_core.store.tables import SSA
+from tests.support.reference import stem as stem_of
 from tests.support.reference_ssa import Corpus, Scorer, Vectors, dot, hubness, unit
 from tests.support.wikis import COMMON, STOP, TOPICS
 
@@ -23,19 +24,20 @@ def corpus(pages):
 @pytest.fixture(scope="module")
 def stored(model):
     store = model.store
+    contexts = [*map(stem_of, store.context_stems)]
 
     def named(name, numbers, weights):
         return {name(int(n)): weight / 255 for n, weight in zip(numbers, weights, strict=True)}
 
     return {
-        stem: Vectors(
+        stem_of(key): Vectors(
             unit(named(store.title, *found.concepts)),
             named(store.title, found.senses, found.sense_weights),
             *(unit(dict(enumerate(axes.tolist()))) for axes in (found.topic, found.usage)),
-            named(store.context_stems.__getitem__, found.collocates, found.collocate_weights),
+            named(contexts.__getitem__, found.collocates, found.collocate_weights),
             found.hubness,
         )
-        for stem, found in store.items(SSA)
+        for key, found in store.items(SSA)
     }
 
 
@@ -49,7 +51,7 @@ def test_sparse_vectors(corpus, stored):
 
 @pytest.mark.parametrize("space", ["topic", "usage"])
 def test_dense_vectors_have_the_cosines_of_a_whole_svd(corpus, stored, space):
-    """Three steps of subspace iteration come close to the weakest axes, but do not reach them."""
+    """The steps of subspace iteration come close to the weakest axes, but do not reach them."""
     pairs, exact = [*itertools.combinations(stored, 2)], getattr(corpus, space)
     found = [dot(getattr(stored[a], space), getattr(stored[b], space)) for a, b in pairs]
     errors = np.subtract(found, [dot(exact[a], exact[b]) for a, b in pairs])

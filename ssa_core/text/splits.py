@@ -1,0 +1,31 @@
+"""Splits a word into the known words that it is made of."""
+
+import math
+from collections.abc import Callable, Iterable
+
+SHORTEST_PART = 4
+LONGEST_AFFIX = 5
+
+
+def best_split(spelling: str, frequencies: Callable[[list[str]], Iterable[int]]) -> list[str]:
+    """Two parts, or one with short affixes cut off; or none. An unknown part's frequency is 0."""
+    size = len(spelling)
+    if any(map(str.isdigit, spelling)):
+        return []
+    cuts = range(SHORTEST_PART, size - SHORTEST_PART + 1)
+    options = [[spelling[:cut], spelling[cut:]] for cut in cuts]
+    shortest = max(SHORTEST_PART, math.ceil(size / 2))
+    options += [
+        [spelling[start : size - end]]
+        for start in range(LONGEST_AFFIX + 1)
+        for end in range(min(LONGEST_AFFIX, size - start - shortest) + 1)
+    ]
+    parts = [*{part for option in options for part in option}]
+    known = {part: n for part, n in zip(parts, frequencies(parts), strict=True) if n}
+
+    def quality(option: list[str]) -> float:
+        """A longer match is better, unless it is so rare that it may be a match by chance."""
+        rarest = min(known[part] for part in option)
+        return sum(map(len, option)) + math.log(rarest) / 2 - SHORTEST_PART * (len(option) - 1)
+
+    return max((o for o in options if o[0] in known and o[-1] in known), key=quality, default=[])
