@@ -23,6 +23,7 @@ class DenseVectors:
         self._spaces = [spaces[name] for name in SPACES]
         self.hubness = np.empty(words, np.float32)
         topic, usage = (len(space.singular_values) for space in self._spaces)
+        scratch.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryFile(
             dir=scratch
         ) as file:  # The map outlives it, and is never empty.

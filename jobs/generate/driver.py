@@ -60,7 +60,9 @@ def generate(
         others = threads.submit(_write_names, engine, parsed, counted, writer)
         relatives = relatives_of(vocabulary, corpus.language)
         spaces, cores = dict(zip(names, fits, strict=True)), engine.cores
-        dense = writing.project_words(output.values, spaces, len(vocabulary), target.parent, cores)
+        dense = writing.project_words(
+            output.values, spaces, len(vocabulary), engine.work.scratch, cores
+        )
         lsa = spaces.get("lsa")
         writing.write_words(
             writer, output.values, vocabulary, contexts, dense, relatives, lsa, cores

@@ -9,6 +9,7 @@ from ssa_core.baselines.wordnet import EnglishMeasure
 from ssa_core.errors import needs
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
+from ssa_core.text.words import without_accents
 
 FARTHEST = 16
 
@@ -42,7 +43,7 @@ class Roget(EnglishMeasure):
 
     def _places(self, word: Word) -> Places:
         found = self._entries.get(word.spelling)
-        return found or self._by_stem.get(self._stems([word.spelling])[0], {})
+        return found or self._by_stem.get(self._stems([without_accents(word.spelling)])[0], {})
 
 
 @cache

@@ -5,7 +5,7 @@
   npz       scipy's sparse matrix of words by concepts, and two lists that name them
   word2vec  the vectors of lsa, or the topic and usage axes of ssa; binary if it ends in .bin
 
-Words with one stem share a row, under the commonest of their spellings.
+A word's inflections share a row, under the commonest of their spellings.
 
 examples:
   ssa export en.flat.gz --format flat --model models/en
@@ -30,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--measure", default=DEFAULT_MEASURE, metavar="NAME", help="(default: %(default)s)"
     )
-    parser.add_argument("--stems", action="store_true", help="name the rows by their stems")
+    parser.add_argument("--stems", action="store_true", help="name the rows by their keys")
 
 
 def run(options: Namespace) -> None:

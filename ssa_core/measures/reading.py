@@ -38,7 +38,7 @@ class Reader:
     def __init__(self, store: Store, code: str) -> None:
         self.code, self._store, self._language = code, store, store.languages[code]
         self._word = lru_cache(1 << 15)(self._look_up)
-        self._is_word = lru_cache(1 << 12)(store.entries(code).alias)
+        self._alias = lru_cache(1 << 12)(store.entries(code).alias)
 
     def read(self, text: str, stemmed: bool = True) -> Text:
         """Unstemmed, each spelling is a term of its own, with the counts of its key."""
@@ -67,7 +67,9 @@ class Reader:
                 uses.append(use)
                 continue
             second = next(rest)
-            if self._is_word(form := f"{use.spelling}-{second.spelling}"):
+            tails = second.spelling, *self._language.snowball([second.spelling])
+            forms = (f"{use.spelling}-{tail}" for tail in tails)
+            if form := next(filter(self._alias, forms), None):
                 uses.append(Use(f"{use.written}-{second.written}", form.replace("-", " "), form))
             else:
                 uses += use, second

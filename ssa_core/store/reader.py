@@ -35,6 +35,7 @@ from ssa_core.store.values import Profile, Word, guest_prefix
 from ssa_core.store.word_vectors import WordVectorBatch, WordVectors
 from ssa_core.text.base import BaseLanguage
 from ssa_core.text.capitals import MARK
+from ssa_core.text.format1 import Format1Language
 from ssa_core.text.phrases import phrase_keys
 from ssa_core.text.words import is_number
 
@@ -76,6 +77,10 @@ class Store:
         guest = self.manifest.guest
         is_guest = guest and word.stem.startswith(guest_prefix(guest.language.code))
         return (guest if guest and is_guest else self.manifest).language.code
+
+    def has_old_rules(self, word: Word) -> bool:
+        """Whether a word's language was built in format 1, and so keeps that format's scores."""
+        return isinstance(self.languages[self.language_of(word)], Format1Language)
 
     def stems(self, forms: Sequence[str], code: str = "") -> list[str]:
         """The key of each word of a language, by default the model's own; "" for a stop word."""
@@ -121,7 +126,7 @@ class Store:
                 raise files.damaged(f"a record cannot be read: {error}") from None
 
     def word(self, stem: str, typed: str = "") -> Word:
-        """A stem with its counts. An unknown one is spelled as it was typed."""
+        """A stem with its counts. An unknown one gets the spelling `typed`."""
         found = self.get(WORDS, stem)
         return Word(stem, *found) if found else Word(stem, spelling=typed)
 

@@ -81,6 +81,9 @@ def cases_of(text: str, shapes: Sequence[Shape]) -> list[Case]:
     if len(words) == 1:  # No sentence starts here.
         return [case_of(Shape.PLAIN, Shape.TITLE, shape, Shape.BREAK) for shape in shapes]
     cases = [*map(_CASES, around, around[1:], shapes, around[3:])]
+    if len(words) <= 3 and Shape.LETTER in shapes[1:]:  # too short for a headline: Type A Blood
+        named = zip(cases, around[1:], shapes, strict=False)
+        return [Case.UPPER if (a, b) == (Shape.TITLE, Shape.LETTER) else c for c, a, b in named]
     if len(words) > 3 and not any(word[0].islower() for word in text.split()):
         return [Case.UNCLEAR if case is Case.TITLE else case for case in cases]
     return cases

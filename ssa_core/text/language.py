@@ -30,7 +30,7 @@ _SAME_SYMBOLS = str.maketrans("♯", "#")
 class Language(BaseLanguage):
     """docs/languages.md says what a data file's fields hold."""
 
-    rules: int = 2  # the format that brought these word rules
+    rules: int = 2  # the format that brought these word rules; a manifest picks the class by it
     decimal: str = "."
     dotless_i: bool = False  # The lower case of I is ı.
     simplified: bool = False  # Traditional Chinese is read as simplified.

@@ -37,12 +37,12 @@ _TOKEN = regex.compile(
     |(?P<sign>(?<![[\p{{L}}\p{{N}}\p{{M}}.%\-−–]--[{UNSPACED}]])[\-−–+±])?(?P<currency>\p{{Sc}})?(?P<number>
         [{FRACTIONS}]
         |(?<!/)[1-9]\d?\d?[/⁄][1-9]\d{{0,3}}+(?![/\d]|[.,]\d)
-        |(?:{_START}\.)?\d.*?\b(?:(?<=\d[eE])[\-−+]\d++|\^[\-−]?\d++|[⁺⁻]?[{SUPERSCRIPTS}]++|[{FRACTIONS}])?
+        |(?:{_START}\.)?\d.*?\b(?:(?<=\d[eE])[\-−+]\d++|\^[\-−]?\d++|[⁺⁻]?[{SUPERSCRIPTS}]++|[{FRACTIONS}]|'s\b)?
     )
     |(?P<word>
         (?:{_START}(?:'|\.(?=\p{{Lu}}{{2}}|\p{{Ll}}{{2}})))?{_SEGMENT}
         (?:[₀-₉]++(?:{_SEGMENT})?|(?<!\w{{4}})&(?!\w{{4}}){_SEGMENT}|(?<!\w{{4}})[{SUPERSCRIPTS}]++|)*+
-        (?:(?:\+\+?|(?<!\w\w)[\#♯♭])(?![\p{{L}}+])(?<=[♯♭\#+])(?:(?<=\+\+|[♯♭])|(?!\d))|')?
+        (?:(?:\+\+?|(?<!\w\w)[\#♯♭])(?![[\p{{L}}+]--[{UNSPACED}\p{{Hangul}}]])(?<=[♯♭\#+])(?:(?<=\+\+|[♯♭])|(?!\d))|')?
     )
     |(?P<symbol>[\p{{Sc}}%‰])
     |(?P<hyphen>(?<=[\p{{L}}\p{{M}}])[\-‐‑](?={_LETTER}))
@@ -52,7 +52,10 @@ _TOKEN = regex.compile(
 _PLAIN_WORD = regex.compile(rf"[\p{{L}}--[ʼ{UNSPACED}]]+", regex.V1)
 # A short cut for the commonest pieces that are no plain words: Moon's, 1914 and 1914–1918.
 _COMMON = re.compile("(?P<word>[A-Za-z]++'[a-z]++)|([0-9]++)(?:[-–]([0-9]++))?")
-_APOSTROPHES = str.maketrans("’ʼ＇", "'''")
+_APOSTROPHES = "’ʼ＇"
+# Wide symbols are read as narrow ones, but a wide comma parts no thousands.
+_PLAIN_SIGNS = str.maketrans(f"{_APOSTROPHES}％＋＃＆，﹐︐", "'''%+#&、、、")
+_WITH_UNIT = re.compile(r"(.*\d)((?i:[kcm][mgl]|[kmgt][bw]|[kmg]?hz|mph|lbs?|ft|[ap]m))")
 _INITIALS = regex.compile(r"(?:\p{L}\.)+\p{L}|\p{Lu}\p{Ll}\.\p{Lu}")  # U.K, a.m and Ph.D
 _NEW_SENTENCE = regex.compile(r"(?<=\w)(\.)(?=\p{Lu}\p{Ll})")  # as in "end.The" and "J.K.Rowling"
 _ACRONYMS = regex.compile(r"\p{Lu}{2,}s")
@@ -106,12 +109,11 @@ class Tokenizer:
                 return self._clitics(piece)
             first, *second = (Token(n, n, Shape.PLAIN) for n in common.groups()[1:] if n)
             return [first, PAUSE, *second] if second else [first]
-        tokens, plain = [], piece.translate(_APOSTROPHES)
+        tokens, plain = [], piece.translate(_PLAIN_SIGNS)
         for start in range(0, len(plain), LONGEST_PIECE):
             for found in _TOKEN.finditer(plain[start : start + LONGEST_PIECE]):
                 tokens += self._matched(found)
-        if plain != piece:
-            own = next(c for c in piece if ord(c) in _APOSTROPHES)
+        if plain != piece and (own := next((c for c in _APOSTROPHES if c in piece), None)):
             return [token._replace(written=token.written.replace("'", own)) for token in tokens]
         return tokens
 
@@ -134,8 +136,11 @@ class Tokenizer:
 
     def _number(self, written: str, currency: str | None) -> list[Token]:
         tokens = [Token(currency, self.fold(currency), Shape.PLAIN)] if currency else []
-        spelling = number_spelling(written, self.decimal)
-        if "," in spelling:  # a list, such as 1990,1991
+        if measured := _WITH_UNIT.fullmatch(written):
+            return [*self._number(measured[1], currency), *self._word(measured[2])]
+        # The 1990's are a decade, but 1991's is a possessive.
+        spelling = number_spelling(written.replace("0's", "0s").removesuffix("'s"), self.decimal)
+        if "," in spelling and "," in written:  # a list, such as 1990,1991
             return [
                 *tokens,
                 *(t for part in written.split(",") for t in (*self.tokens(part), PAUSE)),

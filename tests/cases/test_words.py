@@ -21,7 +21,7 @@ MORE = {
     "bed|beds; non-traditional|nontraditional",
     "different": "C|C++; .NET|net; AT&T|T; 1.5|15; 1e5|1e-5; universe|university; organ|organic; "
     "general|generous; new|news; re-sign|resign; World War I|World War II; LED|led; "
-    "Browne|brown; morning|morn; Mars|mar",
+    "Type A Blood|blood type; Browne|brown; morning|morn; Mars|mar",
     "known": "May|month; WHO|health; AT&T|telephone; U.S.|Canada",
 }
 with (FOLDER / "pairs.tsv").open(encoding="utf-8", newline="") as file:

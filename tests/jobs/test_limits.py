@@ -5,6 +5,8 @@ import resource
 import subprocess
 import sys
 
+import pytest
+
 import ssa_core
 from jobs.dumps.pages import MAX_PAGE_BYTES
 from tests.support import dumps, hostile
@@ -26,12 +28,14 @@ def build_capped(dump):
     return ssa_core.load(folder).manifest
 
 
+@pytest.mark.large
 def test_no_markup_stalls_a_build(tmp_path):
     pages = {name: hostile.page(name, 1_000_000) for name in hostile.PATTERNS}
     manifest = build_capped(dumps.write(tmp_path / "dump", dumps.xml(pages)))
     assert manifest.counts.articles == len(pages)
 
 
+@pytest.mark.large
 def test_a_page_that_unpacks_to_more_than_memory_is_skipped_and_named(tmp_path):
     before, after = dumps.xml({"A": "car", "Bomb": "HERE", "B": "road"}).split(b"HERE")
     filler = bz2.compress(b"a" * MAX_PAGE_BYTES) * 70
@@ -41,6 +45,7 @@ def test_a_page_that_unpacks_to_more_than_memory_is_skipped_and_named(tmp_path):
     assert manifest.skipped["larger than 16 MB"].titles == ["Bomb"]
 
 
+@pytest.mark.large
 def test_the_longest_texts_are_scored(model_folder):
     code = """if True:
         import sys, ssa_core

@@ -46,7 +46,7 @@ class Ssa(Measure):
         """An unseen word counts if it is made of known ones, and any number can match itself."""
         if word.frequency or self.vectors(word):
             return True
-        return is_number(word.stem) and self.store.manifest.format > 1
+        return is_number(word.stem) and not self.store.has_old_rules(word)
 
     def compares_wording(self, a: Text, b: Text) -> bool:
         """True if the texts share a word."""

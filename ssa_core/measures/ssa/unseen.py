@@ -26,7 +26,7 @@ def vectors_of(store: Store, word: Word) -> WordVectors | None:
     concepts = Profile(summed.concepts, np.rint(summed.weights * HEAVIEST))
     topic, usage = (np.sum(a, axis=0) for a in zip(*(p.unit_axes() for p in parts), strict=True))
     lengths = HEAVIEST, float(np.linalg.norm(topic)), float(np.linalg.norm(usage))
-    shortened = BACK_OFF_LENGTH if store.manifest.format > 1 else FORMAT_1_BACK_OFF_LENGTH
+    shortened = FORMAT_1_BACK_OFF_LENGTH if store.has_old_rules(word) else BACK_OFF_LENGTH
     scales = [shortened / (length or 1) for length in lengths]
     return WordVectors(-1, max(part.hubness for part in parts), concepts, topic, usage, scales)
 

@@ -41,6 +41,7 @@ def test_concepts_can_come_from_another_model(texts, model, tmp_path):
     assert titles <= {*model.store.titles()}
 
 
+@pytest.mark.large
 def test_a_wiki_without_links_gives_a_usable_model(data, tmp_path):
     assert (
         build(data / "corpora/arwiki-nolinks-multistream.xml.bz2", "--model", tmp_path / "m") == 0

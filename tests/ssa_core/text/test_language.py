@@ -1,12 +1,16 @@
+from functools import cache
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ssa_core.text import language
 from ssa_core.text.codes import language_code, same_language
 from ssa_core.text.format1 import Format1Language
 from ssa_core.text.language import Language
 
+_named = cache(Language.named)
 CODES = sorted(path.stem for path in Path(language.__file__).parent.glob("data/*"))
 
 
@@ -22,6 +26,9 @@ CODES = sorted(path.stem for path in Path(language.__file__).parent.glob("data/*
         ("en", "1914-1918, pages 3–5, 1990,1991", "1914 1918 pages 3 5 1990 1991"),
         ("en", "$5 or 5%", "$ 5 or 5 %"),
         ("en", "won't can’t isnʼt I'd Model T", "will not can not is not i would model t"),
+        ("en", "1990's 1991's 5km 9AM 3rd", "1990s 1991 5 km 9 am 3rd"),
+        ("zh", "第1，2章用C++和5％", "第 1 2 章用 c++ 和 5 %"),
+        ("ko", "한국의 C++를", "한국 의 c++ 를"),
         ("de", "1.000,5 Maße Masse", "1000.5 maße masse"),
         ("fr", "l’eau à 1 000,5", "l' eau à 1000.5"),
         ("el", "ΉΛΙΟΣ", "ήλιος"),
@@ -49,6 +56,12 @@ def test_words(code, text, words):
 )
 def test_words_of_format_1(text, words):
     assert Format1Language("en", True).split(text) == words.split()
+
+
+@pytest.mark.parametrize("code", ["en", "fr", "zh"])
+@given(st.text("1２,，﹐.．٫'’s-−+^e²½/ a&#A\u0301", max_size=12))
+def test_any_mix_of_digits_and_signs_is_read(code, text):
+    assert all(use.written and use.spelling for use in _named(code).read(text))
 
 
 def test_stems_stay_those_of_stored_models():
