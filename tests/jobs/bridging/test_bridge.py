@@ -5,6 +5,7 @@ import pytest
 import ssa_core
 from ssa_core.cli import main as ssa
 from tests.support import dumps
+from tests.support.running import ROOT
 from tests.support.wikis import TOPICS, foreign, foreign_wiki, lexicon
 
 UNSEEN = ["tiger", "engine", "guitar", "monk"]
@@ -99,3 +100,14 @@ def test_a_wrong_lexicon_is_refused_with_its_cause(bridge, tmp_path, capsys, ent
 def test_a_seed_that_was_all_excluded_says_so(bridge, lexicon_file, tmp_path, capsys):
     assert bridge(tmp_path / "m", "--lexicon", lexicon_file, "--exclude", lexicon_file) == 1
     assert f"--exclude take fewer than its {len(lexicon())} entries" in capsys.readouterr().err
+
+
+def test_a_model_of_format_1_keeps_its_word_rules_in_a_bridge(
+    bridge, lexicon_file, foreign_model, tmp_path
+):
+    old = ssa_core.load(ROOT / "tests/ssa_core/store/format-1")
+    assert bridge(tmp_path / "m", "--lexicon", lexicon_file, models=(old, foreign_model)) == 0
+    mixed = ssa_core.load(tmp_path / "m")
+    assert [word.stem for word in mixed.words("Engines C++", "en")] == ["en:engin", "en:c"]
+    assert [word.stem for word in mixed.words("C++", "xx")] == ["c++"]
+    assert mixed.score("tiger", foreign("lion")) > mixed.score("tiger", foreign("piano"))
