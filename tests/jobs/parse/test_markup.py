@@ -125,3 +125,19 @@ def test_any_markup_gives_one_pair_of_marks_for_each_target(wikitext):
     text, targets = MarkupReader(SITE, categories=True).read(wikitext)
     marks = "".join(c for c in text if c in (ANCHOR_START, ANCHOR_END))
     assert marks == (ANCHOR_START + ANCHOR_END) * len(targets)
+
+
+@pytest.mark.parametrize(
+    ("code", "link"),
+    [
+        ("pl", "Wikipedystka:Ala"),
+        ("es", "Usuaria:Ana"),
+        ("fr", "Utilisatrice:Eve"),
+        ("cs", "Wikipedistka:Eva"),
+        ("pt", "Utilizadora:Ana"),
+        ("ja", "画像:A.png"),
+    ],
+)
+def test_an_alias_or_a_gendered_name_of_a_namespace_names_no_concept(code, link):
+    site = read_site(dumps.header(code).encode())
+    assert words_and_links(f"[[{link}|x]] [[Dune:Two|y]]", site)[1] == ["y > Dune:Two"]
