@@ -20,7 +20,7 @@ test: $(VENV)/.test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 test-large: $(VENV)/.test
-	$(BIN)/pytest -m large
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m large
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

@@ -31,7 +31,9 @@ REFUSED = {
 }
 
 
-@pytest.mark.parametrize("pattern", COUNTS)
+@pytest.mark.parametrize(
+    "pattern", [pytest.param(p, marks=[pytest.mark.large] * ("truncated" in p)) for p in COUNTS]
+)
 def test_counts(data, tmp_path, pattern):
     flags = ["--allow-truncated"] if "truncated" in pattern else []
     assert build(*(data / "dumps").glob(pattern), "--model", tmp_path, *flags) == 0
