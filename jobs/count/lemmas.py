@@ -12,7 +12,7 @@ from ssa_core.text.language import Language
 
 from .spellings import Spelling
 
-ARCHAIC = 100  # So many times rarer than the same without its last letter, a word is no lemma.
+ARCHAIC = 50  # So many times rarer than the same without its last letter, a word is no lemma.
 # What looks inflected is a noun if it has so many times its root's uses, and this share of plurals.
 NOUN_USES, PLURAL_SHARE = 3, 0.02
 

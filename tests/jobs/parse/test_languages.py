@@ -61,9 +61,9 @@ def test_a_language_with_no_data_file_gets_its_stop_list_from_the_dump(tmp_path)
 
 
 @pytest.mark.large
-def test_the_counted_stop_list_of_real_text_has_function_words_only(data, tmp_path):
-    dump = next((data / "corpora").glob("rowiki*.xml.bz2"))
+def test_the_counted_stop_list_of_real_text_is_mostly_function_words(data, tmp_path):
+    dump = next((data / "corpora").glob("eswiki*.xml.bz2"))
     assert build(dump, "--language", "xx", "--model", tmp_path / "m") == 0
     counted = {*ssa_core.load(tmp_path / "m").manifest.language.stop_words}
-    assert {"de", "în", "și", "la", "cu"} <= counted
-    assert len(counted & {*Language.named("ro").stop_words}) > 0.7 * len(counted)
+    assert {"de", "en", "y", "la", "con"} <= counted
+    assert len(counted & {*Language.named("es").stop_words}) > 0.7 * len(counted)
