@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.errors import UsageError
+from ssa_core.linking.linker import Linker, Mention, checked_threshold
+from ssa_core.linking.senses import Sense, names_of, whole_name
 from ssa_core.measures import DEFAULT_MEASURE, make_measure
 from ssa_core.measures.base import Measure
 from ssa_core.measures.pairs import PairScorer
@@ -47,6 +49,7 @@ class Model:
         self._measures: dict[str, Measure] = {DEFAULT_MEASURE: self.default_measure}
         self._explainer = Explainer(self.default_measure)
         self._readers = {code: Reader(self.store, code) for code in self.store.languages}
+        self._linkers: dict[str, Linker] = {}
         codes = [*self._readers]
         self._sides = self._chosen(languages or (codes[0], codes[-1]))
 
@@ -194,6 +197,41 @@ class Model:
         ]
         return self._explainer.texts(first, second, written, score, top)
 
+    def senses(self, name: str, *, language: str | None = None) -> list[Sense]:
+        """The concepts that a word or name may mean, commonest first. Their shares add up to 1."""
+        reader = self._side(language)
+        names_of(self.store, reader.code)
+        entry = whole_name(self.store, reader.code, name, reader.read(name).spellings)
+        senses = zip(entry.concepts, entry.weights, strict=True) if entry else ()
+        total = sum(entry.weights) if entry else 0
+        return [Sense(self.store.title(concept), weight / total) for concept, weight in senses]
+
+    def link(
+        self,
+        text: str,
+        spans: Iterable[tuple[int, int]] | None = None,
+        *,
+        threshold: float | None = None,
+        language: str | None = None,
+    ) -> list[Mention]:
+        """The concepts that a text mentions, each in the sense that suits the text, in order.
+
+        With `spans`, there is a mention for each, whose title is None if no concept is found.
+        `threshold` is the least confidence: by default 0 for spans, and otherwise `DEFAULT_THRESHOLD`.
+        """
+        linker = self._linker(language)
+        if spans is None:
+            return linker.link(text, checked_threshold(threshold))
+        return linker.link_spans(text, spans, checked_threshold(threshold or 0))
+
+    def find_names(
+        self, texts: Iterable[str], *, threshold: float | None = None, language: str | None = None
+    ) -> list[list[Mention]]:
+        """As `link` for each text, but many times faster: each name gets its commonest sense."""
+        if isinstance(texts, str):
+            raise TypeError("texts must be a list of texts, not one str")
+        return [*self._linker(language).find_names(texts, checked_threshold(threshold))]
+
     def article_url(self, title: str) -> str | None:
         """The address of a concept's article, if the model's wiki is on the web."""
         start = self.manifest.article_url
@@ -211,7 +249,15 @@ class Model:
 
     def words(self, text: str, language: str | None = None) -> list[Word]:
         """The content words of a text, as the model sees them."""
-        return self._chosen([language] * 2 if language else None)[0].read(text).words
+        return self._side(language).read(text).words
+
+    def _side(self, language: str | None) -> Reader:
+        return self._chosen([language] * 2 if language else None)[0]
+
+    def _linker(self, language: str | None) -> Linker:
+        if (code := self._side(language).code) not in self._linkers:
+            self._linkers[code] = Linker(self.store, code)
+        return self._linkers[code]
 
     def _scorer(self, measure: str | Measure, unknown: Unknown, languages: Languages) -> PairScorer:
         return PairScorer(self.measure(measure), self._chosen(languages), checked(unknown))

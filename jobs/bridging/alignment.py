@@ -17,7 +17,7 @@ from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
 from ssa_core.text.words import is_number, without_accents
 
-from ..corpus.arrays import Floats, Ints
+from ..corpus.arrays import Floats, Ints, unit_rows
 
 USAGE_WEIGHT = 0.7
 RIDGE = 0.1
@@ -42,12 +42,6 @@ class Translations(NamedTuple):
     mapped: Floats
     shares: csr_array  # a row for each word and a column for each of `Aligner.pool`; rows sum to 1
     scores: Floats  # of each word's best translation
-
-
-def unit_rows(vectors: Floats) -> Floats:
-    """Each row scaled to length 1."""
-    scaled: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
-    return scaled
 
 
 def batches(words: Sequence[Word]) -> Iterator[Sequence[Word]]:

@@ -30,9 +30,9 @@ from ssa_core.store.word_vectors import FULL_BYTE, SparseVectors, WordVectorRun
 from ssa_core.store.writer import ModelWriter
 from ssa_core.text.words import is_number
 
-from ..corpus.arrays import Floats
+from ..corpus.arrays import Floats, unit_rows
 from ..generate.reduction import NEAREST_SHARE, SAMPLED_WORDS, USUAL_HUBNESS
-from .alignment import Aligner, batches, unit_rows
+from .alignment import Aligner, batches
 
 PULL = 0.5  # the weight of the translations' axes, beside 1 for the word's own
 _CONCEPTS, _SENSES, _COLLOCATES = 300, 20, 100

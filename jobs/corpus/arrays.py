@@ -89,8 +89,13 @@ def run_sums(values: Ints, starts: Ints) -> Ints:
     return np.diff(running.take(starts), append=running[-1])
 
 
-def ranges(starts: Ints, lengths: Ints) -> Ints:
-    """`range(start, start + length)` for each pair, end to end."""
-    offsets = np.cumsum(lengths) - lengths
-    numbers: Ints = np.repeat(starts - offsets, lengths) + np.arange(lengths.sum())
-    return numbers
+def sorted_distinct(parts: list[Keys]) -> Keys:
+    """The keys of all the parts, each once."""
+    keys = np.sort(np.concatenate([np.empty(0, np.uint64), *parts]))
+    return keys[run_starts(keys)]
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """Each row scaled to length 1."""
+    scaled: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+    return scaled

@@ -20,6 +20,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.store.concept_rows import ROWS_PER_KEY
+
 from ..errors import BuildError
 from .arrays import Ints, Keys
 from .counts import Counts
@@ -118,6 +120,34 @@ class Channel(IntEnum):
 CHANNEL.check(len(Channel))
 
 
+# A concept's own row has keys of a part, the concept, and a context: a word's rank, or a concept.
+ROW_PART = Field("parts of a row", 56, 3)
+ROW_OWNER = Field("concepts", 28, 28)
+ROW_CONTEXT = Field("concepts", 0, 28)
+
+
+ROWS_PER_PARTITION = 8 * ROWS_PER_KEY  # so that each makes whole records of the model
+
+
+def row_run(partition: int, concepts: int) -> range:
+    """The concepts whose rows a partition has."""
+    return range(concepts)[partition * ROWS_PER_PARTITION :][:ROWS_PER_PARTITION]
+
+
+class RowPart(IntEnum):
+    """What a concept is counted with."""
+
+    WORD = 0  # a context word near a mention, or in the lead of its own article
+    NEIGHBOR = 1  # a concept that is mentioned near it
+    LEAD = 2  # a concept that the lead of its own article mentions
+    ARTICLE = 3  # an article that mentions it
+
+    @property
+    def base(self) -> int:
+        """The part's first key."""
+        return self << ROW_PART.shift
+
+
 class Cells(NamedTuple):
     """One channel's counts with their keys taken apart, in order of word, column and kind."""
 
@@ -143,3 +173,10 @@ class Cells(NamedTuple):
         else:
             columns, kinds = WIDE_COLUMN.of(keys), keys.astype(np.uint8) & KIND.limit
         return cls(channel.word.of(keys), columns, kinds, counts.counts[rows])
+
+    @classmethod
+    def of_rows(cls, counts: Counts, part: RowPart) -> "Cells":
+        """One part of the concepts' own rows. Here `words` has the concepts."""
+        rows = slice(*counts.keys.searchsorted(ROW_PART.edges([part, part + 1])))
+        keys, kinds = counts.keys[rows], np.zeros(rows.stop - rows.start, np.uint8)
+        return cls(ROW_OWNER.of(keys), ROW_CONTEXT.of(keys), kinds, counts.counts[rows])

@@ -5,27 +5,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ssa_core.store.arrays import ends_of, ranges
+from ssa_core.store.names import MAX_NAME_WORDS
 from ssa_core.text.phrases import MULTIPLIER
 
-from .arrays import Ints, Keys, Mask, ranges
+from .arrays import Ints, Keys, Mask
 from .articles import Articles
 from .columns import Keyed
-
-MAX_ANCHOR_WORDS = 12
 
 _MULTIPLIER = np.uint64(MULTIPLIER)
 
 
 @dataclass(frozen=True)
 class Phrases(Keyed):
-    """Every anchor and every beginning of one, so that a search knows when to stop."""
+    """Every name and every beginning of one, so that a search knows when to stop."""
 
     def occurrences(self, articles: Articles) -> Iterator[tuple[int, Ints, Ints]]:
         """For n = 1, 2, ...: where a phrase of n words starts, linked or not, and its number."""
         words = articles.spellings.take(articles.tokens)
         numbers = self.numbers(articles.spellings).take(articles.tokens)
         starts, keys = np.arange(len(words)), words
-        for length in range(1, MAX_ANCHOR_WORDS + 1):
+        for length in range(1, MAX_NAME_WORDS + 1):
             found = np.flatnonzero(numbers >= 0)
             starts, keys = starts.take(found), keys.take(found)
             yield length, starts, numbers.take(found)
@@ -41,19 +41,28 @@ class Phrases(Keyed):
         return numbers
 
 
-def anchor_beginnings(articles: Articles) -> Iterator[tuple[Ints, Keys, Mask]]:
-    """For n = 1, 2, ...: the links, the key of their first n words, and whether that is all.
-
-    An anchor made of stop words alone is left out: [[It (novel)|It]] says nothing of other "it"s.
-    """
+def in_anchors(articles: Articles, chosen: Mask) -> Mask:
+    """Whether each link's anchor has one of the chosen spellings."""
     starts, stops = articles.link_starts, articles.link_stops
+    found = chosen[articles.tokens[ranges(starts, stops - starts)]]
+    return np.logical_or.reduceat(found, ends_of(stops - starts)[:-1])
+
+
+def anchor_beginnings(articles: Articles) -> Iterator[tuple[Ints, Keys, Mask]]:
+    """`beginnings` of the links' anchors."""
+    words = articles.spellings.take(articles.tokens)
+    return beginnings(words, articles.link_starts, articles.link_stops, MAX_NAME_WORDS)
+
+
+def beginnings(
+    words: Keys, starts: Ints, stops: Ints, longest: int
+) -> Iterator[tuple[Ints, Keys, Mask]]:
+    """For n = 1, 2, ...: which spans have n words, the key of those, and whether that is all."""
     sizes = stops - starts
-    content = articles.content[articles.tokens[ranges(starts, sizes)]]
-    telling = np.logical_or.reduceat(content, np.cumsum(sizes) - sizes)
-    links = np.flatnonzero((sizes <= MAX_ANCHOR_WORDS) & telling)
-    keys = np.zeros(len(links), np.uint64)
-    for length in range(1, MAX_ANCHOR_WORDS + 1):
-        keys = keys * _MULTIPLIER + articles.spellings[articles.tokens[starts[links] + length - 1]]
-        whole = sizes[links] == length
-        yield links, keys, whole
-        links, keys = links[~whole], keys[~whole]
+    spans = np.flatnonzero((sizes > 0) & (sizes <= longest))
+    keys = np.zeros(len(spans), np.uint64)
+    for length in range(1, int(sizes[spans].max(initial=0)) + 1):
+        keys = keys * _MULTIPLIER + words[starts[spans] + length - 1]
+        whole = sizes[spans] == length
+        yield spans, keys, whole
+        spans, keys = spans[~whole], keys[~whole]

@@ -8,7 +8,7 @@ from ssa_core.text.language import Language
 from ..settings import CountSettings, ParserSettings
 
 # In the parser's folder, beside its lookup tables: the outputs of its jobs.
-PARSED, INVENTORY = "articles", "inventory"
+PARSED, INVENTORY, ANCHORS = "articles", "inventory", "anchors"
 # In the folder of the ssa-mapper and ssa-reducer.
 CHOSEN_WORDS, COUNTS = "words", "counts"
 
@@ -30,6 +30,7 @@ class ParsedCorpus:
     article_url: str
     linked: str  # the output that has the articles with all their links
     added_links: int
+    base_model: str  # the folder of --concepts-from, if its words are to join the new model
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Ints, Mask, ranges, run_starts
+from ssa_core.store.arrays import ranges
+
+from .arrays import Ints, Mask, run_starts
 from .keys import COLUMN, ROW
 
 

@@ -10,6 +10,7 @@ from ..corpus.anchors import Anchors
 from ..corpus.arrays import Ints
 from ..corpus.articles import Articles
 from ..corpus.keys import COLUMN, ROW, Step
+from ..corpus.phrases import in_anchors
 from ..corpus.spans import Spans, free, leftmost_longest, take
 from ..corpus.titles import Titles
 from ..settings import CountSettings
@@ -37,7 +38,8 @@ class Annotator:
         concepts = self._titles.concepts_of(articles.link_targets)  # of each link, or -1
         links = Spans(articles.link_starts, articles.link_stops, concepts)
         anchors = self._anchors.anchors(articles)  # the phrase of each link, or -1
-        repeatable = (anchors >= 0) & (concepts >= 0)
+        # Stop words alone are not repeated: [[It (novel)|It]] says nothing of other "it"s.
+        repeatable = (anchors >= 0) & (concepts >= 0) & in_anchors(articles, articles.content)
         occurrences, steps = self._candidates(articles, anchors[repeatable])
 
         taken = np.zeros(len(articles.tokens), bool)

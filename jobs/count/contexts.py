@@ -6,7 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..corpus.arrays import Ints, ranges
+from ssa_core.store.arrays import ranges
+
+from ..corpus.arrays import Ints
 from ..corpus.articles import Articles
 from ..corpus.counts import Batch, Bounds
 from ..corpus.keys import (
@@ -54,8 +56,8 @@ class ContextKeys:
 
     def __init__(self, articles: Articles, vocabulary: Vocabulary, titles: Titles) -> None:
         self._articles = articles
-        self._numbers = vocabulary.numbers(articles.stems)  # of each spelling
-        self._words = WIDE_WORD.pack(self._numbers)
+        self.numbers = vocabulary.numbers(articles.stems)  # of each spelling
+        self._words = WIDE_WORD.pack(self.numbers)
         self._content = np.flatnonzero(articles.content.take(articles.tokens))  # places of tokens
         self._article_of = articles.owners()
         self._article_columns = WIDE_COLUMN.pack(titles.concepts_of(articles.titles))
@@ -101,11 +103,11 @@ class ContextKeys:
     def word_keys(self, contexts: ContextWords) -> Iterator[Batch]:
         """Each word with the context words around it: the channels of topic and usage."""
         line = self._line(self._content, TOPIC_WINDOW)
-        columns = NARROW_COLUMN.pack(contexts.topic_columns(self._numbers)).astype(np.uint32)
+        columns = NARROW_COLUMN.pack(contexts.topic_columns(self.numbers)).astype(np.uint32)
         near = columns.take(line)
         yield from self._narrow_keys(Channel.TOPIC, line, TOPIC_WINDOW, near, near)
         line = self._line(np.flatnonzero(self._articles.tokens != 0), USAGE_WINDOW)
-        numbers = contexts.usage_columns(self._numbers, self._articles.spellings)
+        numbers = contexts.usage_columns(self.numbers, self._articles.spellings)
         before, after = (
             NARROW_COLUMN.pack(2 * numbers + side).astype(np.uint32).take(line) for side in (0, 1)
         )
@@ -114,7 +116,7 @@ class ContextKeys:
     def near_keys(self) -> Iterator[Batch]:
         """Each word with every word around it."""
         line = self._line(self._content, TOPIC_WINDOW)
-        words, columns = self._words[line], WIDE_COLUMN.pack(self._numbers)[line]
+        words, columns = self._words[line], WIDE_COLUMN.pack(self.numbers)[line]
         for distance in range(1, TOPIC_WINDOW + 1):
             yield _batch(Channel.NEAR, words[distance:] | columns[:-distance])
             yield _batch(Channel.NEAR, words[:-distance] | columns[distance:])
@@ -131,7 +133,7 @@ class ContextKeys:
 
         `before` and `after` have each place's column, for a word that it precedes or follows.
         """
-        keys = NARROW_WORD.pack(self._numbers)
+        keys = NARROW_WORD.pack(self.numbers)
         highs, lows = (keys >> 32).astype(np.int8).take(line), keys.astype(np.uint32).take(line)
         for high in range(int(highs.max()) + 1):
             centres = np.flatnonzero(highs[window:] == high)

@@ -13,15 +13,17 @@ from ..corpus.anchors import Anchors
 from ..corpus.arrays import fingerprints
 from ..corpus.counts import Counts
 from ..corpus.forms import BUCKETS, Halves, VariantSlots
-from ..corpus.keys import NARROW_COLUMN, WIDE_COLUMN, WIDE_WORD
+from ..corpus.keys import NARROW_COLUMN, ROW_OWNER, WIDE_WORD
 from ..corpus.mentions import Mentions
-from ..corpus.results import CHOSEN_WORDS, COUNTS, INVENTORY, CountedCorpus, ParsedCorpus
+from ..corpus.results import ANCHORS, CHOSEN_WORDS, COUNTS, INVENTORY, CountedCorpus, ParsedCorpus
+from ..corpus.senses import NameUses, Use
 from ..corpus.titles import Titles
 from ..corpus.vocabulary import ContextWords, Vocabulary
 from ..runtime.engine import Engine
 from ..runtime.receipts import Finished, Stage
 from ..runtime.records import Output
 from ..settings import CountSettings
+from .concept_contexts import Popularity
 from .jobs import ChooseWords, CountContexts, CountPlan, WordsPlan
 from .lexicon import Lexicon
 
@@ -52,7 +54,7 @@ def _count(
     contexts = ContextWords.write(folder, [ContextWords.of(vocabulary, stop_words)])
     # Tasks would find these too, but each after some work.
     WIDE_WORD.check(len(vocabulary))
-    WIDE_COLUMN.check(corpus.concepts)
+    ROW_OWNER.check(corpus.concepts)
     NARROW_COLUMN.check(max(len(contexts.words), len(contexts.usage_frequencies())))
 
     plan = CountPlan(
@@ -60,6 +62,8 @@ def _count(
     )
     tables = [Anchors.path(parsed.folder), Titles.path(parsed.folder)]
     tables += [Vocabulary.path(folder), ContextWords.path(folder), Lexicon.path(folder)]
+    Popularity.write(folder, [_popularity(engine, parsed, settings)])
+    tables.append(Popularity.path(folder))
     engine.run(CountContexts, plan, [articles], folder / COUNTS, tables, corpus.partitions)
     margins = engine.work.output(folder / COUNTS).values("margins")
     mentions, by_step = Mentions.of(margins, corpus.concepts, tokens)
@@ -70,6 +74,19 @@ def _count(
     added = min(corpus.added_links, counts.manual_links)
     counts = replace(counts, manual_links=counts.manual_links - added, added_links=added)
     return CountedCorpus(parsed.stamp, settings, counts)
+
+
+def _popularity(
+    engine: Engine, parsed: Finished[ParsedCorpus], settings: CountSettings
+) -> Popularity:
+    links = np.zeros(parsed.result.concepts, np.int64)
+    for counts in engine.work.output(parsed.folder / ANCHORS).values("uses"):
+        linked = NameUses.of(counts).only(Use.LINK, Use.LOWER_LINK, Use.STOP_LINK)
+        np.add.at(links, linked.concepts, linked.counts)
+    anchors = Anchors.open(Anchors.path(parsed.folder))
+    marked = anchors.keyphrases(settings.loose_keyphraseness, settings.loose_monosemy)
+    marked |= anchors.keyphrases(settings.keyphraseness or 0, settings.monosemy or 0)
+    return Popularity.of(links, anchors, np.array_split(np.flatnonzero(marked), 16))
 
 
 def _choose_words(

@@ -13,12 +13,14 @@ from ..corpus.articles import Articles
 from ..corpus.counts import Counts, KeyCounter
 from ..corpus.forms import FormPartition, Halves, VariantSlots
 from ..corpus.keys import ROW, Step
+from ..corpus.spans import Spans
 from ..corpus.titles import Titles
 from ..corpus.vocabulary import ContextWords, Vocabulary
 from ..runtime.job import Job
 from ..runtime.records import Key, Records, keyed
 from ..settings import CountSettings
 from .annotation import Annotator
+from .concept_contexts import Popularity, row_bounds, row_keys
 from .contexts import ContextKeys, margin_bounds, word_bounds
 from .lexicon import Lexicon, without_halves
 from .variants import used_alike, variant_contexts
@@ -100,19 +102,27 @@ class CountContexts(Job[CountPlan]):
     READS = ("articles",)
 
     def mapper_init(self) -> None:
-        """Opens the lookup tables, and starts the two buffers of keys."""
+        """Opens the lookup tables, and starts the buffers of keys."""
         self.titles, self.lexicon = self.table(Titles), self.table(Lexicon)
         self.annotator = Annotator(self.table(Anchors), self.titles, self.plan.settings)
         self.vocabulary, self.context_words = self.table(Vocabulary), self.table(ContextWords)
         self.contexts = KeyCounter(word_bounds(self.vocabulary, self.plan.partitions))
         self.margins = KeyCounter(margin_bounds(self.plan.concepts), share=0.1)
+        self.popularity = self.table(Popularity)
+        self.rows = KeyCounter(row_bounds(self.plan.concepts), share=0.25)
 
     def mapper(self, _: Key, block: Articles) -> Records:
         """The ssa-mapper: marks a block's concepts, and counts each word with its contexts."""
         mentions = self.annotator.annotate(block.stopped(self.plan.stop_words))
         for step, spans in mentions.items():
             self.increment_counter("ssa", step.name.lower().replace("_", " "), len(spans.starts))
-        keys_of = ContextKeys(self.lexicon.read(block), self.vocabulary, self.titles)
+        block = self.lexicon.read(block)
+        keys_of = ContextKeys(block, self.vocabulary, self.titles)
+        ranks = self.context_words.topic_columns(keys_of.numbers)
+        own, marked = self.titles.concepts_of(block.titles), Spans.join([*mentions.values()])
+        yield from keyed(
+            "rows", self.rows.add(row_keys(block, own, ranks, marked, self.popularity))
+        )
         yield from keyed("margins", self.margins.add(keys_of.margin_keys(mentions)))
         for keys in (
             keys_of.concept_keys(mentions, self.plan.settings.window),
@@ -126,6 +136,7 @@ class CountContexts(Job[CountPlan]):
     def mapper_final(self) -> Records:
         """Emits the counts that are still in the buffers."""
         yield from keyed("margins", self.margins.flush())
+        yield from keyed("rows", self.rows.flush())
         yield from keyed("contexts", self.contexts.flush())
 
     def reducer(self, key: Key, parts: Iterator[Counts]) -> Records:

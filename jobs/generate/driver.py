@@ -6,21 +6,26 @@ from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ssa_core.store.manifest import Manifest
+from ssa_core.store.tables import CONTEXT_TOPICS, NAMES
 from ssa_core.store.writer import ModelWriter, tables_folder_name
 
-from ..corpus.anchors import Anchors
+from ..corpus.arrays import Floats
 from ..corpus.mentions import Mentions
-from ..corpus.results import CHOSEN_WORDS, COUNTS, PARSED, CountedCorpus, ParsedCorpus
+from ..corpus.phrases import Phrases
+from ..corpus.results import ANCHORS, CHOSEN_WORDS, COUNTS, PARSED, CountedCorpus, ParsedCorpus
 from ..corpus.titles import ConceptNames, Titles
 from ..corpus.vocabulary import ContextWords, Vocabulary
 from ..runtime.engine import Engine
 from ..runtime.receipts import Finished, Stage
+from ..runtime.records import Output
 from ..settings import GeneratorSettings
-from . import writing
+from . import name_tables, writing
 from .jobs import GenerateProfiles, GeneratorPlan
+from .sense_topics import SenseTopics
 from .smoothing import relatives_of
 
 log = logging.getLogger(__name__)
@@ -40,9 +45,11 @@ def generate(
     corpus, counting = parsed.result, counted.result
     plan = GeneratorPlan(counting.counts, replace(settings, shards=1), counting.settings.pmi)
     lookups = [table.path(counted.folder) for table in (Vocabulary, ContextWords, Mentions)]
+    lookups.append(Phrases.path(parsed.folder))
 
     def make(folder: Path) -> None:
-        engine.run(GenerateProfiles, plan, [counted.folder / COUNTS], folder / "entries", lookups)
+        sources = [counted.folder / COUNTS, parsed.folder / ANCHORS]
+        engine.run(GenerateProfiles, plan, sources, folder / "entries", lookups)
 
     weighted = STAGE.once(engine.work, {"counted": counted.stamp, "plan": plan}, make)
 
@@ -57,17 +64,23 @@ def generate(
     with threadpool_limits(1), ThreadPoolExecutor(min(engine.cores, _FITS_AT_ONCE)) as threads:
         fits = threads.map(partial(writing.fit_space, output.values, contexts), names)
         # The fits take unequal times, and this fills the wait.
-        others = threads.submit(_write_names, engine, parsed, counted, writer)
+        others = threads.submit(_write_names, engine, parsed, counted, output, writer)
         relatives = relatives_of(vocabulary, corpus.language)
         spaces, cores = dict(zip(names, fits, strict=True)), engine.cores
         dense = writing.project_words(
             output.values, spaces, len(vocabulary), engine.work.scratch, cores
         )
+        holding = np.concatenate([np.empty(0), *output.values("articles")])[contexts.words]
+        topics = dense.context_topics(contexts, holding / counting.counts.articles)
+        writer.write(CONTEXT_TOPICS, CONTEXT_TOPICS.records([0], [topics]))
+        others.result()
+        senses = SenseTopics(writer, topics)
+
+        def read(run: range) -> list[Floats]:
+            return dense.read(run, relatives, senses.of(vocabulary.keys[run.start : run.stop]))
+
         lsa = spaces.get("lsa")
-        writing.write_words(
-            writer, output.values, vocabulary, contexts, dense, relatives, lsa, cores
-        )
-    others.result()
+        writing.write_words(writer, output.values, vocabulary, contexts, read, lsa, cores)
     if counting.settings.pmi:
         writing.write_near(writer, output.values("near"), vocabulary)
 
@@ -88,15 +101,16 @@ def _write_names(
     engine: Engine,
     parsed: Finished[ParsedCorpus],
     counted: Finished[CountedCorpus],
+    generated: Output,
     writer: ModelWriter,
 ) -> None:
-    """The tables of names: phrases, titles and the forms of words."""
-    folder = parsed.folder
-    writing.write_phrases(writer, Anchors.open(Anchors.path(folder)), counted.result.settings)
-    writing.write_titles(writer, ConceptNames.open(ConceptNames.path(folder)))
-    writing.write_aliases(
-        writer, engine.work.output(counted.folder / CHOSEN_WORDS).values("aliases")
-    )
-    titles, listed = Titles.open(Titles.path(folder)), engine.work.output(folder / PARSED)
-    writing.write_disambiguations(writer, listed.values("disambiguations"), titles)
-    writing.write_pages(writer, listed.values("ids"), titles)
+    """The tables of names, concepts and the forms of words."""
+    folder, words = parsed.folder, engine.work.output(counted.folder / CHOSEN_WORDS)
+    phrases = len(Phrases.open(Phrases.path(folder)).keys)
+    name_tables.write_names(writer, NAMES, generated.values("names"), phrases)
+    rows = name_tables.all_partitions(generated.values("rows"), parsed.result.concepts)
+    name_tables.write_concept_rows(writer, rows)
+    name_tables.write_titles(writer, ConceptNames.open(ConceptNames.path(folder)))
+    name_tables.write_aliases(writer, words.values("aliases"))
+    ids = engine.work.output(folder / PARSED).values("ids")
+    name_tables.write_pages(writer, ids, Titles.open(Titles.path(folder)))

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
+from scipy.linalg import lu
 from scipy.sparse import csr_array
 
 from ssa_core.store.values import SparseRows
@@ -111,7 +112,8 @@ def _fit(matrix: csr_array, axes: int) -> tuple[Floats, Floats]:
         (len(products), axes + _SPARE_AXES), np.float32
     )
     for _ in range(_REFINEMENTS):
-        right, _ = np.linalg.qr(products @ right)
+        right, _ = lu(products @ right, permute_l=True, check_finite=False)  # cheaper than QR
+    right, _ = np.linalg.qr(right)
     left, _ = _orthonormal(np.vstack([rows @ right for rows in leading()]))
     right, singular_values = _orthonormal(_times(matrix.T, _sliced(left)))
     # Rounding, which differs between processors, would otherwise choose each axis's sign.

@@ -61,10 +61,10 @@ def salience(counts: Matrix, frequencies: Ints, mentions: Ints, scale: float) ->
     """PMI that trusts repeated meetings more, and rare concepts less. See `salience_scale`."""
     words, concepts, tenths = counts
     seen = mentions[concepts]
-    expected = _tabulated(lambda n: n**CONTEXT_POWER * (10 * scale), seen) * frequencies[words]
+    expected = tabulated(lambda n: n**CONTEXT_POWER * (10 * scale), seen) * frequencies[words]
     kept = np.flatnonzero(tenths > expected)
     tenths, seen = tenths[kept], seen[kept]
-    trust = _tabulated(lambda n: np.log1p(n / 10) ** 0.75, tenths)
+    trust = tabulated(lambda n: np.log1p(n / 10) ** 0.75, tenths)
     trust *= seen / (seen + HALF_TRUSTED_MENTIONS)
     return Matrix(words[kept], concepts[kept], np.log2(tenths / expected[kept]) * trust)
 
@@ -88,7 +88,7 @@ def association(cells: Cells, shares: Floats, trust_power: float) -> Matrix:
     together = cells.counts
     totals = np.repeat(np.add.reduceat(together, starts), np.diff(starts, append=len(together)))
     weights = np.log2(together / (totals * shares[cells.columns]))
-    weights *= _tabulated(lambda n: np.log1p(n) ** trust_power, together)
+    weights *= tabulated(lambda n: np.log1p(n) ** trust_power, together)
     return Matrix(cells.words, cells.columns, weights)
 
 
@@ -99,7 +99,7 @@ def shares_of(frequencies: Ints, power: float) -> Floats:
     return shares
 
 
-def _tabulated(function: Callable[[Floats], Floats], numbers: Ints) -> Floats:
+def tabulated(function: Callable[[Floats], Floats], numbers: Ints) -> Floats:
     """A costly function of whole numbers, most of which are small."""
     values = function(np.arange(_TABULATED + 1.0)).take(numbers, mode="clip")
     large = np.flatnonzero(numbers > _TABULATED)

@@ -1,37 +1,25 @@
 """Writes the generator's output into a model's tables."""
 
-import math
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from ssa_core.store.codecs import NumberMap
-from ssa_core.store.dbm import fingerprint
 from ssa_core.store.signatures import MOST_SIGNATURES, Signatures, signs
 from ssa_core.store.tables import (
-    ALIASES,
     COMMON,
-    CONCEPTS,
     CONTEXT_STEMS,
-    DISAMBIGUATIONS,
     ESA,
     LSA,
     NEAR,
-    PAGE_IDS,
-    PAGES,
-    PHRASES,
     PMI,
     SIGNATURES,
     SSA,
-    TITLES_PER_KEY,
     WORDS,
     Record,
     Table,
@@ -40,22 +28,18 @@ from ssa_core.store.values import SparseRows, Word
 from ssa_core.store.word_vectors import WordVectorRun
 from ssa_core.store.writer import ModelWriter
 
-from ..corpus.anchors import Anchors
-from ..corpus.arrays import Keys, fingerprints
-from ..corpus.articles import PageIds
-from ..corpus.titles import ConceptNames, Titles
+from ..corpus.arrays import Floats, Keys
 from ..corpus.vocabulary import ContextWords, Vocabulary
-from ..settings import CountSettings
 from .dense import SPACES, DenseVectors
 from .profiles import Entries
 from .reduction import Reduction
 
 AXES = {"topic": 300, "usage": 200, "lsa": 300}
-LEAST_PHRASE_LINKS = 2
 
 _MOST_THREADS = 8  # More would only wait for the one that writes.
 
 Result = TypeVar("Result")
+DenseReader = Callable[[range], list[Floats]]  # a run of words: hubness, topics and usages
 Output = Callable[[str], Iterator[Any]]  # the generator's values of a kind
 
 
@@ -85,8 +69,7 @@ def write_words(
     output: Output,
     vocabulary: Vocabulary,
     contexts: ContextWords,
-    dense: DenseVectors,
-    relatives: csr_array,
+    dense: DenseReader,
     lsa: Reduction | None,
     cores: int,
 ) -> None:
@@ -95,7 +78,7 @@ def write_words(
     signed[np.argsort(-vocabulary.frequencies, kind="stable")[:MOST_SIGNATURES]] = True
     bits, articles = [signs(np.empty((0, 0)))], [np.empty(0, int)]
     runs = zip(output("entries"), *([output("lsa")] if lsa else []), strict=True)
-    encode = partial(_encoded, vocabulary, contexts, dense, relatives, lsa)
+    encode = partial(_encoded, vocabulary, contexts, dense, lsa)
     with ExitStack() as stack:
         tables: list[Table[str, Any, Any]] = [
             WORDS,
@@ -130,78 +113,23 @@ def write_near(writer: ModelWriter, runs: Iterable[SparseRows], vocabulary: Voca
     writer.write(NEAR, records())
 
 
-def write_phrases(writer: ModelWriter, anchors: Anchors, settings: CountSettings) -> None:
-    """The phrases that name one concept clearly enough to be matched between texts."""
-    clear = anchors.keyphrases(settings.loose_keyphraseness, settings.loose_monosemy)
-    chosen = np.flatnonzero(clear & (anchors.links >= LEAST_PHRASE_LINKS))
-    keys = map(PHRASES.key.encode, map(int, anchors.keys[chosen]))
-    chosen = chosen[np.argsort(np.fromiter(map(fingerprint, keys), np.uint64, len(chosen)))]
-    runs = (
-        PHRASES.records(anchors.keys[some].tolist(), anchors.concepts[some].tolist())
-        for some in np.array_split(chosen, 256)
-    )
-    writer.write(PHRASES, chain.from_iterable(runs))
-
-
-def write_titles(writer: ModelWriter, names: ConceptNames) -> None:
-    """The table of concepts."""
-
-    def record(key: int) -> Record:
-        start = key * TITLES_PER_KEY
-        return CONCEPTS.records(
-            [key], [names.lines(start, min(start + TITLES_PER_KEY, len(names)))]
-        )[0]
-
-    keys = range(math.ceil(len(names) / TITLES_PER_KEY))
-    writer.write(
-        CONCEPTS, map(record, sorted(keys, key=lambda k: fingerprint(CONCEPTS.key.encode(k))))
-    )
-
-
-def write_aliases(writer: ModelWriter, partitions: Iterable[Mapping[str, tuple[int, str]]]) -> None:
-    """Where two partitions claim a form, the claim of higher standing wins."""
-    best: dict[str, tuple[int, str]] = {}
-    for aliases in partitions:
-        best |= {form: max(claim, best.get(form, claim)) for form, claim in aliases.items()}
-    writer.write_unordered(ALIASES, ALIASES.records(best, (key for _, key in best.values())))
-
-
-def write_disambiguations(
-    writer: ModelWriter, blocks: Iterable[Mapping[str, list[str]]], titles: Titles
-) -> None:
-    """The concepts that each disambiguation page lists, in its order."""
-    listed: dict[str, list[int]] = {}
-    for title, targets in sorted(chain.from_iterable(block.items() for block in blocks)):
-        concepts = titles.concepts_of(fingerprints(targets))
-        listed[title] = [*dict.fromkeys(concepts[concepts >= 0].tolist())]
-    writer.write_unordered(DISAMBIGUATIONS, DISAMBIGUATIONS.records(listed, listed.values()))
-
-
-def write_pages(writer: ModelWriter, blocks: Iterable[PageIds], titles: Titles) -> None:
-    """The concept of each article whose page has an id."""
-    pairs = [(ids[ids > 0], titles.concepts_of(keys)[ids > 0]) for ids, keys in blocks]
-    pages = NumberMap.of(*map(np.concatenate, zip(*pairs, strict=True)))
-    writer.write(PAGES, PAGES.records([PAGE_IDS], [pages]))
-
-
 def _encoded(
     vocabulary: Vocabulary,
     contexts: ContextWords,
-    dense: DenseVectors,
-    relatives: csr_array,
+    dense: DenseReader,
     lsa: Reduction | None,
     entries: Entries,
     *lsa_rows: SparseRows,
 ) -> tuple[Entries, dict[str, list[Record]], Keys]:
     """For a run of words: their entries, their records by table, and their signatures' bits."""
-    vectors = dense.read(entries.run, relatives)
+    hubness, *vectors = dense(entries.run)
     start, stop = entries.run.start, entries.run.stop
     stems, spellings = zip(*vocabulary.entries(start, stop), strict=True)
     counts = vocabulary.frequencies[start:stop].tolist(), entries.articles.tolist()
     run = WordVectorRun(
         entries.sparse,
         contexts.columns[start:stop].tolist(),
-        dense.hubness[start:stop].tolist(),
+        hubness.tolist(),
         *vectors,
     )
     records = {

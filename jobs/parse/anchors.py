@@ -3,23 +3,32 @@
 import numpy as np
 
 from ..corpus.anchors import Anchors
-from ..corpus.arrays import run_starts
+from ..corpus.arrays import run_starts, run_sums
 from ..corpus.articles import Articles
-from ..corpus.counts import Batch, Bounds, Counts
-from ..corpus.keys import COLUMN, ROW
-from ..corpus.phrases import Phrases
+from ..corpus.counts import Batch, Bounds
+from ..corpus.keys import ROW
+from ..corpus.phrases import Phrases, in_anchors
+from ..corpus.senses import NameUses, Use
 from ..corpus.titles import Titles
+from .title_names import TitleNames
 
 
 def anchor_uses(articles: Articles, phrases: Phrases, titles: Titles) -> Batch:
-    """A key to count for each occurrence of a phrase, and another for each link.
+    """A key to count for each occurrence of a phrase, and another for each link."""
+    capital, telling = (in_anchors(articles, own) for own in (articles.cases > 0, articles.content))
+    uses = np.where(telling, np.where(capital, Use.LINK, Use.LOWER_LINK), Use.STOP_LINK)
+    anchors = np.where(capital | telling, phrases.anchors(articles), -1)
+    keys = [NameUses.keys(anchors, uses, titles.concepts_of(articles.link_targets))]
+    keys += [NameUses.keys(found, Use.OCCURRENCE) for *_, found in phrases.occurrences(articles)]
+    return Batch(0, np.concatenate(keys))
 
-    The row is the phrase's number. The column is 0 for an occurrence, or 1 + the link's concept.
-    """
-    anchors, concepts = phrases.anchors(articles), titles.concepts_of(articles.link_targets)
-    links = (ROW.pack(anchors) | COLUMN.pack(concepts + 1))[(anchors >= 0) & (concepts >= 0)]
-    occurrences = [ROW.pack(numbers) for _, _, numbers in phrases.occurrences(articles)]
-    return Batch(0, np.concatenate([*occurrences, links]).view(np.uint64))
+
+def title_uses(names: TitleNames, phrases: Phrases, titles: Titles) -> Batch:
+    """A key for each name that a title gives, and for each beginning of a name."""
+    senses = NameUses.keys(
+        phrases.numbers(names.keys), names.uses, titles.concepts_of(names.titles)
+    )
+    return Batch(0, np.append(senses, NameUses.keys(phrases.numbers(names.begun), Use.BEGINNING)))
 
 
 def partition_bounds(phrases: Phrases, partitions: int) -> Bounds:
@@ -28,16 +37,20 @@ def partition_bounds(phrases: Phrases, partitions: int) -> Bounds:
     return lambda _: edges
 
 
-def summarize(uses: Counts, phrases: Phrases) -> Anchors:
-    """The rows of a run of phrases. Each phrase occurs at least once, so none is missing."""
-    numbers, senses = ROW.of(uses.keys), COLUMN.of(uses.keys)
-    starts = run_starts(numbers)
-    links = np.where(senses > 0, uses.counts, 0)
-    best = np.lexsort((-links, numbers))[starts]
+def summarize(uses: NameUses, phrases: Phrases) -> Anchors:
+    """The rows of those of a run of phrases that occur."""
+    occurring, linked = uses.only(Use.OCCURRENCE), uses.only(Use.LINK, Use.LOWER_LINK)
+    senses = run_starts(ROW.pack(linked.phrases) | linked.concepts)
+    rows = occurring.phrases.searchsorted(linked.phrases[senses])
+    counts = run_sums(linked.counts, senses)
+    best = np.lexsort((-counts, rows))[run_starts(rows)]
+    size = len(occurring.phrases)
+    concepts, concept_links = np.full(size, -1, np.int32), np.zeros(size, np.uint32)
+    concepts[rows[best]], concept_links[rows[best]] = linked.concepts[senses[best]], counts[best]
     return Anchors(
-        keys=phrases.keys[numbers[starts]],
-        occurrences_in_text=uses.counts[starts].astype(np.uint32),
-        links=np.add.reduceat(links, starts).astype(np.uint32),
-        concepts=(senses[best] - 1).astype(np.int32),
-        concept_links=links[best].astype(np.uint32),
+        keys=phrases.keys[occurring.phrases],
+        occurrences_in_text=occurring.counts.astype(np.uint32),
+        links=np.bincount(rows, counts, size).astype(np.uint32),
+        concepts=concepts,
+        concept_links=concept_links,
     )

@@ -4,38 +4,45 @@ from itertools import compress
 
 import numpy as np
 
+from ssa_core.linking.linker import Linker
 from ssa_core.text.language import Language
 
 from ..corpus.arrays import fingerprints
 from ..corpus.articles import Articles, PageIds
 from ..corpus.phrases import anchor_beginnings
+from ..corpus.senses import Use
 from ..dumps.pages import CUT_OFF, BadPage
 from ..dumps.site import Site
 from .inventory import Inventory
+from .linking import linked_prose
 from .markup import DOUBTFUL
 from .reading import Article, PageReader, Redirect
 from .tally import PageTally
+from .title_names import Naming, TitleNames, title_names
 from .tokens import BlockTokenizer
 
 BLOCK_CHARACTERS = 5_000_000
+NAME_CHARACTERS = 40  # what a name that waits for the end of its block counts as
 INVENTORY_ENTRIES = 1_200_000
 
 
 class ArticleCollector:
     """Gathers pages until there are enough for a block."""
 
-    def __init__(self, language: Language, categories: bool) -> None:
+    def __init__(self, language: Language, categories: bool, linker: Linker | None = None) -> None:
+        """A `linker` adds links to each article."""
+        self._linker, self.added_links = linker, 0
         self._reader = PageReader(language, categories)
         self._tokenizer = BlockTokenizer(language)
         self._inventory = Inventory()
         self.tally = PageTally()
-        self.disambiguations: dict[str, list[str]] = {}  # the titles that each such page lists
+        self._namings: list[Naming] = []
         self._start_block()
 
     @property
     def block_full(self) -> bool:
         """Whether it is time to `take` the block."""
-        return self._characters >= BLOCK_CHARACTERS
+        return self._characters + NAME_CHARACTERS * len(self._namings) >= BLOCK_CHARACTERS
 
     @property
     def full(self) -> bool:
@@ -58,6 +65,7 @@ class ArticleCollector:
             (target,) = self._named([page.target])
             if target != linked_as:  # Or else it only leads to its own title in another script.
                 self._inventory.redirects.append((linked_as, target))
+                self._namings.append((linked_as, target, Use.REDIRECT))
             return
         self.tally.articles += 1
         if linked_as != page.title:
@@ -67,7 +75,7 @@ class ArticleCollector:
         else:
             self.tally.disambiguations += 1
             self._inventory.redirects.append((page.title, ""))
-            self.disambiguations[page.title] = self._named(page.targets)
+            self._namings += [(page.title, to, Use.LISTED) for to in self._named(page.targets)]
 
     def page_ids(self) -> PageIds:
         """Of the block so far."""
@@ -81,9 +89,15 @@ class ArticleCollector:
         links = words.link_starts[has_words], words.link_stops[has_words], fingerprints(targets)
         block = Articles(fingerprints(self._titles), *words[:5], *links)
         self._inventory.articles += self._titles
-        self._inventory.add_phrases([keys for _, keys, _ in anchor_beginnings(block)])
+        self._inventory.add_phrases([keys[whole] for _, keys, whole in anchor_beginnings(block)])
         self._start_block()
         return block
+
+    def names(self, block: Articles) -> TitleNames:
+        """Of the titles that were met since the last call. `block` is the one just taken."""
+        names, self._namings = title_names(self._namings, block, self._tokenizer), []
+        self._inventory.add_phrases([names.keys, names.begun])
+        return names
 
     def inventory(self) -> Inventory:
         """Of the redirects, and of all the blocks that were taken."""
@@ -99,10 +113,13 @@ class ArticleCollector:
 
     def _add_article(self, article: Article) -> None:
         self._titles.append(article.title)
+        self._namings.append((article.title, article.title, Use.TITLE))
         self._ids.append(article.page.id)
-        self._texts.append(article.prose.text)
-        self._targets += article.prose.targets
-        self._characters += len(article.title) + len(article.prose.text)
+        prose = linked_prose(article.prose, self._linker) if self._linker else article.prose
+        self.added_links += len(prose.targets) - len(article.prose.targets)
+        self._texts.append(prose.text)
+        self._targets += prose.targets
+        self._characters += len(article.title) + len(prose.text)
 
     def _named(self, targets: list[str]) -> list[str]:
         """Lists the titles that are concepts even if their pages are absent."""
@@ -110,5 +127,6 @@ class ArticleCollector:
         doubtful = {
             t for t in new if t[:1] in ("", DOUBTFUL) or self._reader.disambiguation.is_title(t)
         }
-        self._inventory.targets |= new - doubtful
+        self._inventory.targets |= (new := new - doubtful)
+        self._namings += [(title, title, Use.TITLE) for title in new]
         return [title.removeprefix(DOUBTFUL) for title in targets] if doubtful else targets

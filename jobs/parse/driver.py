@@ -16,7 +16,7 @@ from ssa_core.text.language import Language
 from ..corpus.anchors import Anchors
 from ..corpus.arrays import fingerprints
 from ..corpus.phrases import Phrases
-from ..corpus.results import INVENTORY, PARSED, ParsedCorpus
+from ..corpus.results import ANCHORS, INVENTORY, PARSED, ParsedCorpus
 from ..corpus.titles import ConceptNames, TitleList, Titles, follow_redirects
 from ..dumps.dump import Dump
 from ..dumps.inputs import language_of, write_splits
@@ -85,16 +85,18 @@ def _parse(
 ) -> ParsedCorpus:
     parsed = linked = folder / PARSED
     splits = write_splits(engine, dumps, folder, settings.allow_truncated)
+    source_folder = model_folder(settings.concepts_from).absolute() if concept_source else None
+    linking = engine.ship(source_folder) if source_folder and _links(concept_source) else ""
     counters = engine.run(
-        ParseArticles, ParserPlan(language, settings.categories), [splits], parsed
+        ParseArticles, ParserPlan(language, settings.categories, linking), [splits], parsed
     )
     if counters.get("refusals"):
         raise DumpError(next(engine.work.output(parsed).values("refusal")))
     engine.work.clear(folder / "dumps")
 
-    tokens, added = counters.get("words read", 0), 0
+    tokens, added = counters.get("words read", 0), counters.get("added links", 0)
     few_links = counters.get("links", 0) < tokens * FEW_LINKS
-    if tokens and (concept_source or settings.link_titles or few_links):
+    if tokens and not linking and (concept_source or settings.link_titles or few_links):
         linked = folder / "linked"
         added = _add_links(engine, language, concept_source, parsed, linked)
 
@@ -117,12 +119,11 @@ def _parse(
         [Phrases.path(folder), Titles.path(folder)],
         AnchorsPlan(partitions, fingerprints(counted)),
     )
-    engine.run(CountAnchors, anchors, [linked], folder / "anchors", tables, partitions)
-    Anchors.write(folder, engine.work.output(folder / "anchors").values("anchors"))
+    engine.run(CountAnchors, anchors, [linked], folder / ANCHORS, tables, partitions)
+    Anchors.write(folder, engine.work.output(folder / ANCHORS).values("anchors"))
 
-    source_name = settings.concepts_from and model_folder(settings.concepts_from).absolute().name
     return ParsedCorpus(
-        settings=replace(settings, concepts_from=source_name or None),
+        settings=replace(settings, concepts_from=source_folder.name if source_folder else None),
         language=language,
         inputs=[Input(Path(dump.name).absolute().name, dump.version.size) for dump in dumps],
         pages=tally.pages,
@@ -135,7 +136,12 @@ def _parse(
         article_url=(concept_source.manifest if concept_source else dumps[0].site).article_url,
         linked=linked.name,
         added_links=added,
+        base_model=str(source_folder) if linking else "",
     )
+
+
+def _links(store: Store | None) -> bool:
+    return store is not None and store.manifest.language.code in store.names
 
 
 def _add_links(

@@ -7,7 +7,7 @@ import numpy as np
 
 from ssa_core.store.dbm import fingerprint
 
-from ..corpus.arrays import Ints, Keys, fingerprints, run_starts
+from ..corpus.arrays import Ints, Keys, fingerprints, sorted_distinct
 from ..corpus.columns import Lines
 from ..corpus.forms import Forms
 from ..corpus.phrases import Phrases
@@ -30,8 +30,8 @@ class Inventory:
         return titles + sum(map(len, self.phrases)) // 10
 
     def add_phrases(self, keys: list[Keys]) -> None:
-        """Takes the hashes of anchors and of their beginnings."""
-        self.phrases.append(_distinct(keys))
+        """Takes the hashes of names and of their beginnings."""
+        self.phrases.append(sorted_distinct(keys))
 
     def split(self, partitions: int) -> Iterator[tuple[int, "Inventory"]]:
         """Partitions are ranges of fingerprints, so in order they make one sorted table."""
@@ -41,7 +41,7 @@ class Inventory:
             order = np.argsort(keys)
             return np.split(order, keys[order].searchsorted(bounds))
 
-        phrases, targets = _distinct(self.phrases), list(self.targets)
+        phrases, targets = sorted_distinct(self.phrases), list(self.targets)
         titles = self.articles, targets, [title for title, _ in self.redirects]
         dealt = map(deal, [self.words.families, phrases, *map(fingerprints, titles)])
         for number, (words, anchors, own, named, moved) in enumerate(zip(*dealt, strict=True)):
@@ -81,7 +81,7 @@ class Inventory:
 
     def anchors(self) -> Phrases:
         """The hashes of all anchors and their beginnings."""
-        return Phrases(_distinct(self.phrases))
+        return Phrases(sorted_distinct(self.phrases))
 
     def repeated_articles(self) -> int:
         """How many articles have the title of another."""
@@ -93,8 +93,3 @@ def _by_fingerprint(texts: Iterable[str]) -> tuple[list[str], Keys]:
     keys = fingerprints(listed)
     order = np.argsort(keys)
     return [listed[i] for i in order.tolist()], keys[order]
-
-
-def _distinct(parts: list[Keys]) -> Keys:
-    keys = np.sort(np.concatenate([np.empty(0, np.uint64), *parts]))
-    return keys[run_starts(keys)]

@@ -2,36 +2,42 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ssa_core.linking.linker import Linker
+from ssa_core.store.reader import Store
 from ssa_core.text.language import Language
 
 from ..corpus.arrays import Keys
 from ..corpus.articles import Articles
 from ..corpus.counts import Counts, KeyCounter
 from ..corpus.phrases import Phrases
+from ..corpus.senses import NameUses
 from ..corpus.titles import Titles
 from ..dumps.dump import Split
 from ..errors import DumpError
 from ..runtime.job import Job
 from ..runtime.records import Key, Records, keyed
-from .anchors import anchor_uses, partition_bounds, summarize
+from .anchors import anchor_uses, partition_bounds, summarize, title_uses
 from .collector import ArticleCollector
 from .inventory import Inventory
 from .linking import Linkable, with_links
 from .stop_words import candidates
 from .tally import PageTally
+from .title_names import TitleNames, anchors_begun
 from .variants import background_of, halves_of, with_variants
 
 
 @dataclass(frozen=True)
 class ParserPlan:
-    """How to read words, and whether categories are concepts."""
+    """How to read words, whether categories are concepts, and any model that is to add links."""
 
     language: Language
     categories: bool
+    linking_model: str = ""
 
 
 class ParseArticles(Job[ParserPlan]):
@@ -41,7 +47,10 @@ class ParseArticles(Job[ParserPlan]):
 
     def mapper_init(self) -> None:
         """Starts a block and an inventory."""
-        self.collector = ArticleCollector(self.plan.language, self.plan.categories)
+        language, folder = self.plan.language, self.plan.linking_model
+        store = folder and Store(Path(folder))
+        linker = Linker(store, store.manifest.language.code) if store else None
+        self.collector = ArticleCollector(language, self.plan.categories, linker)
 
     def mapper(self, _: Key, split: Split) -> Records:
         """Reads a split's pages, and emits each block of articles that fills up."""
@@ -61,13 +70,15 @@ class ParseArticles(Job[ParserPlan]):
         """Emits the last block, the inventory and the tally of pages."""
         yield from self._take()
         yield Key("inventory"), self.collector.inventory()
-        yield Key("disambiguations"), self.collector.disambiguations
         yield Key("tally"), (tally := self.collector.tally)
         self.increment_counter("ssa", "pages", tally.pages)
         self.increment_counter("ssa", "articles", tally.articles)
+        if self.collector.added_links:
+            self.increment_counter("ssa", "added links", self.collector.added_links)
 
     def _take(self) -> Records:
         ids, block = self.collector.page_ids(), self.collector.take()
+        yield Key("title-names"), self.collector.names(block)
         if len(block.tokens):
             self.increment_counter("ssa", "words read", len(block.tokens))
             self.increment_counter("ssa", "links", len(block.link_targets))
@@ -81,16 +92,20 @@ class LinkArticles(Job[bool]):
     The plan is whether the table's phrases are of stems.
     """
 
-    READS = ("articles",)
+    READS = ("articles", "title-names")
 
     def mapper_init(self) -> None:
         """Opens the phrases to link."""
         self.linkable = self.table(Linkable)
 
-    def mapper(self, key: Key, block: Articles) -> Records:
-        """Emits the block with its new links, and an inventory of those."""
+    def mapper(self, key: Key, block: Articles | TitleNames) -> Records:
+        """Emits the block with its new links, and an inventory of those. Names are passed on."""
+        if isinstance(block, TitleNames):
+            yield key, block
+            return
         words = np.where(block.content & self.plan, block.stems, block.spellings)
         linked, inventory = with_links(block, words, self.linkable)
+        yield Key("title-names"), TitleNames(begun=anchors_begun(linked))
         self.increment_counter("ssa", "links", len(linked.link_starts) - len(block.link_starts))
         yield key, linked
         yield Key("inventory"), inventory
@@ -151,7 +166,7 @@ class AnchorsPlan:
 class CountAnchors(Job[AnchorsPlan]):
     """Parser: counting the senses and occurrences of anchors."""
 
-    READS = ("articles",)
+    READS = ("articles", "title-names")
 
     def mapper_init(self) -> None:
         """Opens the lookup tables, and starts a buffer of keys."""
@@ -159,15 +174,20 @@ class CountAnchors(Job[AnchorsPlan]):
         # These keys all have one base, so sorting holds them twice.
         self.uses = KeyCounter(partition_bounds(self.phrases, self.plan.partitions), share=0.5)
 
-    def mapper(self, _: Key, block: Articles) -> Records:
-        """Counts a block's links, and its occurrences of anchors."""
-        block = block.stopped(self.plan.stop_words)
-        return keyed("anchors", self.uses.add([anchor_uses(block, self.phrases, self.titles)]))
+    def mapper(self, _: Key, value: Articles | TitleNames) -> Records:
+        """Counts a block's links and its occurrences of names, or else the names of titles."""
+        if isinstance(value, TitleNames):
+            keys = title_uses(value, self.phrases, self.titles)
+        else:
+            keys = anchor_uses(value.stopped(self.plan.stop_words), self.phrases, self.titles)
+        return keyed("anchors", self.uses.add([keys]))
 
     def mapper_final(self) -> Records:
         """Emits the counts that are still in the buffer."""
         return keyed("anchors", self.uses.flush())
 
     def reducer(self, key: Key, parts: Iterator[Counts]) -> Records:
-        """Gives a partition's rows of the table of anchors."""
-        yield key, summarize(Counts.total(parts), self.table(Phrases))
+        """Gives a partition's rows of the table of anchors, and its counts for the generator."""
+        counts = Counts.total(parts)
+        yield key, summarize(NameUses.of(counts), self.table(Phrases))
+        yield Key("uses", key.number), counts

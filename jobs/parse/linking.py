@@ -1,10 +1,14 @@
 """Finds concepts in text that has no links (thesis 7.6)."""
 
+import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ssa_core.linking.linker import Linker
+from ssa_core.store.names import MAX_NAME_WORDS
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import PHRASES
 from ssa_core.text.language import Language
@@ -14,11 +18,13 @@ from ssa_core.text.words import is_number, without_qualifier
 from ..corpus.arrays import Keys, fingerprints
 from ..corpus.articles import Articles
 from ..corpus.columns import Keyed, Lines
-from ..corpus.phrases import MAX_ANCHOR_WORDS, anchor_beginnings
+from ..corpus.phrases import anchor_beginnings
 from ..corpus.spans import Spans, free, leftmost_longest, take
 from .inventory import Inventory
+from .markup import ANCHOR_END, ANCHOR_START, Prose
 
 _ROWS_AT_ONCE = 1 << 18
+_MARK = re.compile(f"[{ANCHOR_START}{ANCHOR_END}]")
 
 
 @dataclass(frozen=True)
@@ -40,17 +46,28 @@ class Linkable(Keyed, Lines):
 
     @classmethod
     def of_model(cls, store: Store) -> Iterator["Linkable"]:
-        """The phrases are of words as they are spelled: the model's clear anchors."""
+        """For a model of format 1, which has no linker: its clear anchors, as they are spelled."""
         table = np.sort(np.fromiter(store.items(PHRASES), "u8,u4"), order="f0")
         for some in np.split(table, range(_ROWS_AT_ONCE, len(table), _ROWS_AT_ONCE)):
             yield cls(*Lines.pack([*map(store.title, some["f1"].tolist())]), some["f0"])
+
+
+def linked_prose(prose: Prose, linker: Linker) -> Prose:
+    """With a link for each mention that the linker is sure of, and that touches no link."""
+    marks = [found.start() for found in _MARK.finditer(prose.text)]
+    targets, pieces, done = dict(zip(marks[::2], prose.targets, strict=True)), [], 0
+    for start, end, title, _ in linker.link(prose.text):
+        if (before := bisect(marks, start)) % 2 == 0 and before == bisect(marks, end - 1):
+            pieces += prose.text[done:start], ANCHOR_START, prose.text[start:end], ANCHOR_END
+            targets[start], done = str(title), end
+    return Prose("".join(pieces) + prose.text[done:], [targets[at] for at in sorted(targets)])
 
 
 def with_links(articles: Articles, words: Keys, linkable: Linkable) -> tuple[Articles, Inventory]:
     """Links each phrase that no link covers yet. `words` has a key for each spelling."""
     keys = line = words.take(articles.tokens)
     found = []
-    for length in range(1, MAX_ANCHOR_WORDS + 1):
+    for length in range(1, MAX_NAME_WORDS + 1):
         rows = linkable.numbers(keys)
         starts = np.flatnonzero(rows >= 0)
         found.append(Spans(starts, starts + length, rows[starts]))

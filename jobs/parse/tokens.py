@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ssa_core.store.arrays import ends_of, ranges
 from ssa_core.store.dbm import fingerprint
 from ssa_core.text.base import MAX_WORD_LENGTH
 from ssa_core.text.capitals import Case, Shape, case_of, first_halves
@@ -22,7 +23,7 @@ from ssa_core.text.phrases import MULTIPLIER
 from ssa_core.text.tokens import ALONE, HYPHEN, Token
 from ssa_core.text.words import without_accents
 
-from ..corpus.arrays import Ints, Keys, distinct, fingerprints, ranges
+from ..corpus.arrays import Ints, Keys, distinct, fingerprints
 from ..corpus.articles import NO_STEM, form_keys
 from ..corpus.forms import COMPOUND, Forms
 from ..corpus.keys import COLUMN, ROW
@@ -81,21 +82,8 @@ class BlockTokenizer:
 
     def read(self, articles: Sequence[str]) -> Tokens:
         """The words of some articles' prose, and which of them each link covers."""
-        prose = (with_thousands_joined(text, self._language.decimal).encode() for text in articles)
-        text = b"".join([b" ", *(text + _ARTICLE_END for text in prose), b" " * 8])
-        text, starts, stops = _cut(text)
-        samples, pieces = distinct(_hashes(text, starts, stops))
-        known = self._learn([*map(text.__getitem__, _slices(starts[samples], stops[samples]))])
-
-        # `line` has every token, as a place in `numbers`, the block's distinct ones.
-        ends = np.asarray(self._piece_ends)
-        sizes = ends[known + 1] - ends[known]
-        numbers = np.asarray(self._piece_tokens)[ranges(ends[known], sizes)]
-        numbers, places = np.unique(numbers, return_inverse=True)
-        lengths = sizes.take(pieces)
-        line = places.astype(np.int32).take(
-            ranges((np.cumsum(sizes) - sizes).take(pieces), lengths)
-        )
+        text, starts, stops = self._pieces_of(articles)
+        numbers, line, lengths = self._tokens_of(text, starts, stops)
         shapes = self._shapes[numbers].take(line)
         halves = first_halves(shapes)
         self._compounds.update(
@@ -120,6 +108,22 @@ class BlockTokenizer:
         if not self._language.stop_words:
             self._counts[1:, own * len(Case) + cases] += _spread(block)
         return block
+
+    def spell(self, names: Sequence[str]) -> tuple[Keys, Ints, Ints, Ints]:
+        """The words of some names and their shapes; where each name starts, and where it stops.
+
+        These words are not counted.
+        """
+        numbers, line, _ = self._tokens_of(*self._pieces_of(names))
+        tokens = numbers.take(line)
+        tokens = tokens[(self._shapes.take(tokens) >= Shape.PLAIN) | (tokens == 0)]
+        stops = np.flatnonzero(tokens == 0)
+        return (
+            self._spelling_keys[tokens],
+            self._shapes[tokens],
+            np.append(0, stops[:-1] + 1),
+            stops,
+        )
 
     def forms(self) -> Forms:
         """Every word that was read, and every hyphenated pair."""
@@ -152,6 +156,22 @@ class BlockTokenizer:
             *(counts, counts * 0, counts * 0),
         )
         return Forms._make(map(np.concatenate, zip(single, joined, strict=True)))
+
+    def _pieces_of(self, texts: Sequence[str]) -> tuple[bytes, Ints, Ints]:
+        prose = [with_thousands_joined(text, self._language.decimal).encode() for text in texts]
+        return _cut(b" " + _ARTICLE_END.join([*prose, b" " * 8]))
+
+    def _tokens_of(self, text: bytes, starts: Ints, stops: Ints) -> tuple[Ints, Ints, Ints]:
+        """The distinct tokens; every token, as a place among those; and each piece's length."""
+        samples, pieces = distinct(_hashes(text, starts, stops))
+        known = self._learn([*map(text.__getitem__, _slices(starts[samples], stops[samples]))])
+        ends = np.asarray(self._piece_ends)
+        sizes = ends[known + 1] - ends[known]
+        numbers = np.asarray(self._piece_tokens)[ranges(ends[known], sizes)]
+        numbers, places = np.unique(numbers, return_inverse=True)
+        lengths = sizes.take(pieces)
+        line = places.astype(np.int32).take(ranges(ends_of(sizes).take(pieces), lengths))
+        return numbers, line, lengths
 
     def _learn(self, pieces: list[bytes]) -> Ints:
         """The number of each piece."""

@@ -1,11 +1,15 @@
 """How keys and values are laid out in bytes. `tables.py` says which table has which."""
 
-from collections.abc import Callable, Iterable
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.store import compact
+from ssa_core.store.arrays import pack_arrays, unpack_arrays
+from ssa_core.store.concept_rows import ROW_TYPES, TOPIC_TYPES, ConceptRows, ContextTopics
+from ssa_core.store.names import NAME_TYPES, NameRows
 from ssa_core.store.values import Profile, SparseRows, Word, word_fields
 from ssa_core.store.word_vectors import WordVectorRun, WordVectors
 from ssa_core.text.phrases import phrase_key
@@ -13,6 +17,7 @@ from ssa_core.text.phrases import phrase_key
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 Run = TypeVar("Run")
+Arrays = TypeVar("Arrays", bound=Sequence[NDArray[Any]])
 
 
 class KeyCodec(NamedTuple, Generic[Key]):
@@ -33,6 +38,10 @@ def _each(
     encode: Callable[[Value], bytes], decode: Callable[[memoryview], Value]
 ) -> Codec[Value, Iterable[Value]]:
     return Codec(lambda values: map(encode, values), decode)
+
+
+def _arrays(kind: Callable[..., Arrays], types: Sequence[str]) -> Codec[Arrays, Iterable[Arrays]]:
+    return _each(lambda own: pack_arrays(own, types), lambda v: kind(*unpack_arrays(v, types)))
 
 
 class NumberMap(NamedTuple):
@@ -56,16 +65,13 @@ class NumberMap(NamedTuple):
 
 TEXT_KEY = KeyCodec[str](str.encode, bytes.decode)
 DECIMAL_KEY = KeyCodec[int](b"%d".__mod__, int)
-HASH_KEY = KeyCodec[int](phrase_key, lambda key: int.from_bytes(key, "little"))
+UINT64_KEY = KeyCodec[int](phrase_key, lambda key: int.from_bytes(key, "little"))
 
 BYTES: Codec[bytes, Iterable[bytes]] = _each(bytes, bytes)
 TEXT = _each(str.encode, lambda value: str(value, "utf-8"))
 DECIMAL = _each(b"%d".__mod__, lambda value: int(bytes(value)))
 LINES: Codec[list[str], Iterable[list[str]]] = _each(
     lambda lines: "\n".join(lines).encode(), lambda value: str(value, "utf-8").split("\n")
-)
-UINT32S: Codec[list[int], Iterable[list[int]]] = _each(
-    lambda numbers: np.array(numbers, "<u4").tobytes(), lambda v: np.frombuffer(v, "<u4").tolist()
 )
 NUMBER_MAP: Codec[NumberMap, Iterable[NumberMap]] = _each(
     lambda numbers: numbers.entries.astype("<u8").tobytes(),
@@ -80,3 +86,7 @@ WORD: Codec[tuple[int, int, str], Iterable[Word]] = Codec(
 )
 PROFILE = Codec(SparseRows.to_bytes, Profile.from_bytes)
 WORD_VECTORS = Codec(WordVectorRun.to_bytes, WordVectors.from_bytes)
+COMPACT_PROFILE = Codec(compact.to_bytes, compact.from_bytes)
+NAME_ROWS = _arrays(NameRows, NAME_TYPES)
+CONCEPT_ROWS = _arrays(ConceptRows, ROW_TYPES)
+CONTEXT_TOPICS = _arrays(ContextTopics, TOPIC_TYPES)

@@ -1,10 +1,12 @@
 """A table's files: semidbm shards, and an index to use them through a memory map.
 
 semidbm's own reader loads every key, needs write access, and shares one file position between
-threads and forked processes. So semidbm writes the files, and `DbmReader` reads them.
+threads and forked processes. So `DbmReader` reads the files. semidbm creates them, and `DbmWriter`
+appends its records through a buffer, where semidbm would make a system call for each.
 """
 
 import mmap
+import os
 import struct
 import zlib
 from array import array
@@ -30,6 +32,8 @@ _OFFSET_MASK = (1 << _OFFSET_BITS) - 1
 _INDEX_HEADER = b"SSAINDEX"
 # semidbm cannot open a file whose size is a multiple of the window that it maps.
 _SEMIDBM_WINDOW = 300 * 4096
+# So such a file gets two more records: one sets the key "\0", and the other deletes it.
+_PADDING = b"".join(_SIZES.pack(1, n) + b"\0" + _CHECKSUM.pack(zlib.crc32(b"\0")) for n in (0, -1))
 
 
 @dataclass(frozen=True)
@@ -72,10 +76,9 @@ class DbmWriter:
             self._open_shard()
         self._fingerprints.append(mark)
         self._places.append(len(self._sizes) << _OFFSET_BITS | self._size)
-        self._db[key] = value
-        self._db._index.clear()  # It would keep 200 bytes for each key, and nothing reads them.
-        self._size += _SIZES.size + len(key) + len(value) + _CHECKSUM.size
-        self._digest.update(_SIZES.pack(len(key), len(value)) + key + value)
+        record = _SIZES.pack(len(key), len(value)) + key + value
+        self._size += self._file.write(record + _CHECKSUM.pack(zlib.crc32(record[_SIZES.size :])))
+        self._digest.update(record)
 
     def close(self) -> TableInfo:
         """Finishes the shards, and writes the index."""
@@ -90,18 +93,17 @@ class DbmWriter:
         return TableInfo(len(self._places), self._sizes, self._digest.hexdigest())
 
     def _open_shard(self) -> None:
-        self._db = semidbm.open(str(_shard_folder(self._folder, len(self._sizes))), "n")
-        self._size = _FILE_HEADER_SIZE
+        folder = _shard_folder(self._folder, len(self._sizes))
+        semidbm.open(str(folder), "n").close()
+        self._file, self._size = (folder / "data").open("ab", buffering=1 << 18), _FILE_HEADER_SIZE
 
     def _close_shard(self) -> None:
-        path = _shard_folder(self._folder, len(self._sizes)) / "data"
-        if path.stat().st_size != self._size:  # semidbm does not notice a short write.
-            raise OSError(f"{path} was not written whole; is the disk full?")
-        if self._size % _SEMIDBM_WINDOW == 0:
-            self._db[b"\0"] = b""
-            del self._db[b"\0"]
-        self._db.close()
-        self._sizes.append(path.stat().st_size)
+        with self._file as file:
+            if self._size % _SEMIDBM_WINDOW == 0:
+                self._size += file.write(_PADDING)
+            file.flush()
+            os.fsync(file.fileno())
+        self._sizes.append(self._size)
 
 
 class DbmReader:

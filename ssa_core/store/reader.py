@@ -3,7 +3,7 @@
 import struct
 from collections import deque
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,14 +13,20 @@ from numpy.typing import NDArray
 
 from ssa_core.errors import ModelError
 from ssa_core.store.codecs import Key, NumberMap, Value
+from ssa_core.store.concept_rows import Concepts
 from ssa_core.store.dbm import DbmReader
 from ssa_core.store.manifest import Manifest
+from ssa_core.store.names import Names
 from ssa_core.store.signatures import Signatures
 from ssa_core.store.tables import (
     ALIASES,
     COMMON,
+    CONCEPT_ROWS,
     CONCEPTS,
     CONTEXT_STEMS,
+    CONTEXT_TOPICS,
+    GUEST_NAMES,
+    NAMES,
     PAGE_IDS,
     PAGES,
     PHRASES,
@@ -102,19 +108,16 @@ class Store:
     def get(self, table: Table[Key, Value, Any], key: Key) -> Value | None:
         """The value of a key in a table, or None."""
         value = self.tables[table.name].get(table.key.encode(key))
-        return None if value is None else table.value.decode(value)
+        return None if value is None else table.codec(self.manifest.format).decode(value)
 
     def required(self, table: Table[Key, Value, Any], key: Key) -> Value:
         """The value of a key that a sound model has."""
-        value = self.get(table, key)
-        if value is None:
-            raise self.tables[table.name].damaged(f"it lacks {key!r}")
-        return value
+        return table.read(self.tables[table.name], key, self.manifest.format)
 
     def items(self, table: Table[Key, Value, Any]) -> Iterator[tuple[Key, Value]]:
         """All keys and values of a table, in the order of the keys' fingerprints."""
         for key, value in self.tables[table.name].items():
-            yield table.key.decode(key), table.value.decode(value)
+            yield table.key.decode(key), table.codec(self.manifest.format).decode(value)
 
     def verify(self) -> None:
         """Checks every checksum, and that each table's codecs can read its records."""
@@ -185,10 +188,36 @@ class Store:
         """The words that serve as contexts, by rank."""
         return self.required(COMMON, CONTEXT_STEMS).decode().splitlines()
 
+    def rank(self, key: str) -> int:
+        """A word's place among the context words, or -1. A guest's word has its translation's."""
+        if not self.manifest.guest:
+            return self._ranks.get(key, -1)
+        vectors = self.get(SSA, key)
+        return vectors.rank if vectors else -1
+
+    @cached_property
+    def _ranks(self) -> dict[str, int]:
+        return {key: rank for rank, key in enumerate(self.context_stems)}
+
+    @cached_property
+    def names(self) -> dict[str, Names]:
+        """Those of each language that has any. A language of format 1 has none."""
+        tables = {code: GUEST_NAMES if self.prefix(code) else NAMES for code in self.languages}
+        return {
+            code: Names(partial(self.required, table), len(self.tables[table.name]))
+            for code, table in tables.items()
+            if table.name in self.tables
+        }
+
+    @cached_property
+    def concepts(self) -> Concepts:
+        """The concepts' own rows."""
+        return Concepts(partial(self.required, CONCEPT_ROWS), self.required(CONTEXT_TOPICS, 0))
+
     def phrases(
         self, words: Sequence[str], stems: Sequence[str], longest: int
     ) -> Iterator[tuple[int, int, int]]:
-        """The start, stop and concept of the phrases that name one, leftmost and longest first."""
+        """In format 1: each phrase that names a concept, leftmost and longest first."""
         starts, stops, keys = phrase_keys(words, stems, longest)
         found = self.tables[PHRASES.name].get_many(keys)
         longest_at = {starts.item(i): (stops.item(i), value) for i, value in found}
@@ -210,7 +239,10 @@ class Store:
     def title(self, concept: int) -> str:
         """The title of a concept's number."""
         key, line = divmod(concept, TITLES_PER_KEY)
-        return self.required(CONCEPTS, key)[line]
+        value = self.tables[CONCEPTS.name].get(CONCEPTS.key.encode(key))
+        if value is None:
+            raise self.tables[CONCEPTS.name].damaged(f"it lacks {key}")
+        return bytes(value).split(b"\n", line + 1)[line].decode()  # The others are not decoded.
 
     def titles(self) -> Iterator[str]:
         """Of all concepts, by number."""

@@ -11,7 +11,17 @@ from enum import Enum, auto
 from typing import Any, Generic
 
 from ssa_core.store import codecs
-from ssa_core.store.codecs import DECIMAL_KEY, HASH_KEY, TEXT_KEY, Codec, Key, KeyCodec, Run, Value
+from ssa_core.store.codecs import (
+    DECIMAL_KEY,
+    TEXT_KEY,
+    UINT64_KEY,
+    Codec,
+    Key,
+    KeyCodec,
+    Run,
+    Value,
+)
+from ssa_core.store.dbm import DbmReader
 
 Record = tuple[bytes, bytes]
 
@@ -35,12 +45,25 @@ class Table(Generic[Key, Value, Run]):
     value: Codec[Value, Run]
     _: KW_ONLY
     since: int  # the format that brought it: a new table needs a new `manifest.FORMAT`
+    until: int | None = None  # the last format that has it
     bridge: InBridge = InBridge.NOTHING
     optional: bool = False  # built only on request
     shards: int | None = None  # by default, the build's setting
+    format1: Codec[Value, Run] | None = None  # how that format laid values out, if otherwise
 
     def __post_init__(self) -> None:
         TABLES[self.name] = self
+
+    def codec(self, format: int | None) -> Codec[Value, Run]:
+        """That of the values in a model of some format, by default the newest."""
+        return self.format1 if format == 1 and self.format1 else self.value
+
+    def read(self, files: DbmReader, key: Key, format: int | None = None) -> Value:
+        """The value of a key that the table's files must have."""
+        value = files.get(self.key.encode(key))
+        if value is None:
+            raise files.damaged(f"it lacks {key!r}")
+        return self.codec(format).decode(value)
 
     def records(self, keys: Iterable[Key], values: Run) -> list[Record]:
         """Keys and their values, encoded."""
@@ -50,23 +73,35 @@ class Table(Generic[Key, Value, Run]):
 # By a word's key. These are all in one order, so a word's position in one is its position in each.
 WORDS = Table("words", TEXT_KEY, codecs.WORD, since=1, bridge=InBridge.OWN)
 SSA = Table("ssa", TEXT_KEY, codecs.WORD_VECTORS, since=1, bridge=InBridge.OWN)
-PMI = Table("pmi", TEXT_KEY, codecs.PROFILE, since=1)
-ESA = Table("esa", TEXT_KEY, codecs.PROFILE, since=1)
+PMI = Table("pmi", TEXT_KEY, codecs.COMPACT_PROFILE, since=1, format1=codecs.PROFILE)
+ESA = Table("esa", TEXT_KEY, codecs.COMPACT_PROFILE, since=1, format1=codecs.PROFILE)
 LSA = Table("lsa", TEXT_KEY, codecs.FLOAT16S, since=1, optional=True)
 NEAR = Table("near", TEXT_KEY, codecs.PROFILE, since=1, optional=True)
 
 # The key of each form that is not a key itself. In format 1, only of spellings without accents.
 ALIASES = Table("aliases", TEXT_KEY, codecs.TEXT, since=1, bridge=InBridge.OWN, shards=1)
 
-# The concept that a phrase names.
-PHRASES = Table("phrases", HASH_KEY, codecs.DECIMAL, since=1, bridge=InBridge.COPY)
+# The concept that a phrase names, by its hash.
+PHRASES = Table("phrases", UINT64_KEY, codecs.DECIMAL, since=1, until=1, bridge=InBridge.COPY)
+
+# All senses of all names; and in a bridge, those of the guest's names among the host's concepts.
+NAMES = Table("names", UINT64_KEY, codecs.NAME_ROWS, since=2, bridge=InBridge.COPY)
+GUEST_NAMES = Table(
+    "guest-names", UINT64_KEY, codecs.NAME_ROWS, since=2, bridge=InBridge.OWN, optional=True
+)
+
+# Key k has the rows of a run of concepts, from k * ROWS_PER_KEY on.
+CONCEPT_ROWS = Table("concept-rows", UINT64_KEY, codecs.CONCEPT_ROWS, since=2, bridge=InBridge.COPY)
+
+# One key, 0, with what turns such a row's words into a topic.
+CONTEXT_TOPICS = Table(
+    "context-topics", UINT64_KEY, codecs.CONTEXT_TOPICS, since=2, bridge=InBridge.COPY, shards=1
+)
 
 # Key k has the titles of a run of concepts, from k * TITLES_PER_KEY on.
 CONCEPTS = Table("concepts", DECIMAL_KEY, codecs.LINES, since=1, bridge=InBridge.COPY)
 TITLES_PER_KEY = 64
 
-# The concepts that a disambiguation page lists, by its title.
-DISAMBIGUATIONS = Table("disambiguations", TEXT_KEY, codecs.UINT32S, since=2, shards=1)
 
 # One key, with the concept of each article's page id.
 PAGES = Table("pages", TEXT_KEY, codecs.NUMBER_MAP, since=1, shards=1)
@@ -84,13 +119,18 @@ HOST_NOUNS, GUEST_NOUNS, MAPPED_NOUNS = (
 
 
 def check_names(names: Collection[str], format: int, is_bridge: bool) -> None:
-    """Raises ValueError unless these are the tables of a whole model of the format."""
+    """Raises ValueError unless these are the tables of a whole model of the format.
+
+    A bridge's copies are of its host's format, which may be the older.
+    """
+    host_format = 1 if is_bridge and PHRASES.name in names else format
     allowed = [
         table
         for table in TABLES.values()
-        if table.since <= format and not (is_bridge and table.bridge is InBridge.NOTHING)
+        if table.since <= host_format <= (table.until or host_format)
+        and not (is_bridge and table.bridge is InBridge.NOTHING)
     ]
-    if unknown := {*names} - {table.name for table in allowed}:
-        raise ValueError(f"format {format} has no table {min(unknown)!r}")
     if missing := {table.name for table in allowed if not table.optional} - {*names}:
         raise ValueError(f"the table {min(missing)!r} is missing")
+    if unknown := {*names} - {table.name for table in allowed}:
+        raise ValueError(f"format {format} has no table {min(unknown)!r}")

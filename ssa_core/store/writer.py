@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -40,6 +41,16 @@ class ModelWriter:
     def write_unordered(self, table: Table[Any, Any, Any], records: Iterable[Record]) -> None:
         """Writes a whole table that fits in memory."""
         self.write(table, sorted(records, key=lambda record: fingerprint(record[0])))
+
+    def write_spooled(self, table: Table[Any, Any, Any], records: Iterable[Record]) -> None:
+        """Writes a table of few, large values that come in any order, holding one at a time."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=self._folder) as spool:
+            places = [(fingerprint(k), k, spool.tell(), spool.write(v)) for k, v in records]
+            with self.table(table) as files:
+                for _, key, start, size in sorted(places):
+                    spool.seek(start)
+                    files.add(key, spool.read(size))
 
     def read(self, table: Table[Any, Any, Any]) -> DbmReader:
         """Opens a table that has been written."""

@@ -1,6 +1,6 @@
 """How a phrase is known without its text: by a hash of its words, which grows word by word."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -12,11 +12,15 @@ MULTIPLIER = 0x9E3779B97F4A7C15
 _MASK = (1 << 64) - 1
 
 
-def phrase_hash(words: Sequence[str]) -> int:
+def phrase_hash(words: Iterable[str]) -> int:
     """A polynomial in the words' fingerprints, modulo 2⁶⁴."""
-    phrase = 0
-    for word in words:
-        phrase = (phrase * MULTIPLIER + xxhash.xxh3_64_intdigest(word.encode())) & _MASK
+    return grown_hash(map(xxhash.xxh3_64_intdigest, map(str.encode, words)))
+
+
+def grown_hash(fingerprints: Iterable[int], phrase: int = 0) -> int:
+    """The hash of a phrase, by default the empty one, after it has grown by some words."""
+    for word in fingerprints:
+        phrase = (phrase * MULTIPLIER + word) & _MASK
     return phrase
 
 

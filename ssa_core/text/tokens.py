@@ -22,7 +22,7 @@ LONGEST_PIECE = 1000  # A longer one is read in runs of this length, so that tim
 
 # A piece by itself, anywhere; and so is a last "." or ",".
 ALONE = '\n!"()*:;<=>?[\\]_`{|}~'
-_RUN = re.compile(rf"[{re.escape(ALONE)}]|[^\0- {re.escape(ALONE)}]+")
+RUN = re.compile(rf"[{re.escape(ALONE)}]|[^\0- {re.escape(ALONE)}]+")
 _BREAKS = frozenset('\n!"(.:?[*|“”„«»‘¿¡…。！？।؟')
 
 UNSPACED = "".join(
@@ -70,12 +70,13 @@ class Token(NamedTuple):
     shape: Shape
 
 
+_PLAIN, _TITLE = Shape.PLAIN, Shape.TITLE  # An enum's members are slow to look up.
 BREAK, PAUSE, HYPHEN = (Token("", "", shape) for shape in (Shape.BREAK, Shape.PAUSE, Shape.HYPHEN))
 
 
 def pieces(text: str) -> Iterator[str]:
     """The build cuts the very same pieces with arrays."""
-    for run in _RUN.findall(text):
+    for run in RUN.findall(text):
         if run[-1] in ".," and len(run) > 1:
             yield run[:-1]
             yield run[-1]
@@ -98,11 +99,17 @@ class Tokenizer:
 
     def tokens(self, piece: str) -> list[Token]:
         """Those of one of `pieces`."""
-        if (
-            piece.isalpha()
-            if piece.isascii()
-            else not self.segment and _PLAIN_WORD.fullmatch(piece)
-        ):
+        if not piece.isascii():
+            if not self.segment and _PLAIN_WORD.fullmatch(piece):
+                return self._word(piece)
+        elif piece.isalpha():
+            rest, spelling = piece[1:], self.fold(piece)
+            if (
+                rest.islower()
+                and spelling not in self.contractions
+                and piece not in self.always_capital
+            ):
+                return [Token(piece, spelling, _PLAIN if spelling == piece else _TITLE)]
             return self._word(piece)
         if common := _COMMON.fullmatch(piece):
             if common["word"]:

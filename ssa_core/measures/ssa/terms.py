@@ -31,10 +31,15 @@ class Term(NamedTuple):
     topic: NDArray[np.float32]  # with length 1
 
 
+def smoothed_idf(share: float) -> float:
+    """The weight of a word that is in a share of the articles."""
+    return math.log(1 + 1 / (share + RARE_SHARE))
+
+
 def term_of(store: Store, settings: TextSettings, word: Word) -> Term:
     """The weight is a smoothed idf."""
     share, number = word.articles / store.manifest.counts.articles, is_number(word.stem)
-    weight = math.log(1 + 1 / (share + RARE_SHARE)) ** settings.idf_power
+    weight = smoothed_idf(share) ** settings.idf_power
     found = None if number else vectors_of(store, word)
     vectors = found or store.zero_vectors
     return Term(

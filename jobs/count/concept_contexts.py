@@ -1,0 +1,118 @@
+"""Makes the keys of the concepts' own rows: the words and the concepts around their mentions.
+
+Only a sample of a common concept's mentions is counted. So its row, and the memory of the task that
+holds it, is no larger than that of a concept with a few hundred mentions.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ssa_core.store.arrays import ranges
+from ssa_core.text.phrases import MULTIPLIER
+
+from ..corpus.anchors import Anchors
+from ..corpus.arrays import Floats, Ints, Keys, run_starts
+from ..corpus.articles import Articles
+from ..corpus.columns import Columns
+from ..corpus.counts import Batch, Bounds
+from ..corpus.keys import COLUMN, ROW, ROW_CONTEXT, ROW_OWNER, ROWS_PER_PARTITION, RowPart
+from ..corpus.spans import Spans
+
+WORD_WINDOW, WORD_SAMPLE = 10, 60  # content words on each side, of about so many mentions
+NEIGHBOR_WINDOW, NEIGHBOR_SAMPLE = 6, 250  # mentions on each side, likewise
+MOST_IN_ARTICLE = 4  # mentions of one concept that count in one article
+LEAD_WORDS, LEAD_MENTIONS = 150, 60  # of a concept's own article
+
+
+@dataclass(frozen=True)
+class Popularity(Columns):
+    """For each concept: the most articles that can mention it, as the anchors tell beforehand."""
+
+    articles: Floats
+
+    @classmethod
+    def of(cls, links: Ints, anchors: Anchors, keyphrases: Iterable[Ints]) -> "Popularity":
+        """From each concept's links, and the rows of the anchors that annotation marks."""
+        articles = links.astype(np.float32)
+        for rows in keyphrases:
+            unlinked = anchors.occurrences_in_text[rows] - anchors.links[rows]
+            np.add.at(articles, anchors.concepts[rows], unlinked.astype(np.float32))
+        return cls(articles)
+
+
+def row_bounds(concepts: int) -> Bounds:
+    """Partitions of the concepts' rows."""
+    edges = ROW_OWNER.edges([*range(0, concepts, ROWS_PER_PARTITION), concepts])
+    return lambda base: edges + base
+
+
+def row_keys(
+    articles: Articles, own: Ints, ranks: Ints, mentions: Spans, popularity: Popularity
+) -> Iterator[Batch]:
+    """`own` has each article's concept, and `ranks` each spelling's among the context words."""
+    mentions = mentions.where(mentions.starts.argsort())
+    owners = articles.owners()
+    article_of, concepts = owners[mentions.starts], mentions.labels
+    draws = (
+        _draws(articles.titles[article_of], concepts, article_of) * popularity.articles[concepts]
+    )
+
+    content = np.flatnonzero(articles.content.take(articles.tokens))
+    words, word_owners = ranks.take(articles.tokens.take(content)), owners.take(content)
+    chosen = np.flatnonzero(draws < WORD_SAMPLE)
+    edges = (content.searchsorted(edge[chosen]) for edge in mentions[:2])
+    around = _around(*edges, article_of[chosen], word_owners, WORD_WINDOW)
+    yield from _keys(RowPart.WORD, concepts[chosen], around, words)
+    yield from _keys(RowPart.WORD, own, [_leads(word_owners, len(own), LEAD_WORDS)], words)
+
+    chosen = np.flatnonzero(draws < NEIGHBOR_SAMPLE)
+    around = _around(chosen, chosen + 1, article_of[chosen], article_of, NEIGHBOR_WINDOW)
+    yield from _keys(RowPart.NEIGHBOR, concepts[chosen], around, concepts)
+    yield from _keys(RowPart.LEAD, own, [_leads(article_of, len(own), LEAD_MENTIONS)], concepts)
+    yield from _keys(RowPart.ARTICLE, concepts, [(chosen, article_of[chosen])], own)
+
+
+def _draws(titles: Keys, concepts: Ints, article_of: Ints) -> Floats:
+    """For each mention, a number from 0 to 1 that does not depend on how the dump was split.
+
+    It is infinite after a concept's first few mentions in an article.
+    """
+    pairs = ROW.pack(article_of) | COLUMN.pack(concepts)
+    order = pairs.argsort(kind="stable")
+    starts = run_starts(pairs[order])
+    repeats = np.empty(len(order), np.int64)
+    repeats[order] = ranges(starts * 0, np.diff(starts, append=len(order)))
+    mixed = titles + (concepts * MOST_IN_ARTICLE + repeats).view(np.uint64)
+    for _ in range(2):
+        mixed = (mixed ^ mixed >> 32) * MULTIPLIER
+    return np.where(repeats < MOST_IN_ARTICLE, (mixed >> 40) / (1 << 24), np.inf)
+
+
+def _around(
+    starts: Ints, stops: Ints, articles: Ints, owners: Ints, window: int
+) -> Iterator[tuple[Ints, Ints]]:
+    """For each distance and side: the spans whose article has an item there, and its place."""
+    padded = np.append(
+        owners, np.full(window, -1)
+    )  # A place before the first wraps round to these.
+    for distance in range(1, window + 1):
+        for places in (starts - distance, stops + distance - 1):
+            inside = np.flatnonzero(padded.take(places) == articles)
+            yield inside, places.take(inside)
+
+
+def _leads(owners: Ints, articles: int, size: int) -> tuple[Ints, Ints]:
+    """The first items of each article: their articles, and their places."""
+    edges = owners.searchsorted(np.arange(articles + 1))
+    places = ranges(edges[:-1], np.diff(edges).clip(max=size))
+    return owners[places], places
+
+
+def _keys(
+    part: RowPart, concepts: Ints, pairs: Iterable[tuple[Ints, Ints]], items: Ints
+) -> Iterator[Batch]:
+    rows, columns = ROW_OWNER.pack(concepts), ROW_CONTEXT.pack(items)
+    for owners, places in pairs:
+        yield Batch(part.base, (rows.take(owners) | columns.take(places)).view(np.uint64))

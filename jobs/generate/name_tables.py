@@ -1,0 +1,85 @@
+"""Writes the tables that no dense vector goes into: of names, concepts and the forms of words."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+
+from ssa_core.store.codecs import NumberMap
+from ssa_core.store.concept_rows import ConceptRows
+from ssa_core.store.dbm import fingerprint
+from ssa_core.store.names import NameRows
+from ssa_core.store.tables import (
+    ALIASES,
+    CONCEPT_ROWS,
+    CONCEPTS,
+    PAGE_IDS,
+    PAGES,
+    TITLES_PER_KEY,
+    Record,
+    Table,
+)
+from ssa_core.store.writer import ModelWriter
+
+from ..corpus.articles import PageIds
+from ..corpus.keys import ROWS_PER_PARTITION, row_run
+from ..corpus.name_runs import blank_rows, name_records, row_records
+from ..corpus.titles import ConceptNames, Titles
+
+
+def write_names(
+    writer: ModelWriter,
+    table: Table[int, NameRows, Iterable[NameRows]],
+    runs: Iterable[NameRows],
+    names: int,
+) -> None:
+    """From runs in the order of their hashes, of about so many names in all."""
+    records = (table.records([key], [rows])[0] for key, rows in name_records(runs, names))
+    writer.write_spooled(table, records)
+
+
+def write_concept_rows(writer: ModelWriter, runs: Iterable[ConceptRows]) -> None:
+    """From runs in the concepts' order. Each but the last fills whole records."""
+    values = enumerate(value for run in runs for value in row_records(run))
+    writer.write_spooled(CONCEPT_ROWS, (CONCEPT_ROWS.records([k], [rows])[0] for k, rows in values))
+
+
+def all_partitions(runs: Iterator[tuple[int, ConceptRows]], concepts: int) -> Iterator[ConceptRows]:
+    """With blank rows for a partition of which nothing was counted."""
+    waiting = next(runs, None)
+    for partition in range(math.ceil(concepts / ROWS_PER_PARTITION)):
+        if waiting and waiting[0] == partition:
+            yield waiting[1]
+            waiting = next(runs, None)
+        else:
+            yield blank_rows(len(row_run(partition, concepts)))
+
+
+def write_titles(writer: ModelWriter, names: ConceptNames) -> None:
+    """The table of concepts."""
+
+    def record(key: int) -> Record:
+        start = key * TITLES_PER_KEY
+        return CONCEPTS.records(
+            [key], [names.lines(start, min(start + TITLES_PER_KEY, len(names)))]
+        )[0]
+
+    keys = range(math.ceil(len(names) / TITLES_PER_KEY))
+    writer.write(
+        CONCEPTS, map(record, sorted(keys, key=lambda k: fingerprint(CONCEPTS.key.encode(k))))
+    )
+
+
+def write_aliases(writer: ModelWriter, partitions: Iterable[Mapping[str, tuple[int, str]]]) -> None:
+    """Where two partitions claim a form, the claim of higher standing wins."""
+    best: dict[str, tuple[int, str]] = {}
+    for aliases in partitions:
+        best |= {form: max(claim, best.get(form, claim)) for form, claim in aliases.items()}
+    writer.write_unordered(ALIASES, ALIASES.records(best, (key for _, key in best.values())))
+
+
+def write_pages(writer: ModelWriter, blocks: Iterable[PageIds], titles: Titles) -> None:
+    """The concept of each article whose page has an id."""
+    pairs = [(ids[ids > 0], titles.concepts_of(keys)[ids > 0]) for ids, keys in blocks]
+    pages = NumberMap.of(*map(np.concatenate, zip(*pairs, strict=True)))
+    writer.write(PAGES, PAGES.records([PAGE_IDS], [pages]))

@@ -1,0 +1,89 @@
+"""The concepts' own rows: the words around their mentions, and the concepts linked beside them.
+
+A row is a few dozen bytes, and so every concept can have one. Its topic is not stored: that is the
+sum of its words' topics, from `ContextTopics`.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ssa_core.store.arrays import ends_of
+
+ROWS_PER_KEY = 4096
+
+
+class ConceptRows(NamedTuple):
+    """A run of concepts, and then their words and their neighbours, each end to end and rising."""
+
+    mentions: NDArray[np.floating]
+    word_sizes: NDArray[np.uint8]
+    neighbor_sizes: NDArray[np.uint8]
+    words: NDArray[np.uint16]  # ranks of context words
+    word_weights: NDArray[np.uint8]
+    neighbors: NDArray[np.uint32]  # concepts beside it, and articles that mention it
+    neighbor_weights: NDArray[np.uint8]
+
+
+ROW_TYPES = "<f2", "u1", "u1", "<u2", "u1", "<u4", "u1"
+
+
+class ConceptRow(NamedTuple):
+    """One concept of `ConceptRows`."""
+
+    mentions: float
+    words: NDArray[np.uint16]
+    word_weights: NDArray[np.uint8]
+    neighbors: NDArray[np.uint32]
+    neighbor_weights: NDArray[np.uint8]
+
+
+class ContextTopics(NamedTuple):
+    """For each context word: its topic less the corpus's mean topic, times its idf."""
+
+    scales: NDArray[np.float32]
+    levels: NDArray[np.int8]  # context words × axes, row after row
+
+    @classmethod
+    def of(cls, topics: NDArray[np.floating]) -> "ContextTopics":
+        """With a byte for each coordinate."""
+        scales = (np.abs(topics).max(axis=1, initial=1e-30) / 127).astype(np.float32)
+        return cls(scales, np.rint(topics / scales[:, None]).astype(np.int8).ravel())
+
+    def rows(self, words: NDArray[np.integer] | slice) -> NDArray[np.float32]:
+        """The vectors of some context words."""
+        axes = len(self.levels) // max(1, len(self.scales))
+        rows: NDArray[np.float32] = self.levels.reshape(len(self.scales), axes)[words].astype("f4")
+        rows *= self.scales[words, None]
+        return rows
+
+
+TOPIC_TYPES = "<f4", "i1"
+
+
+class Concepts:
+    """Looks rows up. `read` gives the record of one of the table's keys."""
+
+    def __init__(self, read: Callable[[int], ConceptRows], topics: ContextTopics) -> None:
+        self._read, self.context_topics = read, topics
+        self._records: dict[int, tuple[memoryview, memoryview, ConceptRows]] = {}
+
+    def row(self, concept: int) -> ConceptRow:
+        """That of a concept's number. It is empty if no article mentions the concept."""
+        key, place = divmod(concept, ROWS_PER_KEY)
+        if key not in self._records:
+            rows = self._read(key)
+            first, second = (ends_of(sizes).astype(np.int32).data for sizes in rows[1:3])
+            self._records[key] = first, second, rows
+        word_ends, neighbor_ends, rows = self._records[key]
+        words = slice(word_ends[place], word_ends[place + 1])
+        neighbors = slice(neighbor_ends[place], neighbor_ends[place + 1])
+        return ConceptRow(
+            rows.mentions.item(place),
+            rows.words[words],
+            rows.word_weights[words],
+            rows.neighbors[neighbors],
+            rows.neighbor_weights[neighbors],
+        )
