@@ -1,13 +1,9 @@
 """How well each sense of each name suits a passage: by topic, by words and by links."""
 
-import math
-from functools import lru_cache
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.store.concept_rows import Concepts
+from ssa_core.store.concept_rows import Concepts, ConceptVectors
 
 NEAR_WORDS = 20  # on each side of a mention
 
@@ -15,23 +11,12 @@ Ints = NDArray[np.integer]
 Floats = NDArray[np.floating]
 
 
-class ConceptVectors(NamedTuple):
-    """A concept's row, with vectors of length 1."""
-
-    mentions: float
-    topic: Floats
-    words: Ints
-    word_weights: Floats
-    neighbors: Ints
-    neighbor_weights: Floats
-
-
 class Context:
-    """Of one model. `vectors(concept)` gives `ConceptVectors`."""
+    """Of one model."""
 
     def __init__(self, concepts: Concepts) -> None:
         self._concepts = concepts
-        self.vectors = lru_cache(1 << 15)(self._vectors)
+        self.vectors = concepts.vectors
 
     def topics(self, ranks: Ints, starts: Ints, stops: Ints) -> tuple[Floats, Floats]:
         """For each mention, the topic of the words near it and of all words, without its own.
@@ -53,14 +38,6 @@ class Context:
         words, weights = (np.concatenate([s[n] for s in senses]) for n in (2, 3))
         owners = np.repeat(np.arange(len(senses)), [len(sense.words) for sense in senses])
         return np.bincount(owners, weights**2 * present[words], len(senses))
-
-    def _vectors(self, concept: int) -> ConceptVectors:
-        row = self._concepts.row(concept)
-        words, neighbors = (w.astype(np.float32) for w in (row.word_weights, row.neighbor_weights))
-        topic = words @ self._concepts.context_topics.rows(row.words)
-        for vector in (topic, words, neighbors):
-            vector /= math.sqrt(vector.dot(vector)) or 1
-        return ConceptVectors(row.mentions, topic, row.words, words, row.neighbors, neighbors)
 
 
 def coherence(senses: list[ConceptVectors], concepts: Ints, names: Ints, beliefs: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.errors import UsageError
-from ssa_core.measures.reading import Text
+from ssa_core.measures.reading import Reader, Text
 from ssa_core.measures.vectors import Indices, total
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import WORDS
@@ -24,6 +24,10 @@ class Measure(ABC):
     def __init__(self, store: Store) -> None:
         self.store = store
 
+    def read(self, text: str, reader: Reader) -> Text:
+        """A text with the terms that the measure compares."""
+        return reader.read(text, self.stemmed)
+
     def knows(self, word: Word) -> bool:
         """Whether the measure has anything to say of a word."""
         return word.frequency > 0
@@ -35,6 +39,10 @@ class Measure(ABC):
     def are_words(self, a: Text, b: Text) -> bool:
         """Whether two texts get the score of their one content word each."""
         return len(a.words) == len(b.words) == 1 and all(map(self.knows, a.words + b.words))
+
+    def are_same(self, a: Text, b: Text) -> bool:
+        """Whether two texts differ only in case, inflection and punctuation, and so score 1."""
+        return " ".join(a.spellings) == " ".join(b.spellings) or a.terms() == b.terms()
 
     def profile(self, word: Word) -> Profile:
         """The concepts that describe a word."""

@@ -59,7 +59,7 @@ class PairScorer(NamedTuple):
     def _read(self, a: str, b: str) -> float | tuple[Text, Text]:
         """The score, or else the two texts that the measure has to compare."""
         measure, (left, right), unknown = self
-        first, second = left.read(a, measure.stemmed), right.read(b, measure.stemmed)
+        first, second = measure.read(a, left), measure.read(b, right)
         for text, words in ((a, first.words), (b, second.words)):
             if not (any(map(measure.knows, words)) or measure.compares_wording(first, second)):
                 return unknown_score(why_unknown(text, words), unknown)
@@ -68,12 +68,7 @@ class PairScorer(NamedTuple):
         if measure.are_words(first, second):
             x, y = first.words[0], second.words[0]
             return 1.0 if x.stem == y.stem else min(1.0, measure.score_words(x, y))
-        if (
-            " ".join(first.spellings) == " ".join(second.spellings)
-            or first.terms() == second.terms()
-        ):
-            return 1.0
-        return first, second
+        return 1.0 if measure.are_same(first, second) else (first, second)
 
 
 def _runs(pairs: Sequence[tuple[str, str]], places: Iterable[int]) -> Iterator[list[int]]:

@@ -54,14 +54,7 @@ class Reader:
 
     def uses(self, text: str, joined: bool = True) -> list[Use]:
         """The text's words. Two halves become one where the model has them as a word: e-mail."""
-        if not isinstance(text, str):
-            raise TypeError(f"a word or text must be a str, not {reprlib.repr(text)}")
-        if len(text) > MAX_TEXT_LENGTH:
-            raise UsageError(
-                f"a text of {len(text):,} characters is over the limit of {MAX_TEXT_LENGTH:,}: "
-                "score it in parts"
-            )
-        uses, rest = [], iter(self._language.read(text))
+        uses, rest = [], iter(self._language.read(checked_text(text)))
         for use in rest:
             if not (use.hyphenated and joined):
                 uses.append(use)
@@ -78,6 +71,7 @@ class Reader:
     def single_stems(self, texts: Iterable[str]) -> dict[str, str]:
         """The keys of those texts that are one word."""
         short = {text for text in texts if isinstance(text, str) and len(text) <= MAX_WORD_LENGTH}
+        short = {text for text in short if "[[" not in text}  # That may be a wiki link.
         single = {
             text: uses[0].form for text in short if len(uses := self._language.read(text)) == 1
         }
@@ -86,3 +80,15 @@ class Reader:
     def _look_up(self, form: str) -> Word:
         (stem,) = self._store.stems([form], self.code)
         return self._store.word(stem, form.lstrip(MARK))
+
+
+def checked_text(text: str) -> str:
+    """Refuses what is no str, or is too long."""
+    if not isinstance(text, str):
+        raise TypeError(f"a word or text must be a str, not {reprlib.repr(text)}")
+    if len(text) > MAX_TEXT_LENGTH:
+        raise UsageError(
+            f"a text of {len(text):,} characters is over the limit of {MAX_TEXT_LENGTH:,}: "
+            "score it in parts"
+        )
+    return text

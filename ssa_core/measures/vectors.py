@@ -16,8 +16,13 @@ def unit(profile: Profile, gamma: float = 1.0) -> Profile:
     weights = profile.weights.astype(np.float64)
     if gamma != 1:
         weights **= gamma
-    weights /= math.sqrt(weights.dot(weights))
+    weights /= math.sqrt(weights.dot(weights)) or 1
     return Profile(profile.concepts, weights)
+
+
+def unit_vector(vector: NDArray[np.floating]) -> NDArray[np.floating]:
+    """A dense vector with length 1, unless it is all zeros."""
+    return vector / (math.sqrt(vector.dot(vector)) or 1)
 
 
 def dot(a: Profile, b: Profile) -> float:

@@ -4,7 +4,9 @@ A row is a few dozen bytes, and so every concept can have one. Its topic is not 
 sum of its words' topics, from `ContextTopics`.
 """
 
+import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +42,17 @@ class ConceptRow(NamedTuple):
     neighbor_weights: NDArray[np.uint8]
 
 
+class ConceptVectors(NamedTuple):
+    """A `ConceptRow` and its topic, with vectors of length 1."""
+
+    mentions: float
+    topic: NDArray[np.float32]
+    words: NDArray[np.uint16]
+    word_weights: NDArray[np.float32]
+    neighbors: NDArray[np.uint32]
+    neighbor_weights: NDArray[np.float32]
+
+
 class ContextTopics(NamedTuple):
     """For each context word: its topic less the corpus's mean topic, times its idf."""
 
@@ -69,6 +82,7 @@ class Concepts:
     def __init__(self, read: Callable[[int], ConceptRows], topics: ContextTopics) -> None:
         self._read, self.context_topics = read, topics
         self._records: dict[int, tuple[memoryview, memoryview, ConceptRows]] = {}
+        self.vectors = lru_cache(1 << 15)(self._vectors)
 
     def row(self, concept: int) -> ConceptRow:
         """That of a concept's number. It is empty if no article mentions the concept."""
@@ -87,3 +101,11 @@ class Concepts:
             rows.neighbors[neighbors],
             rows.neighbor_weights[neighbors],
         )
+
+    def _vectors(self, concept: int) -> ConceptVectors:
+        row = self.row(concept)
+        words, neighbors = (w.astype(np.float32) for w in (row.word_weights, row.neighbor_weights))
+        topic = words @ self.context_topics.rows(row.words)
+        for vector in (topic, words, neighbors):
+            vector /= math.sqrt(vector.dot(vector)) or 1
+        return ConceptVectors(row.mentions, topic, row.words, words, row.neighbors, neighbors)

@@ -81,6 +81,16 @@ class WordVectors(NamedTuple):
         found = place < len(self.collocates) and self.collocates[place] == other.rank
         return self.collocate_weights[place] if found else 0
 
+    def named_by(self, other: "WordVectors") -> float:
+        """The dot product of this word's concepts with the other's senses."""
+        concepts, weights = self.concepts
+        if not (other.senses and len(concepts)):
+            return 0.0
+        senses = np.asarray(other.senses)
+        places = concepts.searchsorted(senses)
+        found = concepts.take(places, mode="clip") == senses
+        return float((weights.take(places, mode="clip") * found).dot(other.sense_weights))
+
     def shared_senses(self, other: "WordVectors") -> dict[int, int]:
         """The product of the two words' weights for each sense that both have."""
         return {

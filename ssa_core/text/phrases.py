@@ -17,6 +17,11 @@ def phrase_hash(words: Iterable[str]) -> int:
     return grown_hash(map(xxhash.xxh3_64_intdigest, map(str.encode, words)))
 
 
+def word_hashes(spelling: str) -> list[int]:
+    """The fingerprint of a word, or of both halves of one such as "e mail"."""
+    return [xxhash.xxh3_64_intdigest(word.encode()) for word in spelling.split(" ")]
+
+
 def grown_hash(fingerprints: Iterable[int], phrase: int = 0) -> int:
     """The hash of a phrase, by default the empty one, after it has grown by some words."""
     for word in fingerprints:

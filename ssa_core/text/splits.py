@@ -1,10 +1,12 @@
 """Splits a word into the known words that it is made of."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 
 SHORTEST_PART = 4
 LONGEST_AFFIX = 5
+HALF_TRUSTED_USES = 4
 
 
 def best_split(spelling: str, frequencies: Callable[[list[str]], Iterable[int]]) -> list[str]:
@@ -29,3 +31,20 @@ def best_split(spelling: str, frequencies: Callable[[list[str]], Iterable[int]])
         return sum(map(len, option)) + math.log(rarest) / 2 - SHORTEST_PART * (len(option) - 1)
 
     return max((o for o in options if o[0] in known and o[-1] in known), key=quality, default=[])
+
+
+class Prefixes:
+    """Tells a prefix from letters that stand first by chance, by the common words that have it."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = frozenset(words)
+        self._sorted = sorted(self._words)
+
+    def trust(self, prefix: str) -> float:
+        """From 0 to 1, by how many of the words are another one with the prefix before it."""
+        if not prefix:
+            return 1
+        start, stop = (bisect_left(self._sorted, prefix + last) for last in ("", "\U0010ffff"))
+        roots = (word[len(prefix) :] for word in self._sorted[start:stop])
+        uses = sum(len(root) >= SHORTEST_PART and root in self._words for root in roots)
+        return uses / (uses + HALF_TRUSTED_USES)

@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.measures.base import Measure
-from ssa_core.measures.reading import Text
+from ssa_core.measures.reading import Reader, Text
+from ssa_core.measures.ssa.lexicon import Lexicon
+from ssa_core.measures.ssa.names import Name
+from ssa_core.measures.ssa.phrases import phrase_evidence
 from ssa_core.measures.ssa.pair import TextPair
-from ssa_core.measures.ssa.pairings import same_concept
-from ssa_core.measures.ssa.settings import TextSettings, WordSettings
-from ssa_core.measures.ssa.terms import summed_profile, term_of
+from ssa_core.measures.ssa.pairings import same_concept, same_phrase
+from ssa_core.measures.ssa.settings import PhraseSettings, TextSettings, WordSettings
+from ssa_core.measures.ssa.terms import summed_profile
 from ssa_core.measures.ssa.texts import text_parts
-from ssa_core.measures.ssa.unseen import vectors_of
 from ssa_core.measures.ssa.wording import is_negated
 from ssa_core.measures.ssa.words import pair_scores, score_of, word_evidence
 from ssa_core.measures.vectors import Indices, unit
@@ -22,8 +24,6 @@ from ssa_core.store.reader import Store
 from ssa_core.store.tables import SSA
 from ssa_core.store.values import Profile, Word
 from ssa_core.text.words import is_number
-
-CACHED_WORDS = 8192
 
 
 class Ssa(Measure):
@@ -36,11 +36,21 @@ class Ssa(Measure):
         store: Store,
         words: WordSettings | None = None,
         texts: TextSettings | None = None,
+        phrases: PhraseSettings | None = None,
     ) -> None:
         super().__init__(store)
         self.word_settings, self.text_settings = words or WordSettings(), texts or TextSettings()
-        self.vectors = lru_cache(CACHED_WORDS)(partial(vectors_of, store))
-        self.term = lru_cache(CACHED_WORDS)(partial(term_of, store, self.text_settings))
+        self.phrase_settings = phrases or PhraseSettings()
+        if not store.names:  # Format 1 keeps its scores.
+            self.word_settings = replace(self.word_settings, named=0)
+            self.text_settings = replace(self.text_settings, other_sense=0)
+        self.lexicon = Lexicon(store, self.phrase_settings, self.text_settings)
+        self.vectors, self.term = self.lexicon.vectors, self.lexicon.term
+
+    def read(self, text: str, reader: Reader) -> Text:
+        """A name is one term."""
+        names = self.lexicon.readers.get(reader.code)
+        return names.read(text, reader) if names else reader.read(text)
 
     def knows(self, word: Word) -> bool:
         """An unseen word counts if it is made of known ones, and any number can match itself."""
@@ -53,8 +63,36 @@ class Ssa(Measure):
         return a.shares_wording(b)
 
     def are_words(self, a: Text, b: Text) -> bool:
-        """A negated word is a text, unless the other is negated too."""
-        return super().are_words(a, b) and self._negated(a) == self._negated(b)
+        """A negated word is a text, unless the other is negated too. A name is a phrase."""
+        return (
+            super().are_words(a, b)
+            and not (isinstance(a.words[0], Name) or isinstance(b.words[0], Name))
+            and self._negated(a) == self._negated(b)
+        )
+
+    def are_phrases(self, a: Text, b: Text) -> bool:
+        """Whether both texts are short, and neither looks like a sentence.
+
+        A shared number or unknown word is evidence that only the comparison of texts weighs.
+        """
+        (shorter, longer), sizes = self.phrase_settings.most_words, sorted(map(_phrase_size, (a, b)))
+        if any(len(t.words) == 1 and isinstance(t.words[0], Name) for t in (a, b)):
+            longer = self.phrase_settings.most_beside_name
+        if sizes[0] > shorter or sizes[1] > longer or not self.store.names:
+            return False
+        unknown = [{w.stem for w in text.words if not self.vectors(w)} for text in (a, b)]
+        return (
+            not unknown[0] & unknown[1]
+            and all(len(own) < len({*text.words}) for own, text in zip(unknown, (a, b), strict=True))
+            and self._negated(a) == self._negated(b)
+        )
+
+    def are_same(self, a: Text, b: Text) -> bool:
+        """Wiki links must name the same concepts. A name is itself after an article, too."""
+        links = [[w.stem for w in t.words if isinstance(w, Name) and w.is_link] for t in (a, b)]
+        if len(a.words) == len(b.words) == 1 and isinstance(a.words[0], Name):
+            return a.words[0].stem == b.words[0].stem and self._negated(a) == self._negated(b)
+        return links[0] == links[1] and super().are_same(a, b)
 
     def profile(self, word: Word) -> Profile:
         """The word's concepts, with length 1."""
@@ -83,18 +121,51 @@ class Ssa(Measure):
         return pair_scores(self.store.vector_batch(words), firsts, seconds, self.word_settings)
 
     def score_texts(self, a: Text, b: Text) -> float:
-        """See `texts.py`."""
+        """See `phrases.py` and `texts.py`."""
         return self.score_text_pairs([(a, b)])[0]
 
     def score_text_pairs(self, pairs: Sequence[tuple[Text, Text]]) -> list[float]:
-        """The very scores of `score_texts`, with all the texts' phrases looked up at once."""
-        return [sum(text_parts(pair, self.text_settings)) for pair in self.text_pairs(pairs)]
+        """The very scores of `score_texts`."""
+        short = [self.are_phrases(a, b) for a, b in pairs]
+        texts = iter(self.text_pairs([pair for pair, s in zip(pairs, short, strict=True) if not s]))
+        return [
+            self._score_phrases(*pair) if is_short else sum(text_parts(next(texts), self.text_settings))
+            for pair, is_short in zip(pairs, short, strict=True)
+        ]
 
     def text_pairs(self, pairs: Sequence[tuple[Text, Text]]) -> list[TextPair]:
         """Each step is done for all pairs before the next, which keeps it in the CPU's cache."""
-        synonyms = same_concept(self.store, pairs, self.text_settings.longest_phrase)
         terms = [{word.stem: self.term(word) for word in a.words + b.words} for a, b in pairs]
-        return [TextPair(self.store, *each) for each in zip(pairs, terms, synonyms, strict=True)]
+        synonyms = (
+            map(same_concept, pairs, terms) if self.store.names else same_phrase(self.store, pairs)
+        )
+        return [
+            TextPair(self.store, *each, self.score_words)
+            for each in zip(pairs, terms, synonyms, strict=True)
+        ]
+
+    def _score_phrases(self, a: Text, b: Text) -> float:
+        x, y = self.lexicon.composer.pair(self.lexicon.phrase(a), self.lexicon.phrase(b))
+        return score_of(phrase_evidence(x, y, self.phrase_settings))
 
     def _negated(self, text: Text) -> bool:
-        return len(text.spellings) > 1 and is_negated(text, self.store)
+        """A negation inside a name is none: "No Doubt"."""
+        if len(text.spellings) < 2 or not is_negated(text, self.store):
+            return False
+        named = {s for w in text.words if isinstance(w, Name) for s in w.text.spellings}
+        return is_negated(text._replace(spellings=[*{*text.spellings} - named]), self.store)
+
+
+def _phrase_size(text: Text) -> float:
+    """Its words, with a name as one. Only a sentence has several terms and an outer stop word."""
+    if len(text.words) == 1 and len(text.stems) - len(_stems(text.words[0])) <= 1:
+        return 1
+    inner = sum(len(_stems(word)) - 1 for word in text.words)
+    edges = text.words and all(
+        text.stems[end] or not _stems(text.words[end])[end] for end in (0, -1)
+    )
+    return len(text.stems) - inner if edges else math.inf
+
+
+def _stems(term: Word) -> Sequence[str]:
+    return (term.text.stems or [""]) if isinstance(term, Name) else [term.stem]

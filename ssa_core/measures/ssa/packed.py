@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.measures.vectors import Indices
 from ssa_core.store.values import Profile
 
 Packed = NDArray[np.int64]
@@ -57,14 +56,12 @@ def row_keys(rows: Profile) -> NDArray[np.unsignedinteger]:
     return keys
 
 
-def row_dots(
-    keys: NDArray[np.unsignedinteger], firsts: Indices, seconds: Indices
-) -> NDArray[np.floating]:
-    """The dot products of pairs of rows of `row_keys`.
+def row_dots(a: NDArray[np.unsignedinteger], b: NDArray[np.unsignedinteger]) -> NDArray[np.floating]:
+    """The dot product of each row of some `row_keys` with that row of others.
 
-    Each pair's two rows are sorted as one, which brings a shared concept's two keys side by side.
+    The two rows are sorted as one, which brings a shared concept's two keys side by side.
     """
-    both = keys.take(np.column_stack([firsts, seconds]), axis=0).reshape(len(firsts), -1)
+    both = np.hstack([a, b])
     both.sort(axis=1)
     line, width = both.ravel(), max(1, both.shape[1])
     same_concept = (line[:-1] ^ line[1:]) < 256
@@ -72,4 +69,4 @@ def row_dots(
     pairs = shared // width
     products = (line[shared] & 255) * (line[shared + 1] & 255)
     same_pair = (shared + 1) // width == pairs
-    return np.bincount(pairs, products * same_pair, len(firsts)).astype(np.float64)
+    return np.bincount(pairs, products * same_pair, len(both)).astype(np.float64)

@@ -1,16 +1,17 @@
 """Two texts, with their words' vectors in arrays."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.measures.reading import Text
+from ssa_core.measures.ssa.names import Name
 from ssa_core.measures.ssa.packed import cross_dots, unpack
 from ssa_core.measures.ssa.terms import Term, summed_profile
 from ssa_core.measures.vectors import dot, dots
 from ssa_core.store.reader import Store
-from ssa_core.store.values import Profile
+from ssa_core.store.values import Profile, Word
 
 Floats = NDArray[np.floating]
 Products = tuple[float, float, float]  # of each text with itself, and then with the other
@@ -26,15 +27,22 @@ class TextPair:
     """
 
     def __init__(
-        self, store: Store, texts: tuple[Text, Text], terms: Mapping[str, Term], synonyms: Synonyms
+        self,
+        store: Store,
+        texts: tuple[Text, Text],
+        terms: Mapping[str, Term],
+        synonyms: Synonyms,
+        score_words: Callable[[Word, Word], float],
     ) -> None:
         self.store, self.texts, self.synonyms = store, texts, synonyms
+        self.terms, self.score_words = terms, score_words
         a, b = texts
         self.words = first, second = {w.stem: w for w in a.words}, {w.stem: w for w in b.words}
+        self.names = [[w for w in own.values() if isinstance(w, Name)] for own in self.words]
         self.vectorless = {s: t.weight for s, t in terms.items() if t.vectorless}
-        self._terms, rows = [*terms.values()], numbered_stems(terms)
+        self._terms, self._rows = [*terms.values()], numbered_stems(terms)
         self._split = len(first)  # The first text has the rows before this,
-        self._seconds = np.array([rows[stem] for stem in second], np.intp)  # and the second these.
+        self._seconds = np.array([*map(self._rows.get, second)], np.intp)  # and the second these.
         self._topics = np.array([term.topic for term in self._terms])  # t × axes
         numbers = [(term.weight, term.hub_scaling, term.scale, term.square) for term in self._terms]
         weights, self._hub_scaling, scales, squares = np.array(numbers, np.float32).reshape(-1, 4).T
@@ -73,21 +81,26 @@ class TextPair:
         return first, second, both
 
     def word_cosines(self, concepts: float) -> Floats:
-        """The first text's words × the second's, scaled down for hubs.
-
-        `concepts` is their share, against that of the topic.
-        """
-        split, seconds, topics = self._split, self._seconds, self._topics
-        cosines = concepts * self._concept_cosines()
-        cosines += (1 - concepts) * topics[:split].dot(topics.take(seconds, 0).T)
-        cosines *= self._hub_scaling[:split, None] * self._hub_scaling.take(seconds)
+        """t × t, scaled down for hubs. `concepts` is their share, against that of the topic."""
+        if self._cosines is None:
+            rows = [unpack([term.concepts], [term.scale]) for term in self._terms]
+            cosines: Floats = concepts * dots(rows, rows)
+        else:
+            cosines = concepts * self._cosines
+        cosines += (1 - concepts) * self._topics.dot(self._topics.T)
+        cosines *= self._hub_scaling[:, None] * self._hub_scaling
         return cosines
 
-    def _concept_cosines(self) -> Floats:
-        if self._cosines is not None:
-            return self._cosines[: self._split].take(self._seconds, 1)
-        rows = [unpack([term.concepts], [term.scale]) for term in self._terms]
-        return dots(rows[: self._split], [rows[place] for place in self._seconds.tolist()])
+    def across(self, cosines: Floats) -> Floats:
+        """Of t × t, the first text's words × the second's."""
+        return cosines[: self._split].take(self._seconds, 1)
+
+    def within(self, cosines: Floats, stems: Sequence[str]) -> tuple[Floats, Floats]:
+        """Of t × t: some stems × the first text's words, and × the second's. Their own are 0."""
+        rows = [self._rows[stem] for stem in stems]
+        own = cosines.take(rows, 0)
+        own[range(len(rows)), rows] = 0
+        return own[:, : self._split], own.take(self._seconds, 1)
 
 
 def numbered_stems(stems: Iterable[str]) -> dict[str, int]:

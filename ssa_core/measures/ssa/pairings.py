@@ -1,18 +1,21 @@
 """Pairings: each word of a text with its best match in the other."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from ssa_core.measures.reading import Text
+from ssa_core.measures.ssa.names import Name
 from ssa_core.measures.ssa.pair import Floats, Synonyms, TextPair, numbered_stems
 from ssa_core.measures.ssa.settings import TextSettings
+from ssa_core.measures.ssa.terms import Term
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
 from ssa_core.text.words import is_number
 
 LEAST_LIKENESS = 0.5  # of two spellings that match by their letters
+FORMAT_1_LONGEST_PHRASE = 4
 
 
 def pairings_score(pair: TextPair, settings: TextSettings) -> float:
@@ -27,22 +30,38 @@ def word_matches(pair: TextPair, settings: TextSettings) -> Floats:
     """How well each word of the first text matches each word of the second, from 0 to 1."""
     first, second = pair.words
     cosines = pair.word_cosines(settings.concepts)
-    matches: Floats = np.minimum(np.maximum(cosines, 0), 1) ** settings.match_power
+    matches: Floats = np.minimum(np.maximum(pair.across(cosines), 0), 1) ** settings.match_power
     rows, columns = numbered_stems(first), numbered_stems(second)
     for stem in pair.vectorless:
         if stem in first:
             _match_by_letters(first[stem], second.values(), matches[rows[stem]])
         if stem in second:
             _match_by_letters(second[stem], first.values(), matches[:, columns[stem]])
+    for name in pair.names[0]:
+        _match_shorter_forms(name, second.values(), pair, matches[rows[name.stem]])
+    for name in pair.names[1]:
+        _match_shorter_forms(name, first.values(), pair, matches[:, columns[name.stem]])
     for stem in rows.keys() & columns.keys():
         matches[rows[stem], columns[stem]] = 1
     for x, y in pair.synonyms:
         matches[rows[x], columns[y]] = 1
+    if settings.other_sense:
+        for stem, sure in [*_other_senses(pair, cosines, matches, settings)]:
+            matches[rows[stem]] *= (kept := 1 - settings.other_sense * sure)
+            matches[:, columns[stem]] *= kept
+            matches[rows[stem], columns[stem]] = kept
     return matches
 
 
-def same_concept(store: Store, pairs: Sequence[tuple[Text, Text]], longest: int) -> list[Synonyms]:
-    """For each pair, the stems of phrases that name one concept, as "USA" and "America" do.
+def same_concept(texts: tuple[Text, Text], terms: Mapping[str, Term]) -> Synonyms:
+    """The stems of terms that name one concept, as "USA" and "America" do."""
+    first, second = ({word.stem: terms[word.stem].concept for word in t.words} for t in texts)
+    shared = {*first.values()}.intersection(second.values()) - {None}
+    return [(x, y) for x in first if first[x] in shared for y in second if first[x] == second[y]]
+
+
+def same_phrase(store: Store, pairs: Sequence[tuple[Text, Text]]) -> list[Synonyms]:
+    """`same_concept` of each pair for format 1, where a name is not a term.
 
     All texts are looked up at once, with a blank that no phrase has after each.
     """
@@ -55,12 +74,50 @@ def same_concept(store: Store, pairs: Sequence[tuple[Text, Text]], longest: int)
         spellings += [*text.spellings, ""]
         stems += [*text.stems, ""]
         owners += named[-1:] * (len(text.stems) + 1)
-    for start, stop, concept in store.phrases(spellings, stems, longest):
+    for start, stop, concept in store.phrases(spellings, stems, FORMAT_1_LONGEST_PHRASE):
         owners[start].setdefault(concept, set()).update(filter(None, stems[start:stop]))
     return [
         [(x, y) for concept in a.keys() & b.keys() for x in a[concept] for y in b[concept]]
         for a, b in zip(named[::2], named[1::2], strict=True)
     ]
+
+
+def _match_shorter_forms(name: Name, others: Iterable[Word], pair: TextPair, matches: Floats) -> None:
+    """A name matches some of its words that may mean the same: "Obama", but not "dog"."""
+    own, concept = {word.stem for word in name.text.words}, name.entry.concepts[0]
+    for place, other in enumerate(others):
+        theirs = other.text.words if isinstance(other, Name) else [other]
+        if theirs and theirs[0].stem in own and concept in pair.terms[other.stem].senses:
+            matches[place] = 1
+
+
+def _other_senses(
+    pair: TextPair, cosines: Floats, matches: Floats, settings: TextSettings
+) -> Iterator[tuple[str, float]]:
+    """The shared words that the texts have in different senses, and how sure that is.
+
+    Such a word is related to a word of each text, and those two are not related: bank, to river
+    and to money. Links tell of too few of a common word's senses to go by them.
+    """
+    first, second = pair.words
+    shared = [s for s, word in first.items() if s in second and not isinstance(word, Name)]
+    if not shared:
+        return
+    left, right = pair.within(cosines, shared)
+    rows, columns = left.argmax(axis=1), right.argmax(axis=1)
+    likely = np.minimum(left.max(axis=1), right.max(axis=1)) >= settings.cue_cosine
+    for n in np.flatnonzero(likely).tolist():
+        word, a, b = first[shared[n]], [*first.values()][rows[n]], [*second.values()][columns[n]]
+        if a.stem in second or b.stem in first:
+            continue
+        rest = np.append(
+            matches[rows[n], [stem != word.stem for stem in second]],
+            matches[[stem != word.stem for stem in first], columns[n]],
+        )
+        if rest.max() >= settings.cue_match:
+            continue
+        gap = min(pair.score_words(word, a), pair.score_words(word, b)) - pair.score_words(a, b)
+        yield word.stem, float(np.interp(gap, settings.sense_gap, (0, 1)))
 
 
 def _match_by_letters(word: Word, others: Iterable[Word], matches: Floats) -> None:

@@ -9,10 +9,36 @@ class WordSettings:
 
     concepts: float = 0.42  # concepts mentioned near both words, and articles that hold both
     senses: float = 2.0  # concepts that editors link both words to
+    named: float = 1.0  # within that: a sense of one word among the concepts of the other
     topic: float = 0.24  # content words that stand near both
     usage: float = 0.12  # words that stand just before or after both
     company: float = 0.3  # how much the two stand near each other
     hubness_power: float = 0.9  # A word with many close neighbours is close to each by less.
+
+
+@dataclass(frozen=True)
+class PhraseSettings:
+    """For two names or phrases, or one and a word."""
+
+    most_words: tuple[int, int] = (2, 8)  # of the shorter and of the longer; a name counts as one
+    most_beside_name: int = 10
+    concepts: float = 0.8
+    concepts_power: float = 0.6
+    senses: float = 1.1
+    named: float = 1.3
+    topic: float = 2.2
+    fit: float = 6.0  # how much the other side's topic counts in the choice of a sense
+    name_topic: float = 1.2  # a concept's topic, beside 1 for that of its name's words,
+    name_concepts: float = 1.5  # and its neighbours, beside 1 for their profiles
+    one_word: float = 0.2  # The concept of a single word counts so much of that,
+    capitals: float = 0.5  # and that of a proper name so much more.
+    half_mentions: float = 1.5  # A concept with so many counts half,
+    half_keyphraseness: float = 0.005  # and so does a name that is linked so seldom.
+    literal: float = 0.8  # A name whose words have a lower cosine with its concept loses of them.
+    half_sure: float = 5
+    neighbors: int = 10  # So many lend a concept their topics,
+    neighbors_topic: float = 0.5  # with this weight,
+    neighbors_mentions: float = 30  # which is halved for a concept with so many mentions.
 
 
 @dataclass(frozen=True)
@@ -29,5 +55,12 @@ class TextSettings:
     wording_words: float = 26  # and the length by which their share grows
     least_whole: float = 0.1  # the share of comparing texts whole,
     whole_words: tuple[float, float] = (10, 40)  # and the lengths between which it grows to all
-    longest_phrase: int = 4
+    keyphraseness: float = 0.04  # Several words are one term if they are linked so often,
+    links: float = 8  # and so many times.
+    name_power: float = 1.2  # A name weighs this norm of its words' weights.
+    name_hubness: float = 0.33
+    other_sense: float = 0.8  # what a word loses of its match with itself in another sense,
+    sense_gap: tuple[float, float] = (0.3, 0.55)  # as the evidence for that grows between these
+    cue_cosine: float = 0.08  # with the word, of one that may tell its sense
+    cue_match: float = 0.25  # A word that the other text matches so well tells of no other sense.
     conflict: float = 0.08  # what is lost if one text alone is negated, and again if numbers clash

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from ssa_core.measures.ssa.packed import Packed, pack, unpack
 from ssa_core.measures.ssa.settings import TextSettings
-from ssa_core.measures.ssa.unseen import vectors_of
 from ssa_core.measures.vectors import total
+from ssa_core.store.names import Entry
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Profile, Word
+from ssa_core.store.word_vectors import WordVectors
 from ssa_core.text.words import is_number
 
 RARE_SHARE = 0.015  # Words in fewer of the articles than this all weigh about the same.
@@ -24,6 +25,8 @@ class Term(NamedTuple):
 
     vectorless: bool  # a number or an unknown word: it is matched by its letters alone
     weight: float
+    concept: int | None  # that it clearly names
+    senses: Sequence[int]  # all that it may name
     hub_scaling: float  # of its cosines; above 1 for a word with few close neighbours
     concepts: Packed
     scale: float  # what gives the concepts length 1
@@ -36,15 +39,27 @@ def smoothed_idf(share: float) -> float:
     return math.log(1 + 1 / (share + RARE_SHARE))
 
 
-def term_of(store: Store, settings: TextSettings, word: Word) -> Term:
-    """The weight is a smoothed idf."""
-    share, number = word.articles / store.manifest.counts.articles, is_number(word.stem)
-    weight = smoothed_idf(share) ** settings.idf_power
-    found = None if number else vectors_of(store, word)
+def word_weight(store: Store, settings: TextSettings, word: Word) -> float:
+    """A smoothed idf."""
+    weight: float = smoothed_idf(word.articles / store.manifest.counts.articles) ** settings.idf_power
+    return weight * settings.number if is_number(word.stem) else weight
+
+
+def term_of(
+    found: WordVectors | None,
+    weight: float,
+    entry: Entry | None,
+    is_clear: bool,
+    store: Store,
+    settings: TextSettings,
+) -> Term:
+    """From a word's vectors, if it has any."""
     vectors = found or store.zero_vectors
     return Term(
         found is None,
-        weight * settings.number if number else weight,
+        weight,
+        entry.concepts[0] if entry and is_clear else None,
+        entry.concepts if entry else (),
         (NEUTRAL_HUBNESS / vectors.hubness) ** settings.hubness_power,
         pack(vectors.concepts),
         vectors.scales[0],

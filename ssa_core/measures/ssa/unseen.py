@@ -1,6 +1,10 @@
 """A word that the corpus never had backs off to the known words that it is made of."""
 
+from functools import cache
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ssa_core.measures.ssa.packed import HEAVIEST
 from ssa_core.measures.vectors import total, unit
@@ -8,37 +12,82 @@ from ssa_core.store.reader import Store
 from ssa_core.store.tables import SSA
 from ssa_core.store.values import Profile, Word
 from ssa_core.store.word_vectors import WordVectors
-from ssa_core.text.splits import best_split
+from ssa_core.text.splits import Prefixes, best_split
 
 RELATIVES = 3
-# Of its vectors, so that a word does not tie with its own root. Format 1 keeps its scores.
-BACK_OFF_LENGTH, FORMAT_1_BACK_OFF_LENGTH = 0.95, 0.8
+
+# The length of a guess's vectors, so that it does not tie with its own root. A word that is made of
+# two others, or has an affix that no other word has, may be a name that means neither: PyTorch.
+RELATIVES_LENGTH, COMPOUND_LENGTH, CHANCE_LENGTH = 0.95, 0.6, 0.1
+FORMAT_1_LENGTH = 0.8  # That format keeps its scores.
 
 
-def vectors_of(store: Store, word: Word) -> WordVectors | None:
-    """A known word's own vectors, or else the sums of its parts' vectors, or else None."""
-    if word.frequency:
-        return store.required(SSA, word.stem)
-    parts = [store.required(SSA, part.stem) for part in known_parts(store, word)]
-    if not parts:
-        return None
-    summed = unit(total([part.profile() for part in parts]))
-    concepts = Profile(summed.concepts, np.rint(summed.weights * HEAVIEST))
-    topic, usage = (np.sum(a, axis=0) for a in zip(*(p.unit_axes() for p in parts), strict=True))
+class Guess(NamedTuple):
+    """The known words that an unseen one stands on, and how far they are trusted."""
+
+    parts: list[Word]
+    length: float
+
+
+class Guesser:
+    """Of one model."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._affixes = cache(self._common_affixes)
+
+    def vectors(self, word: Word) -> WordVectors | None:
+        """A known word's own vectors, or else the sums of its parts' vectors, or else None."""
+        if word.frequency:
+            return self._store.required(SSA, word.stem)
+        known, shortened = self.guess(word)
+        parts = [self._store.required(SSA, part.stem) for part in known]
+        if not parts:
+            return None
+        topic, usage = (np.sum(a, 0) for a in zip(*(p.unit_axes() for p in parts), strict=True))
+        concepts = total([part.profile() for part in parts])
+        return made_vectors(concepts, topic, usage, max(p.hubness for p in parts), shortened)
+
+    def guess(self, word: Word) -> Guess:
+        """From the known words with an unknown one's stem, or else those that it is made of."""
+        store, code = self._store, self._store.language_of(word)
+        language, entries = store.languages[code], store.entries(code)
+
+        def words(parts: list[str]) -> list[Word]:
+            return store.words([entries.prefix + language.part_key(p, entries) for p in parts])
+
+        if relatives := language.relatives(word.spelling, entries):
+            keys = [entries.prefix + key for key in relatives[:RELATIVES]]
+            return Guess(store.words(keys), RELATIVES_LENGTH)
+        split = best_split(word.spelling, lambda parts: (w.frequency for w in words(parts)))
+        if store.has_old_rules(word) or not split:
+            return Guess(words(split), FORMAT_1_LENGTH)
+        if len(split) > 1:
+            return Guess(words(split), COMPOUND_LENGTH)
+        before, _, after = word.spelling.partition(split[0])
+        prefixes, suffixes = self._affixes(code)
+        trust = min(prefixes.trust(before), suffixes.trust(after[::-1]))
+        return Guess(words(split), CHANCE_LENGTH + trust * (RELATIVES_LENGTH - CHANCE_LENGTH))
+
+    def _common_affixes(self, code: str) -> tuple[Prefixes, Prefixes]:
+        """Suffixes are the prefixes of words written backward."""
+        store, words = self._store, self._store.context_stems
+        if store.prefix(code):
+            positions, articles, _ = store.signatures[code]
+            commonest = positions[np.argsort(articles, kind="stable")[-len(words) :]]
+            words = [store.word_at(position).spelling for position in commonest.tolist()]
+        return Prefixes(words), Prefixes([word[::-1] for word in words])
+
+
+def made_vectors(
+    concepts: Profile,
+    topic: NDArray[np.floating],
+    usage: NDArray[np.floating],
+    hubness: float,
+    length: float = 1,
+) -> WordVectors:
+    """Vectors that are in no table, in the form of those that are."""
+    whole = Profile(concepts.concepts, np.rint(unit(concepts).weights * HEAVIEST))
     lengths = HEAVIEST, float(np.linalg.norm(topic)), float(np.linalg.norm(usage))
-    shortened = FORMAT_1_BACK_OFF_LENGTH if store.has_old_rules(word) else BACK_OFF_LENGTH
-    scales = [shortened / (length or 1) for length in lengths]
-    return WordVectors(-1, max(part.hubness for part in parts), concepts, topic, usage, scales)
-
-
-def known_parts(store: Store, word: Word) -> list[Word]:
-    """The known words with an unknown one's stem, or else those that it is made of."""
-    code = store.language_of(word)
-    language, entries = store.languages[code], store.entries(code)
-
-    def words(parts: list[str]) -> list[Word]:
-        return store.words([entries.prefix + language.part_key(part, entries) for part in parts])
-
-    if relatives := language.relatives(word.spelling, entries):
-        return store.words([entries.prefix + key for key in relatives[:RELATIVES]])
-    return words(best_split(word.spelling, lambda parts: (w.frequency for w in words(parts))))
+    axes = topic.astype(np.float32), usage.astype(np.float32)
+    return WordVectors(-1, hubness, whole, *axes, [length / (own or 1) for own in lengths])

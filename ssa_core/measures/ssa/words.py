@@ -19,6 +19,7 @@ WORD_PARTS = ("concepts", "senses", "topic", "usage", "company")
 # The evidence that scores one half. Scores near 1 but never reach it, so good pairs do not tie.
 EVIDENCE_AT_HALF = 0.5
 
+_HALF_ROOT = math.sqrt(FULL_BYTE) / 2
 _PAIRS_AT_ONCE = 256  # So many stay in the cache.
 
 Number = TypeVar("Number", float, NDArray[Any])
@@ -32,6 +33,7 @@ def word_evidence(x: WordVectors, y: WordVectors, settings: WordSettings) -> tup
         [*map(operator.mul, x.scales, y.scales)],
         dot(x.concepts, y.concepts),
         math.sqrt(sum(x.shared_senses(y).values())),
+        math.sqrt(y.named_by(x) * y.scales[0]) + math.sqrt(x.named_by(y) * x.scales[0]),
         max(0.0, float(x.topic.dot(y.topic))),
         max(0.0, float(x.usage.dot(y.usage))),
         x.collocation(y) + y.collocation(x),
@@ -57,8 +59,10 @@ def pair_scores(
             settings,
             scaling[i] * scaling[j],
             (words.scales[i] * words.scales[j]).T,
-            row_dots(concepts, i, j),
-            np.sqrt(row_dots(senses, i, j)),
+            row_dots(concepts[i], concepts[j]),
+            np.sqrt(row_dots(senses[i], senses[j])),
+            np.sqrt(row_dots(senses[i], concepts[j]) * words.scales[j, 0])
+            + np.sqrt(row_dots(senses[j], concepts[i]) * words.scales[i, 0]),
             *(_dense_dots(axes[i], axes[j]) for axes in (words.topic, words.usage)),
             _collocations(words, i, j) + _collocations(words, j, i),
         )
@@ -70,10 +74,10 @@ def _weighted(
     weights: WordSettings, hub_scaling: Number, scales: Any, *products: Number
 ) -> tuple[Number, ...]:
     """One pair and many take the same steps from whole numbers, and so get the same score."""
-    concepts, senses, topic, usage, collocation = products
+    concepts, senses, named, topic, usage, collocation = products
     return (
         hub_scaling * weights.concepts * concepts * scales[0],
-        weights.senses / FULL_BYTE * senses,
+        weights.senses / FULL_BYTE * (senses + weights.named * _HALF_ROOT * named),
         hub_scaling * weights.topic * topic * scales[1],
         hub_scaling * weights.usage * usage * scales[2],
         hub_scaling * (weights.company / (2 * FULL_BYTE)) * collocation,

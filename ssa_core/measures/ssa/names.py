@@ -1,0 +1,128 @@
+"""Reads a text with each name as one term: "New York", or `[[Mercury (planet)]]`."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ssa_core.linking.senses import WIKI_LINK, concept_of, entry_of, exact_entry
+from ssa_core.measures.reading import Reader, Text, checked_text
+from ssa_core.measures.ssa.settings import TextSettings
+from ssa_core.store.names import MAX_NAME_WORDS, Entry
+from ssa_core.store.reader import Store
+from ssa_core.store.values import Word
+from ssa_core.text.phrases import grown_hash, word_hashes
+
+# With one content word or none, a name is mostly plain words: "the moon", but "The Who".
+SURE_KEYPHRASENESS, SURE_LINKS = 0.3, 10
+
+
+class Name(Word):
+    """A term that names a concept. `text` has its own words."""
+
+    text: Text
+    entry: Entry
+    is_link: bool
+
+    @classmethod
+    def of(cls, text: Text, entry: Entry, link: str = "") -> "Name":
+        """The whole of a text. `link` is the title that a wiki link gave."""
+        stem = f"[[{link}]]" if link else f"[{' '.join(text.terms())}]"
+        name = cls(stem, 1, 1, link or " ".join(text.spellings))
+        name.text, name.entry, name.is_link = text, entry, bool(link)
+        return name
+
+
+class NameReader:
+    """Of a language that has names. Inside a text, a name needs some keyphraseness."""
+
+    def __init__(self, store: Store, code: str, settings: TextSettings) -> None:
+        self._store, self._code, self._settings = store, code, settings
+        self._prefix, self._titles = store.prefix(code), Reader(store, store.manifest.language.code)
+        self._find = lru_cache(1 << 16)(store.names[code].find)
+        self._hashes = lru_cache(1 << 15)(word_hashes)
+        self.entry = lru_cache(1 << 13)(self._entry)
+
+    def read(self, text: str, reader: Reader) -> Text:
+        """A wiki link is read as its concept's title, whatever its label."""
+        if "[[" not in checked_text(text):
+            plain = reader.read(text)
+            whole = self._whole(text, plain)
+            return plain._replace(words=[whole]) if whole else self._with_names(plain)
+        pieces, done = [], 0
+        for link in WIKI_LINK.finditer(text):
+            if (concept := concept_of(self._store, self._code, link[1])) is not None:
+                title = self._store.title(concept)
+                own = self._titles.read(title)
+                before = reader.read(text[done : link.start()])
+                name = Name.of(own, exact_entry(concept), title)
+                pieces += self._with_names(before), own._replace(words=[name])
+                done = link.end()
+        if not pieces:
+            return self.read(text.replace("[", "(").replace("]", ")"), reader)
+        pieces.append(self._with_names(reader.read(text[done:])))
+        return Text(
+            [word for piece in pieces for word in piece.words],
+            [spelling for piece in pieces for spelling in piece.spellings],
+            [stem for piece in pieces for stem in piece.stems],
+            self._code,
+        )
+
+    def _entry(self, spellings: str) -> Entry | None:
+        """The senses of folded words with spaces between them."""
+        return entry_of(self._store, self._code, spellings.split())
+
+    def _whole(self, typed: str, text: Text) -> Name | None:
+        """A text that is a name and nothing else is taken for it, however seldom it is linked."""
+        size, words = len(text.spellings), text.words
+        if size > 2 * MAX_NAME_WORDS or (size < 2 and (not words or words[0].frequency)):
+            return None
+        entry = self.entry(" ".join(text.spellings))
+        if entry and size > 1 and len(words) < 2:
+            capitals = not typed.isupper() and typed.split()[-1][0].isupper()
+            if not ((capitals or self._is_sure(entry)) and self._says_more(entry, text)):
+                return None
+        return entry and Name.of(text, entry)
+
+    def _with_names(self, text: Text) -> Text:
+        words, done, rest = [], 0, iter(text.words)
+        runs = [*self._runs(text)] if len(text.spellings) > 1 else []
+        for start, stop, entry in runs:
+            words += [next(rest) for stem in text.stems[done:start] if stem]
+            parts = [next(rest) for stem in text.stems[start:stop] if stem]
+            own = Text(parts, text.spellings[start:stop], text.stems[start:stop], text.language)
+            is_name = len(parts) > 1 or (self._is_sure(entry) and self._says_more(entry, own))
+            words += [Name.of(own, entry)] if is_name else parts
+            done = stop
+        return text._replace(words=[*words, *rest]) if runs else text
+
+    def _runs(self, text: Text) -> Iterator[tuple[int, int, Entry]]:
+        """The names of several words, leftmost and longest first."""
+        hashes, find, covered = [*map(self._hashes, text.spellings)], self._find, 0
+        least = self._settings.keyphraseness
+        for start in range(len(hashes) - 1):
+            phrase, stops = grown_hash(hashes[start]), []
+            begins = start >= covered and find(phrase)[1]
+            for last in range(start + 1, len(hashes)) if begins else ():
+                before, phrase = phrase, grown_hash(hashes[last], phrase)
+                keyphraseness, begins = find(phrase)
+                key = text.stems[last].removeprefix(self._prefix)
+                if not keyphraseness and key and key != text.spellings[last]:
+                    keyphraseness, _ = find(grown_hash(self._hashes(key), before))
+                if keyphraseness >= least and (text.stems[start] or not key):
+                    stops.append(last + 1)
+                if not begins:
+                    break
+            for stop in reversed(stops):
+                entry = self.entry(" ".join(text.spellings[start:stop]))
+                if entry and sum(entry.weights) >= self._settings.links:
+                    covered = stop
+                    yield start, stop, entry
+                    break
+
+    def _is_sure(self, entry: Entry) -> bool:
+        return entry.keyphraseness >= SURE_KEYPHRASENESS and sum(entry.weights) >= SURE_LINKS
+
+    def _says_more(self, entry: Entry, text: Text) -> bool:
+        """Whether a name means something else than its one content word does."""
+        spellings = [s for s, stem in zip(text.spellings, text.stems, strict=True) if stem]
+        alone = self.entry(" ".join(spellings))
+        return not alone or alone.concepts[0] != entry.concepts[0]

@@ -1,0 +1,36 @@
+"""Which of a term's senses suits a topic."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ssa_core.store.concept_rows import Concepts
+from ssa_core.store.names import Entry
+
+MOST_SENSES, LEAST_SHARE = 8, 0.01
+
+
+class Senses(NamedTuple):
+    """The likelier senses of a word or name, commonest first."""
+
+    concepts: list[int]
+    shares: NDArray[np.float32]
+    topics: NDArray[np.float32]  # senses × axes
+    capitals: list[float]  # the share of each one's links that have a capital
+    keyphraseness: float
+
+    @classmethod
+    def of(cls, entry: Entry, rows: Concepts) -> "Senses":
+        """With the topics of the concepts' own rows."""
+        shares = np.array(entry.weights[:MOST_SENSES], np.float32) / np.float32(sum(entry.weights))
+        size = max(1, np.count_nonzero(shares > LEAST_SHARE))
+        concepts = entry.concepts[:size]
+        topics = np.array([rows.vectors(concept).topic for concept in concepts])
+        capitals = [1 - lower / 255 for lower in entry.lower[:size]]
+        return cls(concepts, shares[:size], topics, capitals, entry.keyphraseness)
+
+    def odds(self, topic: NDArray[np.floating], fit: float) -> NDArray[np.floating]:
+        """Each sense's share, times e to the power of `fit` times its cosine with a topic."""
+        odds: NDArray[np.floating] = self.shares * np.exp(fit * self.topics.dot(topic))
+        return odds
