@@ -17,9 +17,10 @@ from ssa_core.measures import DEFAULT_MEASURE, make_measure
 from ssa_core.measures.base import Measure
 from ssa_core.measures.pairs import PairScorer
 from ssa_core.measures.reading import Reader
-from ssa_core.measures.ssa.explanation import Explainer, Explanation
+from ssa_core.measures.ssa.explainer import Explainer
+from ssa_core.measures.ssa.explanation import Explanation
 from ssa_core.measures.ssa.measure import Ssa
-from ssa_core.measures.ssa.neighbors import CANDIDATES, candidates, usual_min_articles
+from ssa_core.measures.ssa.neighbors import KINDS, Kind, near_concepts, near_words, usual_min_articles
 from ssa_core.measures.unknown import Unknown, checked, warn, why_unknown
 from ssa_core.store.folder import Folder, model_folder
 from ssa_core.store.manifest import MANIFEST, Manifest
@@ -134,31 +135,33 @@ class Model:
         top: int = 10,
         measure: str | Measure = DEFAULT_MEASURE,
         *,
+        kind: Kind = "words",
         min_articles: int | None = None,
         languages: Languages = None,
     ) -> list[tuple[str, float]]:
         """The words of the second language that score highest with a word or text, best first.
 
-        They are in at least `min_articles` articles: by default a thousandth of all, up to 200.
+        With `kind="concepts"`, they are titles. They are in at least `min_articles` articles, or
+        have so many mentions: by default a thousandth of all articles, up to 200.
         A shortlist is scored, not the whole vocabulary. An unknown word gives a warning.
         """
-        scorer = self._scorer(measure, "nan", languages)
-        chosen, (source, target), _ = scorer
-        words = source.read(word).words
-        if not any(map(self.default_measure.knows, words)):
-            warn(why_unknown(word, words))
+        if kind not in KINDS:
+            raise UsageError(f"kind must be one of {KINDS}, not {kind!r}")
+        scorer, default = self._scorer(measure, "nan", languages), self.default_measure
+        if kind == "concepts":
+            names_of(self.store, self.manifest.language.code)
+            if not isinstance(scorer.measure, Ssa):
+                raise UsageError(f"only the measure {DEFAULT_MEASURE} scores concepts")
+        text = default.read(word, scorer.readers[0])
+        if not any(map(default.knows, text.words)):
+            warn(why_unknown(word, text.words))
             return []
-        size = (CANDIDATES if len(words) == 1 else CANDIDATES // 8) + 4 * (checked_top(top) or 0)
         if min_articles is None:
             min_articles = usual_min_articles(self.manifest.counts.articles)
-        near = candidates(self.default_measure, words, size, target.code, min_articles)
-        if near and len(words) == 1 and words[0].frequency and chosen is self.default_measure:
-            others = np.arange(len(near))
-            scores = chosen.score_word_pairs([*near, *words], others * 0 + len(near), others)
-        else:
-            scores = scorer.batch([(word, other.spelling) for other in near])
+        find = near_concepts if kind == "concepts" else near_words
+        names, scores = find(default, scorer, word, checked_top(top) or 0, min_articles)
         best = np.argsort(-scores, kind="stable")[:top]
-        return [(near[n].spelling, float(scores[n])) for n in best if scores[n] > 0]
+        return [(names[n], float(scores[n])) for n in best if scores[n] > 0]
 
     def profile(
         self,
@@ -172,7 +175,7 @@ class Model:
 
         `top=None` gives them all. An unknown word has none, and gives a warning.
         """
-        chosen, words = self.measure(measure), self.words(word, language)
+        chosen, words = self.measure(measure), self.terms(word, measure, language=language)
         if not any(map(chosen.knows, words)):
             warn(why_unknown(word, words))
             return []
@@ -185,17 +188,7 @@ class Model:
     ) -> Explanation:
         """The default measure's score, in parts that add up to it, each with its `top` evidence."""
         scorer, top = self._scorer(DEFAULT_MEASURE, "warn", languages), checked_top(top)
-        score = scorer.one(a, b)
-        first, second = map(Reader.read, scorer.readers, (a, b))
-        if not score:
-            return Explanation(score, [])
-        if self.default_measure.are_words(first, second):
-            words = first.words[0], second.words[0]
-            return Explanation(score, self._explainer.words(*words, score, top))
-        written = [
-            [use.written for use in uses] for uses in map(Reader.uses, scorer.readers, (a, b))
-        ]
-        return self._explainer.texts(first, second, written, score, top)
+        return self._explainer.explain((a, b), scorer.readers, scorer.one(a, b), top)
 
     def senses(self, name: str, *, language: str | None = None) -> list[Sense]:
         """The concepts that a word or name may mean, commonest first. Their shares add up to 1."""
@@ -217,7 +210,7 @@ class Model:
         """The concepts that a text mentions, each in the sense that suits the text, in order.
 
         With `spans`, there is a mention for each, whose title is None if no concept is found.
-        `threshold` is the least confidence: by default 0 for spans, and otherwise `DEFAULT_THRESHOLD`.
+        `threshold` is the least confidence: by default 0 for spans, or else `DEFAULT_THRESHOLD`.
         """
         linker = self._linker(language)
         if spans is None:
@@ -250,6 +243,12 @@ class Model:
     def words(self, text: str, language: str | None = None) -> list[Word]:
         """The content words of a text, as the model sees them."""
         return self._side(language).read(text).words
+
+    def terms(
+        self, text: str, measure: str | Measure = DEFAULT_MEASURE, *, language: str | None = None
+    ) -> list[Word]:
+        """As `words`, but as a measure reads them: for `ssa`, a name is one term."""
+        return self.measure(measure).read(text, self._side(language)).words
 
     def _side(self, language: str | None) -> Reader:
         return self._chosen([language] * 2 if language else None)[0]

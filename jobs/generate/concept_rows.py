@@ -14,7 +14,7 @@ from . import weights
 from .rows import added, positive, strongest, unit
 
 # A concept with n mentions keeps so many times √n entries, up to the second number.
-WORDS_KEPT, NEIGHBORS_KEPT = (9, 60), (4, 120)
+WORDS_KEPT, NEIGHBORS_KEPT = (7, 60), (3.5, 120)
 OWN_ARTICLE_MENTIONS = 20  # what an article of its own counts as
 LEAD_WEIGHT, ARTICLE_WEIGHT = 0.7, 0.5  # beside 1 for the concepts near its mentions
 COMMON_SHARE = 1e-4  # A word with this share of all tokens counts half, when words are chosen.

@@ -22,7 +22,7 @@ from .weights import Matrix
 DELTA = 0.3  # thesis 5.4.2
 
 # The default measure's settings.
-CONCEPTS_KEPT = 300
+CONCEPTS_KEPT = 260
 ARTICLE_WEIGHT = 0.6
 SENSES_KEPT = 24
 COLLOCATES_KEPT = 100

@@ -24,7 +24,7 @@ class Expansion(NamedTuple):
 def expand(model: Model, query: str, top: int = 10) -> Expansion:
     """Up to `top` terms of each kind. Those that suit all the query's words come first."""
     near = [word for word, _ in model.neighbors(query, 3 * (checked_top(top) or 0) + 20)]
-    words = [*filter(model.default_measure.knows, dict.fromkeys(model.words(query)))]
+    words = [*filter(model.default_measure.knows, dict.fromkeys(model.terms(query)))]
     if not words:
         return Expansion([], [])
     scores = np.nan_to_num(model.matrix([word.spelling for word in words], near, unknown="nan"))
@@ -37,7 +37,7 @@ def _concepts(model: Model, words: Sequence[Word]) -> Iterator[tuple[str, float]
     """None only repeats the query or an earlier one."""
     profiles = map(model.default_measure.profile, words)
     concepts, sums = total([Profile(found, weights**_POWER) for found, weights in profiles])
-    asked, seen = {word.stem for word in words}, set()
+    asked, seen = {w.stem for word in words for w in model.words(word.spelling)}, set()
     for place in np.argsort(-sums, kind="stable"):
         term = without_qualifier(model.store.title(int(concepts[place])))
         stems = frozenset(word.stem for word in model.words(term, model.manifest.language.code))

@@ -78,7 +78,7 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator):
             raise UsageError("give a list or one column of texts, not one str or a table")
         model, top = self._fitted_model(), checked_top(self.top)
         measure, rows = model.measure(self.measure), [model.store.zero_vectors.concepts]
-        for words in map(model.words, texts):
+        for words in (model.terms(text, measure) for text in texts):
             profile = measure.text_profile(words) if words else rows[0]
             rows.append(unit(profile if top is None else profile.strongest(top)))
         concepts, weights = map(np.concatenate, zip(*rows, strict=True))

@@ -12,6 +12,9 @@ from ssa_core.text.words import can_normalize, without_accents
 
 HALF_TRUSTED_MENTIONS = 3  # A concept's row counts half if it comes from so many.
 SINGULAR_WEIGHT = 0.15  # of the links of "engineer", among the senses of "engineers"
+PRESUMED_LOWER = 0.3  # the share of a sense's links with no capital, until links tell
+
+_ANCHOR = int(Route.ANCHOR)
 
 # A title, any section, and any label.
 WIKI_LINK = re.compile(
@@ -34,6 +37,12 @@ def names_of(store: Store, code: str) -> Names:
             + ", and then its bridge" * bool(store.manifest.guest)
         )
     return store.names[code]
+
+
+def lower_share(weight: float, lower: int, routes: int) -> float:
+    """The share of a sense's uses that have no capital, from its fields in an `Entry`."""
+    links = weight if routes & _ANCHOR else 0
+    return (lower / 255 * links + PRESUMED_LOWER) / (links + 1)
 
 
 def with_singular(written: Entry | None, singular: Entry | None) -> Entry | None:

@@ -38,7 +38,7 @@ class SenseWeights(NamedTuple):
     shared_links: float = 1.0  # how much its row is like theirs
     same_concept: float = 0.0  # Another name of the text may mean it too.
     last_word: float = 3.0  # It is the sense of a longer name that ends with this one,
-    other_word: float = 1.0  # or that has it elsewhere,
+    other_word: float = 0.5  # or that has it elsewhere,
     initials: float = 3.0  # or whose initials it is.
 
 

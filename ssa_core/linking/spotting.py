@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.linking.senses import with_singular
+from ssa_core.linking.senses import lower_share, with_singular
 from ssa_core.linking.settings import MentionWeights
 from ssa_core.linking.tokens import CONTENT, STOP_WORD, Words
 from ssa_core.store.names import MAX_NAME_WORDS, Names, Route
@@ -18,10 +18,9 @@ MOST_CANDIDATES = 12
 LEAST_KEYPHRASENESS = 0.001  # of a name with no capital
 LEAST_ODDS = -4.0  # A less likely mention is not worth a look at its context.
 WORD_BONUS = 1.5  # in log odds, for each word of a mention that competes with shorter ones
-PRESUMED_LOWER = 0.3  # the share of a sense's links with no capital, until links tell
 
 _STRONG = int(Route.ANCHOR | Route.TITLE | Route.REDIRECT)
-_EXACT, _ANCHOR, _SURNAME = int(Route.TITLE | Route.REDIRECT), int(Route.ANCHOR), int(Route.SURNAME)
+_EXACT, _SURNAME = int(Route.TITLE | Route.REDIRECT), int(Route.SURNAME)
 
 Ints = NDArray[np.int64]
 
@@ -144,8 +143,7 @@ class Spotter:
             return Candidates([], [], 0, ())
         total, senses = sum(entry.weights), []
         for concept, weight, lower, routes in zip(*entry[1:], strict=True):
-            links = weight if routes & _ANCHOR else 0
-            in_lower = (lower / 255 * links + PRESUMED_LOWER) / (links + 1)
+            in_lower = lower_share(weight, lower, routes)
             senses.append((weight * (1, in_lower, 1 - in_lower)[written], weight, routes, concept))
         senses.sort(reverse=True)
         in_case, (best, _, routes, _) = sum([sense[0] for sense in senses]), senses[0]

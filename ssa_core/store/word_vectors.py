@@ -71,6 +71,10 @@ class WordVectors(NamedTuple):
         """The concepts, scaled to length 1."""
         return Profile(self.concepts.concepts, self.concepts.weights * self.scales[0])
 
+    def sense_profile(self) -> Profile:
+        """The senses, scaled to length 1."""
+        return Profile(np.array(self.senses, np.uint32), np.array(self.sense_weights) / FULL_BYTE)
+
     def unit_axes(self) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
         """The topic and the usage, each scaled to length 1."""
         return self.topic * self.scales[1], self.usage * self.scales[2]

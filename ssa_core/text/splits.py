@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 SHORTEST_PART = 4
 LONGEST_AFFIX = 5
-HALF_TRUSTED_USES = 4
+HALF_TRUSTED_USES = 2
 
 
 def best_split(spelling: str, frequencies: Callable[[list[str]], Iterable[int]]) -> list[str]:

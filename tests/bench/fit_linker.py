@@ -22,6 +22,8 @@ from ssa_core.linking.tokens import WordReader
 from tests.bench.linking import documents
 
 RIDGE = 0.0005
+# The judged sets mark a name mostly where it first stands, so they cannot tell what these are worth.
+KEPT = ("last_word", "other_word", "initials")
 
 
 def fitted(kind, loss):
@@ -29,7 +31,8 @@ def fitted(kind, loss):
         value, gradient = loss(weights)
         return value + RIDGE * weights @ weights, gradient + 2 * RIDGE * weights
 
-    found = minimize(penalized, np.array(kind()), jac=True, method="L-BFGS-B").x
+    bounds = [(w, w) if name in KEPT else (None, None) for name, w in kind()._asdict().items()]
+    found = minimize(penalized, np.array(kind()), jac=True, bounds=bounds).x
     return kind(*found.round(2).tolist())
 
 

@@ -54,6 +54,8 @@ class Lexicon:
             entry = self._entry(term) if is_name else reader and reader.entry(typed)
             if entry:
                 senses = Senses.of(entry, self._store.concepts)
+                if not is_name and term.spelling.islower():  # as the corpus mostly writes it
+                    senses = senses.in_lower_case()
                 sensed.append(Sensed(term, senses, weight / sum(weights), not is_name))
         found = ((self.vectors(word), self._telling(word)) for own in parts for word in own)
         words = [(vectors, weight) for vectors, weight in found if vectors]

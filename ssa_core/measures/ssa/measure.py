@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +10,10 @@ from ssa_core.measures.base import Measure
 from ssa_core.measures.reading import Reader, Text
 from ssa_core.measures.ssa.lexicon import Lexicon
 from ssa_core.measures.ssa.names import Name
-from ssa_core.measures.ssa.phrases import phrase_evidence
+from ssa_core.measures.ssa.phrases import are_short, phrase_evidence
 from ssa_core.measures.ssa.pair import TextPair
 from ssa_core.measures.ssa.pairings import same_concept, same_phrase
-from ssa_core.measures.ssa.settings import PhraseSettings, TextSettings, WordSettings
+from ssa_core.measures.ssa.settings import FORMAT_1_TEXTS, FORMAT_1_WORDS, PhraseSettings, TextSettings, WordSettings
 from ssa_core.measures.ssa.terms import summed_profile
 from ssa_core.measures.ssa.texts import text_parts
 from ssa_core.measures.ssa.wording import is_negated
@@ -39,11 +38,9 @@ class Ssa(Measure):
         phrases: PhraseSettings | None = None,
     ) -> None:
         super().__init__(store)
-        self.word_settings, self.text_settings = words or WordSettings(), texts or TextSettings()
+        self.word_settings = words or (WordSettings() if store.names else FORMAT_1_WORDS)
+        self.text_settings = texts or (TextSettings() if store.names else FORMAT_1_TEXTS)
         self.phrase_settings = phrases or PhraseSettings()
-        if not store.names:  # Format 1 keeps its scores.
-            self.word_settings = replace(self.word_settings, named=0)
-            self.text_settings = replace(self.text_settings, other_sense=0)
         self.lexicon = Lexicon(store, self.phrase_settings, self.text_settings)
         self.vectors, self.term = self.lexicon.vectors, self.lexicon.term
 
@@ -75,10 +72,7 @@ class Ssa(Measure):
 
         A shared number or unknown word is evidence that only the comparison of texts weighs.
         """
-        (shorter, longer), sizes = self.phrase_settings.most_words, sorted(map(_phrase_size, (a, b)))
-        if any(len(t.words) == 1 and isinstance(t.words[0], Name) for t in (a, b)):
-            longer = self.phrase_settings.most_beside_name
-        if sizes[0] > shorter or sizes[1] > longer or not self.store.names:
+        if not (self.store.names and are_short(a, b, self.phrase_settings)):
             return False
         unknown = [{w.stem for w in text.words if not self.vectors(w)} for text in (a, b)]
         return (
@@ -149,23 +143,4 @@ class Ssa(Measure):
         return score_of(phrase_evidence(x, y, self.phrase_settings))
 
     def _negated(self, text: Text) -> bool:
-        """A negation inside a name is none: "No Doubt"."""
-        if len(text.spellings) < 2 or not is_negated(text, self.store):
-            return False
-        named = {s for w in text.words if isinstance(w, Name) for s in w.text.spellings}
-        return is_negated(text._replace(spellings=[*{*text.spellings} - named]), self.store)
-
-
-def _phrase_size(text: Text) -> float:
-    """Its words, with a name as one. Only a sentence has several terms and an outer stop word."""
-    if len(text.words) == 1 and len(text.stems) - len(_stems(text.words[0])) <= 1:
-        return 1
-    inner = sum(len(_stems(word)) - 1 for word in text.words)
-    edges = text.words and all(
-        text.stems[end] or not _stems(text.words[end])[end] for end in (0, -1)
-    )
-    return len(text.stems) - inner if edges else math.inf
-
-
-def _stems(term: Word) -> Sequence[str]:
-    return (term.text.stems or [""]) if isinstance(term, Name) else [term.stem]
+        return len(text.spellings) > 1 and is_negated(text, self.store)

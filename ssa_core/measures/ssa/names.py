@@ -14,6 +14,8 @@ from ssa_core.text.phrases import grown_hash, word_hashes
 # With one content word or none, a name is mostly plain words: "the moon", but "The Who".
 SURE_KEYPHRASENESS, SURE_LINKS = 0.3, 10
 
+_SENTENCE_ENDS = tuple(".!?。！？؟।")
+
 
 class Name(Word):
     """A term that names a concept. `text` has its own words."""
@@ -26,9 +28,13 @@ class Name(Word):
     def of(cls, text: Text, entry: Entry, link: str = "") -> "Name":
         """The whole of a text. `link` is the title that a wiki link gave."""
         stem = f"[[{link}]]" if link else f"[{' '.join(text.terms())}]"
-        name = cls(stem, 1, 1, link or " ".join(text.spellings))
+        name = cls(stem, 1, 1, stem if link else " ".join(text.spellings))
         name.text, name.entry, name.is_link = text, entry, bool(link)
         return name
+
+
+class Sentence(Text):
+    """A text that ends as a sentence does, and is more than a name."""
 
 
 class NameReader:
@@ -46,12 +52,15 @@ class NameReader:
         if "[[" not in checked_text(text):
             plain = reader.read(text)
             whole = self._whole(text, plain)
-            return plain._replace(words=[whole]) if whole else self._with_names(plain)
+            if whole:
+                return plain._replace(words=[whole])
+            return _marked(text, self._with_names(plain))
         pieces, done = [], 0
         for link in WIKI_LINK.finditer(text):
             if (concept := concept_of(self._store, self._code, link[1])) is not None:
                 title = self._store.title(concept)
                 own = self._titles.read(title)
+                own = own if own.spellings else own._replace(spellings=[title], stems=[""])
                 before = reader.read(text[done : link.start()])
                 name = Name.of(own, exact_entry(concept), title)
                 pieces += self._with_names(before), own._replace(words=[name])
@@ -59,12 +68,13 @@ class NameReader:
         if not pieces:
             return self.read(text.replace("[", "(").replace("]", ")"), reader)
         pieces.append(self._with_names(reader.read(text[done:])))
-        return Text(
+        joined = Text(
             [word for piece in pieces for word in piece.words],
             [spelling for piece in pieces for spelling in piece.spellings],
             [stem for piece in pieces for stem in piece.stems],
             self._code,
         )
+        return _marked(text, joined)
 
     def _entry(self, spellings: str) -> Entry | None:
         """The senses of folded words with spaces between them."""
@@ -126,3 +136,7 @@ class NameReader:
         spellings = [s for s, stem in zip(text.spellings, text.stems, strict=True) if stem]
         alone = self.entry(" ".join(spellings))
         return not alone or alone.concepts[0] != entry.concepts[0]
+
+
+def _marked(typed: str, text: Text) -> Text:
+    return Sentence(*text) if text.words[1:] and typed.rstrip().endswith(_SENTENCE_ENDS) else text

@@ -11,6 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.measures.reading import Text
+from ssa_core.measures.ssa.names import Name, Sentence
 from ssa_core.measures.ssa.senses import Senses
 from ssa_core.measures.ssa.settings import PhraseSettings
 from ssa_core.measures.vectors import dot, total, unit, unit_vector
@@ -78,7 +80,7 @@ class Composer:
                 share *= own.keyphraseness / (own.keyphraseness + settings.half_keyphraseness)
             senses[concept] = senses.get(concept, 0) + share
             weight = share * row.mentions / (row.mentions + settings.half_mentions)
-            weight *= (1 + settings.capitals * own.capitals[place]) * (
+            weight *= (1 + settings.capitals * own.capitals.item(place)) * (
                 settings.one_word if is_word else 1
             )
             topic = topic + weight * settings.name_topic * self._topic(concept)
@@ -123,6 +125,37 @@ def phrase_evidence(x: PhraseVectors, y: PhraseVectors, weights: PhraseSettings)
         weights.senses * (math.sqrt(dot(x.senses, y.senses)) + weights.named * named / 2),
         weights.topic * max(0.0, float(x.topic.dot(y.topic))),
     ]
+
+
+def are_short(a: Text, b: Text, settings: PhraseSettings) -> bool:
+    """Whether two texts are phrases. One that starts or ends with a stop word is part of a sentence.
+
+    Beside a name, it may have that stop word, and be longer.
+    """
+    if max(len(a.words), len(b.words)) > settings.most_beside_name:
+        return False
+    shorter, longer = sorted(map(_size, (a, b)))
+    for name, other in (a, b), (b, a):
+        if len(name.words) == 1 and _size(name) <= 2 and isinstance(name.words[0], Name):
+            return longer <= (settings.most_beside_name if _is_bare(other) else settings.most_words[0] + 1)
+    fits = shorter <= settings.most_words[0] and longer <= settings.most_words[1]
+    return fits and _is_bare(a) and _is_bare(b)
+
+
+def _size(text: Text) -> int:
+    """Its words, with a name as one."""
+    return len(text.stems) - sum(len(_stems(term)) - 1 for term in text.words)
+
+
+def _is_bare(text: Text) -> bool:
+    """Whether no stop word stands first or last, outside a name; and no full stop ends it."""
+    if not text.words or isinstance(text, Sentence):
+        return False
+    return all(text.stems[end] or not _stems(text.words[end])[end] for end in (0, -1))
+
+
+def _stems(term: Word) -> Sequence[str]:
+    return term.text.stems if isinstance(term, Name) else [term.stem]
 
 
 def _scaled(profile: Profile, factor: float) -> Profile:

@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.linking.senses import lower_share
 from ssa_core.store.concept_rows import Concepts
 from ssa_core.store.names import Entry
 
 MOST_SENSES, LEAST_SHARE = 8, 0.01
+CAPITAL_PENALTY = 0.9
 
 
 class Senses(NamedTuple):
@@ -17,7 +19,7 @@ class Senses(NamedTuple):
     concepts: list[int]
     shares: NDArray[np.float32]
     topics: NDArray[np.float32]  # senses × axes
-    capitals: list[float]  # the share of each one's links that have a capital
+    capitals: NDArray[np.float32]  # the share of each one's links that have a capital
     keyphraseness: float
 
     @classmethod
@@ -27,8 +29,14 @@ class Senses(NamedTuple):
         size = max(1, np.count_nonzero(shares > LEAST_SHARE))
         concepts = entry.concepts[:size]
         topics = np.array([rows.vectors(concept).topic for concept in concepts])
-        capitals = [1 - lower / 255 for lower in entry.lower[:size]]
+        senses = zip(entry.weights[:size], entry.lower, entry.routes, strict=False)
+        capitals = 1 - np.array([lower_share(*sense) for sense in senses], np.float32)
         return cls(concepts, shares[:size], topics, capitals, entry.keyphraseness)
+
+    def in_lower_case(self) -> "Senses":
+        """For a word with no capital: "wizard" is seldom the magazine."""
+        shares = self.shares * (1 - CAPITAL_PENALTY * self.capitals)
+        return self._replace(shares=shares * (self.shares.sum() / shares.sum()))
 
     def odds(self, topic: NDArray[np.floating], fit: float) -> NDArray[np.floating]:
         """Each sense's share, times e to the power of `fit` times its cosine with a topic."""

@@ -7,26 +7,30 @@ from dataclasses import dataclass
 class WordSettings:
     """For two words."""
 
-    concepts: float = 0.42  # concepts mentioned near both words, and articles that hold both
+    concepts: float = 0.17  # concepts mentioned near both words, and articles that hold both
     senses: float = 2.0  # concepts that editors link both words to
-    named: float = 1.0  # within that: a sense of one word among the concepts of the other
-    topic: float = 0.24  # content words that stand near both
-    usage: float = 0.12  # words that stand just before or after both
-    company: float = 0.3  # how much the two stand near each other
+    named: float = 0.65  # within that: a sense of one word among the concepts of the other
+    topic: float = 0.2  # content words that stand near both
+    usage: float = 0.09  # words that stand just before or after both
+    company: float = 0.22  # how much the two stand near each other
     hubness_power: float = 0.9  # A word with many close neighbours is close to each by less.
+
+
+# A model of that format keeps its scores.
+FORMAT_1_WORDS = WordSettings(concepts=0.42, senses=2, named=0, topic=0.24, usage=0.12, company=0.3)
 
 
 @dataclass(frozen=True)
 class PhraseSettings:
     """For two names or phrases, or one and a word."""
 
-    most_words: tuple[int, int] = (2, 8)  # of the shorter and of the longer; a name counts as one
+    most_words: tuple[int, int] = (3, 5)  # of the shorter and of the longer; a name counts as one
     most_beside_name: int = 10
-    concepts: float = 0.8
+    concepts: float = 0.58
     concepts_power: float = 0.6
-    senses: float = 1.1
+    senses: float = 0.8
     named: float = 1.3
-    topic: float = 2.2
+    topic: float = 1.6
     fit: float = 6.0  # how much the other side's topic counts in the choice of a sense
     name_topic: float = 1.2  # a concept's topic, beside 1 for that of its name's words,
     name_concepts: float = 1.5  # and its neighbours, beside 1 for their profiles
@@ -46,11 +50,11 @@ class TextSettings:
     """For two texts."""
 
     concepts: float = 0.6  # against topic, in the cosine of two words or of two whole texts
-    match_power: float = 0.8
+    match_power: float = 0.85
     hubness_power: float = 1.0
     idf_power: float = 1.0
     number: float = 1.5  # A number tells more than its idf says, and matches only itself.
-    smoothing: float = 1.0  # unmatched weight that each text starts with: few words prove little
+    smoothing: float = 1.3  # unmatched weight that each text starts with: few words prove little
     wording: float = 0.45  # the most that the very same words count for,
     wording_words: float = 26  # and the length by which their share grows
     least_whole: float = 0.1  # the share of comparing texts whole,
@@ -59,8 +63,11 @@ class TextSettings:
     links: float = 8  # and so many times.
     name_power: float = 1.2  # A name weighs this norm of its words' weights.
     name_hubness: float = 0.33
-    other_sense: float = 0.8  # what a word loses of its match with itself in another sense,
+    other_sense: float = 0.9  # what a word loses of its match with itself in another sense,
     sense_gap: tuple[float, float] = (0.3, 0.55)  # as the evidence for that grows between these
     cue_cosine: float = 0.08  # with the word, of one that may tell its sense
     cue_match: float = 0.25  # A word that the other text matches so well tells of no other sense.
     conflict: float = 0.08  # what is lost if one text alone is negated, and again if numbers clash
+
+
+FORMAT_1_TEXTS = TextSettings(match_power=0.8, smoothing=1, other_sense=0)

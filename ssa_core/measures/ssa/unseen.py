@@ -17,7 +17,7 @@ from ssa_core.text.splits import Prefixes, best_split
 RELATIVES = 3
 
 # The length of a guess's vectors, so that it does not tie with its own root. A word that is made of
-# two others, or has an affix that no other word has, may be a name that means neither: PyTorch.
+# two others, or has a prefix that no other word has, may be a name that means neither: PyTorch.
 RELATIVES_LENGTH, COMPOUND_LENGTH, CHANCE_LENGTH = 0.95, 0.6, 0.1
 FORMAT_1_LENGTH = 0.8  # That format keeps its scores.
 
@@ -34,7 +34,7 @@ class Guesser:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._affixes = cache(self._common_affixes)
+        self._prefixes = cache(self._common_prefixes)
 
     def vectors(self, word: Word) -> WordVectors | None:
         """A known word's own vectors, or else the sums of its parts' vectors, or else None."""
@@ -64,19 +64,16 @@ class Guesser:
             return Guess(words(split), FORMAT_1_LENGTH)
         if len(split) > 1:
             return Guess(words(split), COMPOUND_LENGTH)
-        before, _, after = word.spelling.partition(split[0])
-        prefixes, suffixes = self._affixes(code)
-        trust = min(prefixes.trust(before), suffixes.trust(after[::-1]))
+        trust = self._prefixes(code).trust(word.spelling.partition(split[0])[0])
         return Guess(words(split), CHANCE_LENGTH + trust * (RELATIVES_LENGTH - CHANCE_LENGTH))
 
-    def _common_affixes(self, code: str) -> tuple[Prefixes, Prefixes]:
-        """Suffixes are the prefixes of words written backward."""
+    def _common_prefixes(self, code: str) -> Prefixes:
         store, words = self._store, self._store.context_stems
         if store.prefix(code):
             positions, articles, _ = store.signatures[code]
             commonest = positions[np.argsort(articles, kind="stable")[-len(words) :]]
             words = [store.word_at(position).spelling for position in commonest.tolist()]
-        return Prefixes(words), Prefixes([word[::-1] for word in words])
+        return Prefixes(words)
 
 
 def made_vectors(

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ssa_core.measures.reading import Text
+from ssa_core.measures.ssa.names import Name
 from ssa_core.store.reader import Store
 from ssa_core.text.words import is_number
 
@@ -27,8 +28,10 @@ def conflicts(a: Text, b: Text, store: Store) -> int:
 
 
 def is_negated(text: Text, store: Store) -> bool:
-    """Whether the text holds one of its language's negations."""
-    return not set(text.spellings).isdisjoint(store.languages[text.language].negations)
+    """Whether the text holds one of its language's negations, outside a name: No Doubt."""
+    found = set(text.spellings).intersection(store.languages[text.language].negations)
+    names = (word.text.spellings for word in text.words if isinstance(word, Name))
+    return bool(found and found.difference(*names))
 
 
 def _has_number(words: Iterable[str]) -> bool:
