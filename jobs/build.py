@@ -5,6 +5,7 @@ Each stage takes the one before from the work folder, so each can also run alone
 
 import warnings
 from collections.abc import Sequence
+from pathlib import Path
 
 from ssa_core.errors import FileError, install_command
 from ssa_core.store.manifest import Manifest
@@ -15,6 +16,7 @@ from .count import driver as counting
 from .count.lemmas import has_lemmas
 from .dumps.dump import Dump
 from .errors import BuildError, DumpError
+from .extend.driver import extend
 from .generate import driver as generating
 from .parse import driver as parsing
 from .runtime.engine import Engine
@@ -64,6 +66,9 @@ def generate(engine: Engine, model: AnyModelFolder, settings: GeneratorSettings)
     tables = engine.work.scratch / "tables"
     engine.work.clear(tables)
     manifest = generating.generate(engine, parsed, counted, settings, tables)
+    if base := parsed.result.base_model:
+        engine.work.clear(own := engine.work.scratch / "own")
+        manifest = extend(manifest, tables, Path(base), own)
     model.publish(tables, manifest)
     for caution in _cautions(manifest):
         warnings.warn(caution, stacklevel=1)
@@ -79,7 +84,7 @@ def remove_stage_outputs(engine: Engine) -> None:
 def _cautions(manifest: Manifest) -> list[str]:
     counts, language = manifest.counts, manifest.language
     cautions = []
-    if counts.tokens < FEW_TOKENS:
+    if manifest.all_tokens < FEW_TOKENS:
         cautions.append(
             f"the corpus is tiny (articles: {counts.articles:,}, words with a profile: "
             f"{counts.words:,}), so expect rough scores, and unknown words (see --min-word-count)"

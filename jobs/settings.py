@@ -75,7 +75,7 @@ class ParserSettings(Settings):
     categories: bool = _switch("let categories be concepts too")
     allow_truncated: bool = _switch("build from the whole pages of a cut-off dump")
     encoding: str = _value("utf-8", str, "NAME", "of text, Markdown and JSON files with no BOM")
-    concepts_from: str | None = _value(None, str, "DIR", "link the anchors that this model knows")
+    concepts_from: str | None = _value(None, str, "DIR", "link with this model, and add its words")
     link_titles: bool = _switch("link mentions of the titles (default: if there are few links)")
 
 

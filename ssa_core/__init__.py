@@ -9,16 +9,20 @@ from ssa_core.errors import (
     UnknownWordWarning,
     UsageError,
 )
+from ssa_core.linking.mentions import Mention
+from ssa_core.linking.senses import Sense
 from ssa_core.model import Model, load, score
 
 __version__ = "0.1.0"
 
 __all__ = [
     "FileError",
+    "Mention",
     "MissingExtraError",
     "Model",
     "ModelError",
     "SSAError",
+    "Sense",
     "UnknownWordError",
     "UnknownWordWarning",
     "UsageError",

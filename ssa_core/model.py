@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.errors import UsageError
-from ssa_core.linking.linker import Linker, Mention, checked_threshold
-from ssa_core.linking.senses import Sense, names_of, whole_name
+from ssa_core.linking.linker import Linker
+from ssa_core.linking.mentions import Mention, checked_threshold
+from ssa_core.linking.senses import Sense, concept_of, names_of, whole_name
 from ssa_core.measures import DEFAULT_MEASURE, make_measure
 from ssa_core.measures.base import Measure
 from ssa_core.measures.pairs import PairScorer
@@ -20,7 +21,13 @@ from ssa_core.measures.reading import Reader
 from ssa_core.measures.ssa.explainer import Explainer
 from ssa_core.measures.ssa.explanation import Explanation
 from ssa_core.measures.ssa.measure import Ssa
-from ssa_core.measures.ssa.neighbors import KINDS, Kind, near_concepts, near_words, usual_min_articles
+from ssa_core.measures.ssa.neighbors import (
+    KINDS,
+    Kind,
+    near_concepts,
+    near_words,
+    usual_min_articles,
+)
 from ssa_core.measures.unknown import Unknown, checked, warn, why_unknown
 from ssa_core.store.folder import Folder, model_folder
 from ssa_core.store.manifest import MANIFEST, Manifest
@@ -157,7 +164,7 @@ class Model:
             warn(why_unknown(word, text.words))
             return []
         if min_articles is None:
-            min_articles = usual_min_articles(self.manifest.counts.articles)
+            min_articles = usual_min_articles(self.manifest.all_articles)
         find = near_concepts if kind == "concepts" else near_words
         names, scores = find(default, scorer, word, checked_top(top) or 0, min_articles)
         best = np.argsort(-scores, kind="stable")[:top]
@@ -223,13 +230,17 @@ class Model:
         """As `link` for each text, but many times faster: each name gets its commonest sense."""
         if isinstance(texts, str):
             raise TypeError("texts must be a list of texts, not one str")
-        return [*self._linker(language).find_names(texts, checked_threshold(threshold))]
+        return [*self._linker(language).finder.find(texts, checked_threshold(threshold))]
 
     def article_url(self, title: str) -> str | None:
         """The address of a concept's article, if the model's wiki is on the web."""
         start = self.manifest.article_url
         if not start.startswith(("https://", "http://")):
             return None
+        if base := self.manifest.base:  # A document's title is no article of the base's wiki.
+            concept = concept_of(self.store, self.manifest.language.code, title)
+            if concept is not None and concept >= base.concepts:
+                return None
         return start + quote(title.replace(" ", "_"), safe="/:(),")
 
     def measure(self, name: str | Measure) -> Measure:

@@ -193,4 +193,4 @@ class Aligner:
 
 def _rarities(store: Store, words: Sequence[Word]) -> Floats:
     counts = np.array([word.frequency for word in words], np.float64)
-    return np.log(counts / store.manifest.counts.tokens)
+    return np.log(counts / store.manifest.all_tokens)

@@ -18,7 +18,8 @@ from .alignment import Aligner
 from .cl_msr.driver import ClMsrPlan, write_cl_msr
 from .jobs import CollectLanguageLinks, LinksPlan
 from .merging import write_bridge
-from .seeds import Excluded, seed_pairs, wiki_of
+from .names import write_guest_names
+from .seeds import Excluded, as_words, seed_pairs, wiki_of
 
 log = logging.getLogger(__name__)
 
@@ -38,23 +39,30 @@ def dump_links(engine: Engine, dump: Dump, models: Sequence[Model], own: int) ->
 def bridge(
     engine: Engine,
     models: Sequence[Model],
-    entries: Sequence[Entry],
+    lexicon: Sequence[Entry],
+    links: Sequence[Entry],
     excluded: Excluded,
     cl_msr: ClMsrPlan | None,
     target: Path,
 ) -> Manifest:
-    """Writes the tables into `target`. The model of the larger corpus is the host."""
+    """Writes the tables into `target`. The model of the larger corpus is the host.
+
+    The lexicon has pairs of words, and the language links pairs of titles.
+    """
+    entries = [*lexicon, *map(as_words, links)]
+    links = [link for link in links if as_words(link) not in excluded]
     kept = [entry for entry in entries if entry not in excluded]
     seed = seed_pairs(kept, models[0], models[1], len(entries) - len(kept))
     log.info(
         "Seed: %s entries, %s excluded, %s pairs of known words",
         *(f"{n:,}" for n in (len(entries), len(entries) - len(kept), len(seed))),
     )
-    guest_first = models[0].manifest.counts.tokens < models[1].manifest.counts.tokens
+    guest_first = models[0].manifest.all_tokens < models[1].manifest.all_tokens
     order = slice(None, None, -1 if guest_first else 1)
     (host, guest), (ours, theirs) = models[order], excluded.stems[order]
     if guest_first:
         kept, seed = [(b, a) for a, b in kept], [(b, a) for a, b in seed]
+        links = [(b, a) for a, b in links]
 
     writer = ModelWriter(target, len(host.manifest.tables[WORDS.name].shard_sizes))
     if cl_msr:
@@ -64,6 +72,8 @@ def bridge(
     log.info("Describing the words of %s by the concepts of %s", guest.path.name, host.path.name)
     aligner = Aligner(host.store, guest.store, seed, (ours, theirs))
     write_bridge(writer, host.store, guest.store, aligner)
+    if carried := write_guest_names(writer, host.store, guest.store, links):
+        log.info("Concepts that both have: %s", f"{carried:,}")
     format = max(host.manifest.format, guest.manifest.format)
     tables, about = writer.finish(format, is_bridge=True), guest.manifest
     return replace(

@@ -11,9 +11,8 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from ssa_core.store.dbm import DbmReader, fingerprint
+from ssa_core.store.dbm import fingerprint
 from ssa_core.store.reader import Store
-from ssa_core.store.signatures import Signatures, signs
 from ssa_core.store.tables import (
     ALIASES,
     COMMON,
@@ -31,6 +30,7 @@ from ssa_core.store.writer import ModelWriter
 from ssa_core.text.words import is_number
 
 from ..corpus.arrays import Floats, unit_rows
+from ..corpus.models import signatures_of, signed_stems
 from ..generate.reduction import NEAREST_SHARE, SAMPLED_WORDS, USUAL_HUBNESS
 from .alignment import Aligner, batches
 
@@ -39,7 +39,7 @@ _CONCEPTS, _SENSES, _COLLOCATES = 300, 20, 100
 
 
 def write_bridge(writer: ModelWriter, host: Store, guest: Store, aligner: Aligner) -> None:
-    """Writes all tables but those of cl-msr. `Table.bridge` says which are just the host's."""
+    """Writes all tables but those of cl-msr and names. `Table.bridge` says which are just the host's."""
     for name, files in host.tables.items():
         if TABLES[name].bridge is InBridge.COPY:
             writer.write(TABLES[name], ((key, bytes(value)) for key, value in files.items()))
@@ -60,7 +60,8 @@ def write_bridge(writer: ModelWriter, host: Store, guest: Store, aligner: Aligne
 
     common = {CONTEXT_STEMS: host.required(COMMON, CONTEXT_STEMS)}
     for store, own in ((host, ""), (guest, prefix)):
-        signatures = _signatures(store, own, writer.read(WORDS), writer.read(SSA))
+        stems = (own + stem for stem in signed_stems(store))
+        signatures = signatures_of(stems, writer.read(WORDS), writer.read(SSA))
         common[own + SIGNATURES] = signatures.to_bytes()
     writer.write_unordered(COMMON, COMMON.records(common, common.values()))
 
@@ -74,7 +75,7 @@ def _guests(
     """
     keys = (prefix.encode() + key for key, _ in guest.tables[WORDS.name].items())
     order = np.fromiter(map(fingerprint, keys), np.uint64).argsort()
-    scale = host.manifest.counts.articles / guest.manifest.counts.articles
+    scale = host.manifest.all_articles / guest.manifest.all_articles
     for positions in np.array_split(order, len(order) // 1024 + 1):
         words = [w for w in map(guest.word_at, positions.tolist()) if not is_number(w.stem)]
         for some in batches(words):
@@ -128,16 +129,3 @@ def _hubness(topics: Floats, common: Floats) -> Floats:
     cosines = np.partition(topics @ sample.T, -nearest, axis=1)[:, -nearest:]
     hubness: Floats = cosines.mean(axis=1).clip(min=USUAL_HUBNESS / 2)
     return hubness
-
-
-def _signatures(store: Store, prefix: str, words: DbmReader, vectors: DbmReader) -> Signatures:
-    """Of the words that had one in their own model, from the merged tables."""
-    positions, articles, bits = [], [], [signs(np.empty((0, 0)))]
-    for old in store.signatures[store.manifest.language.code].positions.tolist():
-        position = words.position(WORDS.key.encode(prefix + store.word_at(old).stem))
-        if position is not None:
-            found = SSA.value.decode(vectors.at(position)[1])
-            positions.append(position)
-            articles.append(WORDS.value.decode(words.at(position)[1])[1])
-            bits.append(signs(np.append(found.topic, found.usage)[None]))
-    return Signatures(np.array(positions), np.array(articles), np.hstack(bits))

@@ -114,9 +114,11 @@ def inline_link(wikitext: str, wiki: str) -> str | None:
 
 
 def title_entries(pairs: Iterable[Entry]) -> list[Entry]:
-    """Pairs of titles as entries of a lexicon. Those outside the main namespace go."""
+    """Pairs of titles. Those outside the main namespace go."""
+    titles = ((a, b.replace("_", " ").strip()) for a, b in pairs)
+    return [(a, b) for a, b in titles if b and ":" not in b]
 
-    def plain(title: str) -> str:
-        return without_qualifier(title.replace("_", " ").strip())
 
-    return [(plain(a), plain(b)) for a, b in pairs if b.strip() and ":" not in b]
+def as_words(link: Entry) -> Entry:
+    """A pair of titles as an entry of a lexicon."""
+    return without_qualifier(link[0]), without_qualifier(link[1])

@@ -78,10 +78,11 @@ def _run(options: Namespace, runner: Runner) -> None:
         if cl_msr:
             installed = (name for name in cl_msr.taggers.values() if not Path(name).is_dir())
             engine.libraries.update(["spacy"], installed)
-        for name in options.langlinks:
-            entries += _links(engine, runner, name, models)
+        links = [
+            link for name in options.langlinks for link in _links(engine, runner, name, models)
+        ]
         tables = engine.work.scratch / "tables"
-        target.publish(tables, bridge(engine, models, entries, excluded, cl_msr, tables))
+        target.publish(tables, bridge(engine, models, entries, links, excluded, cl_msr, tables))
         if not options.work_dir:
             remove_stage_outputs(engine)
     log.info("Built %s", options.model)

@@ -1,4 +1,4 @@
-"""Cuts runs of names and of concepts' rows into a model's records, and joins such runs."""
+"""Cuts runs of names and of concepts' rows into a model's records, and joins or unites them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
@@ -7,7 +7,11 @@ import numpy as np
 
 from ssa_core.store.arrays import ends_of
 from ssa_core.store.concept_rows import ROW_TYPES, ROWS_PER_KEY, ConceptRows
-from ssa_core.store.names import NAME_TYPES, NAMES_PER_KEY, NameRows, key_of
+from ssa_core.store.names import MOST_SENSES, NAME_TYPES, NAMES_PER_KEY, NameRows, Route, key_of
+
+from .arrays import Ints
+
+LEAST_KEYPHRASENESS = 1e-7  # that 16 bits can hold
 
 Rows = TypeVar("Rows", NameRows, ConceptRows)
 
@@ -52,3 +56,37 @@ def row_records(rows: ConceptRows) -> Iterator[ConceptRows]:
         words, neighbors = (slice(ends[start], ends[stop]) for ends in (word_ends, neighbor_ends))
         cuts = [slice(start, stop)] * 3 + [words] * 2 + [neighbors] * 2
         yield ConceptRows._make(array[cut] for array, cut in zip(rows, cuts, strict=True))
+
+
+def renumbered(rows: NameRows, numbers: Ints) -> NameRows:
+    """With another model's number for each concept. A sense whose number is -1 weighs 0."""
+    concepts, owners = numbers[rows.concepts], np.arange(len(rows.keys)).repeat(rows.senses())
+    weights = rows.weights.astype(np.float64) * (concepts >= 0)
+    kept, whole = (np.bincount(owners, some, len(rows.keys)) for some in (weights, rows.weights))
+    keyphraseness = (rows.keyphraseness * kept / whole.clip(min=1e-9)).clip(min=LEAST_KEYPHRASENESS)
+    return rows._replace(
+        keyphraseness=keyphraseness, concepts=concepts.clip(min=0), weights=weights
+    )
+
+
+def united(runs: Sequence[NameRows]) -> NameRows:
+    """Each name once, with all its senses that weigh something. They keep their order of weight."""
+    rows = joined(runs)
+    keys, names = np.unique(rows.keys, return_inverse=True)
+    senses = np.flatnonzero(rows.weights > 0)
+    owners = names.repeat(rows.senses())
+    _, distinct = np.unique((owners << 32 | rows.concepts)[senses], return_index=True)
+    senses = senses[np.sort(distinct)]
+    # A title is never cut, since [[Title]] is found through it.
+    inexact = (rows.routes[senses] & (Route.TITLE | Route.REDIRECT)) == 0
+    senses = senses[np.lexsort((-rows.weights[senses], inexact, owners[senses]))]
+    places = np.arange(len(senses)) - owners[senses].searchsorted(owners[senses])
+    senses = np.sort(senses[places < MOST_SENSES])
+    senses = senses[np.lexsort((-rows.weights[senses], owners[senses]))]
+
+    sizes = np.bincount(owners[senses], minlength=len(keys))
+    begins, keyphraseness = np.bincount(names, rows.begins(), len(keys)) > 0, np.zeros(len(keys))
+    np.maximum.at(keyphraseness, names, rows.keyphraseness)
+    kept = (sizes > 0) | begins
+    own = keys[kept], keyphraseness[kept], NameRows.sizes_of(sizes, begins)[kept]
+    return NameRows._make([*own, *(column[senses] for column in rows[3:])])

@@ -7,6 +7,7 @@ from ssa_core.store.names import MOST_SENSES, NameRows, Route
 from ..corpus.arrays import Floats, Ints, run_starts
 from ..corpus.keys import ROW
 from ..corpus.mentions import Mentions
+from ..corpus.name_runs import LEAST_KEYPHRASENESS
 from ..corpus.phrases import Phrases
 from ..corpus.senses import NameUses, Use
 
@@ -32,7 +33,7 @@ LEAST_SURNAME_MENTIONS = 3
 MOST_SURNAMES = 8  # "River" and "Smith" end thousands of titles.
 UNLINKED = 0.5  # links that a name is presumed to have, if it has none
 
-_HEAVIEST, _LEAST_KEYPHRASENESS = 60_000, 1e-7  # that 16 bits can hold
+_HEAVIEST = 60_000  # that 16 bits can hold
 
 
 def name_rows(uses: NameUses, phrases: Phrases, mentions: Mentions) -> NameRows:
@@ -68,7 +69,7 @@ def name_rows(uses: NameUses, phrases: Phrases, mentions: Mentions) -> NameRows:
     scales: Floats = _HEAVIEST / np.bincount(rows, weights[kept], len(names)).clip(min=_HEAVIEST)
     return NameRows(
         phrases.keys[names],
-        (linked / np.maximum(occurrences + 1, linked)).clip(min=_LEAST_KEYPHRASENESS),
+        (linked / np.maximum(occurrences + 1, linked)).clip(min=LEAST_KEYPHRASENESS),
         NameRows.sizes_of(np.bincount(rows, minlength=len(names)), np.isin(names, begun)),
         concepts[kept].astype(np.uint32),
         weights[kept] * scales[rows],

@@ -136,12 +136,16 @@ def _parse(
         article_url=(concept_source.manifest if concept_source else dumps[0].site).article_url,
         linked=linked.name,
         added_links=added,
-        base_model=str(source_folder) if linking else "",
+        base_model=str(source_folder) if linking and _extensible(concept_source) else "",
     )
 
 
 def _links(store: Store | None) -> bool:
     return store is not None and store.manifest.language.code in store.names
+
+
+def _extensible(store: Store | None) -> bool:
+    return store is not None and not store.manifest.guest  # A bridge lacks the thesis's tables.
 
 
 def _add_links(

@@ -10,13 +10,14 @@ from ssa_core.model import Model
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _MEANINGS = {
     "concepts": "concepts that describe both",
-    "senses": "articles that editors link both words to",
+    "senses": "what either one names, where the other names or mentions it",
     "topic": "words that are close to both",
     "usage": "words that are used like both",
-    "company": "how often they stand near each other",
+    "company": "they stand near each other, and near",
     "pairings": "each word's best match",
     "names": "shared names and numbers",
     "wording": "the very same words",
+    "other": "the smallest parts",
 }
 
 
@@ -24,6 +25,7 @@ def explanation_page(model: Model, a: str, b: str, top: int | None = 12) -> str:
     """The HTML of why two words or texts have their score."""
     explanation = model.explain(a, b, top)
     sections = {
+        "How the words are read": _reading(explanation, model.article_url),
         "Word pairings": _pairings(explanation.pairings),
         "Shared concepts": _concepts(explanation.concepts[:top], model.article_url),
         "What the score is made of": _parts(explanation),
@@ -33,17 +35,45 @@ def explanation_page(model: Model, a: str, b: str, top: int | None = 12) -> str:
         for name, content in sections.items()
         if content
     )
+    return (
+        f'{page_head(f"{a[:40]} | {b[:40]}")}<body><header><p class="a" dir="auto">{escape(a)}</p>'
+        f"<h1>{explanation.score:.2f}<small>related, from 0 to 1</small></h1>"
+        f'<p class="b" dir="auto">{escape(b)}</p></header>\n'
+        f"<main>{body or '<p>The model finds nothing that they share.</p>'}</main></body></html>\n"
+    )
+
+
+def page_head(title: str) -> str:
+    """All before a page's body."""
     style = Path(__file__).with_name("page.css").read_text("utf-8")
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{escape(a[:40])} | {escape(b[:40])}</title>\n<style>\n{style}</style></head>\n"
-        f'<body><header><p class="a" dir="auto">{escape(a)}</p>'
-        f"<h1>{explanation.score:.2f}<small>related, from 0 to 1</small></h1>"
-        f'<p class="b" dir="auto">{escape(b)}</p></header>\n'
-        f"<main>{body or '<p>The model finds nothing that they share.</p>'}</main></body></html>\n"
+        f"<title>{escape(title)}</title>\n<style>\n{style}</style></head>\n"
     )
+
+
+def concept_link(title: str, url: str | None) -> str:
+    """A title, as a link if it has an address."""
+    label = f"<bdi>{escape(title)}</bdi>"
+    return f'<a href="{escape(url)}" rel="noreferrer">{label}</a>' if url else label
+
+
+def _reading(explanation: Explanation, url_of: Callable[[str], str | None]) -> str:
+    rows = [
+        (side, words, f"is taken as {concept_link(title, url_of(title))}")
+        for side, words, title in explanation.senses
+    ]
+    rows += [
+        (side, word, f"is unknown, and guessed from <i>{escape(', '.join(pieces))}</i>")
+        for side, word, pieces in explanation.guesses
+    ]
+    cells = "".join(
+        f'<tr><th class="{"ab"[side]}"><bdi>{escape(words)}</bdi></th><td>{note}</td></tr>'
+        for side, words, note in sorted(rows, key=lambda row: row[0])
+    )
+    return cells and f"<table>{cells}</table>"
 
 
 def _pairings(pairings: Sequence[Pairing]) -> str:
@@ -72,8 +102,7 @@ def _pairings(pairings: Sequence[Pairing]) -> str:
 def _concepts(concepts: Evidence, url_of: Callable[[str], str | None]) -> str:
     rows = []
     for title, share in concepts:
-        label, url = f"<bdi>{escape(title)}</bdi>", url_of(title)
-        link = f'<a href="{escape(url)}" rel="noreferrer">{label}</a>' if url else label
+        link = concept_link(title, url_of(title))
         rows.append(f"<tr><th>{link}</th>{_bar(share, concepts[0][1], 4)}</tr>")
     return f"<table>{''.join(rows)}</table>" if rows else ""
 
@@ -84,7 +113,7 @@ def _parts(explanation: Explanation) -> str:
         about = f"<td>{_MEANINGS[part.name]}{': ' * bool(names)}<i>{names}</i></td>"
         return f"<tr><th>{part.name}</th>{_bar(part.score, explanation.score, 3)}{about}</tr>"
 
-    rows = "".join(row(part) for part in explanation.parts if part.score)
+    rows = "".join(map(row, explanation.shown_parts()))
     return rows and f"<table>{rows}</table>"
 
 

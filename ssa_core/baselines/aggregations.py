@@ -23,7 +23,7 @@ Floats = NDArray[np.float64]
 
 def idf(word: Word, store: Store) -> float:
     """Smoothed, so that an unknown word has the highest, and none has 0."""
-    return math.log((store.manifest.counts.articles + 1) / (word.articles + 0.5))
+    return math.log((store.manifest.all_articles + 1) / (word.articles + 0.5))
 
 
 class Aggregation(Measure):
@@ -91,7 +91,7 @@ class LiMeaning(Aggregation):
 
     def aggregate(self, rows: Sequence[Word], columns: Sequence[Word], scores: Floats) -> float:
         """A word's entry in a text's vector is its best match there, if that is good enough."""
-        tokens = math.log(self.store.manifest.counts.tokens + 1)
+        tokens = math.log(self.store.manifest.all_tokens + 1)
         joint = [*dict.fromkeys([*rows, *columns])]
         weights = {word: 1 - math.log(word.frequency + 1) / tokens for word in joint}
         x, y = (

@@ -8,7 +8,7 @@ from ssa_core import __version__
 from ssa_core.cli.shell import Parser, run_command
 
 COMMANDS = (
-    *("score", "explain", "profile", "neighbors", "matrix"),
+    *("score", "explain", "profile", "neighbors", "matrix", "senses", "link"),
     *("search", "expand", "grade", "paraphrase", "combine"),
     *("evaluate", "combinations", "tune", "info", "verify", "export", "import"),
 )

@@ -45,5 +45,7 @@ def run(options: Namespace) -> None:
         ],
         "concepts": [{"concept": c, "score": s, "url": model.article_url(c)} for c, s in concepts],
         "pairings": [pairing._asdict() for pairing in explanation.pairings],
+        "senses": [sense._asdict() for sense in explanation.senses],
+        "guesses": [guess._asdict() for guess in explanation.guesses],
     }
     print_json(facts)

@@ -31,7 +31,7 @@ def run(options: Namespace) -> None:
         "language": manifest.language.code,
         "languages": [language.code for language in manifest.languages],
         **stored["counts"],
-        **{name: stored[name] for name in ("skipped", "inputs", "settings", "tuned")},
+        **{name: stored[name] for name in ("skipped", "inputs", "settings", "tuned", "base")},
         "near_synonyms": manifest.language.near_synonyms,
         "measures": [name for name in MEASURES if measure_class(name).table in manifest.tables],
         "bytes": _size(manifest),
@@ -55,6 +55,8 @@ def describe(manifest: Manifest) -> str:
         sources = ", ".join(entry.name for entry in guest.inputs)
         rows.append(("bridged language", f"{guest.language.code} ({sources})"))
         rows += [("  words", f"{guest.words:,}"), ("  seed pairs", f"{guest.seed_pairs:,}")]
+    if base := manifest.base:
+        rows.append(("base model", f"{base.articles:,} articles, {base.concepts:,} concepts"))
     if manifest.tuned:
         rows.append(("tuned ssa-p", str(manifest.tuned)))
     rows.append(("model", f"format {manifest.format}, {_size(manifest) / 1e6:,.1f} MB"))

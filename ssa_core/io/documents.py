@@ -7,7 +7,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ssa_core.errors import FileError
 from ssa_core.io.files import read_lines
@@ -65,7 +65,7 @@ def read_documents(path: Path, encoding: str = "utf-8") -> Iterator[Document]:
     for file in document_files(path):
         lines = read_lines(file, encoding)
         if kind_of(file) in _JSON_LINES:
-            yield from _json_lines(file, lines)
+            yield from (document for _, document, _ in json_documents(file, lines))
             continue
         name = re.sub(r"\.\w+(\.(gz|bz2|xz))?$", "", file.name)
         name = os.fsencode(name).decode(errors="replace").replace("_", " ")
@@ -90,7 +90,10 @@ def _whole(file: Path, lines: Iterator[str]) -> str:
     return text.getvalue()
 
 
-def _json_lines(file: Path, lines: Iterator[str]) -> Iterator[Document]:
+def json_documents(
+    file: Path, lines: Iterator[str]
+) -> Iterator[tuple[int, Document, dict[str, Any]]]:
+    """Each line's number, its document, and all its fields by their names in lower case."""
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -106,7 +109,8 @@ def _json_lines(file: Path, lines: Iterator[str]) -> Iterator[Document]:
             str(fields[name]).strip() for name in _TITLE_FIELDS if fields.get(name) is not None
         )
         title = next(filter(None, titles), f"{file.name} line {number}")
-        yield Document(*(part.encode(errors="replace").decode() for part in (title, text)))
+        parts = (part.encode(errors="replace").decode() for part in (title, text))
+        yield number, Document(*parts), fields
 
 
 def _markdown(name: str, source: str) -> Document:

@@ -2,51 +2,51 @@
 
 from typing import NamedTuple
 
-DEFAULT_THRESHOLD = 0.1
+DEFAULT_THRESHOLD = 0.2
 
 
 class MentionWeights(NamedTuple):
     """Is a run of words a mention? Its log odds are the sum of these, each times its feature."""
 
-    bias: float = 1.0
-    keyphraseness: float = 0.5  # its logarithm
+    bias: float = 1.05
+    keyphraseness: float = 0.42  # its logarithm
     links: float = 0.0  # the logarithm of its senses' weights
-    capital: float = 1.0
-    lower: float = 0.0
-    several_words: float = 0.5
-    title: float = 0.5  # Its commonest sense has just this title.
-    weak_route: float = -1.0  # No anchor, title or redirect leads to that sense.
-    wrong_case: float = -2.0  # the share of its links that are written otherwise
-    part_of_name: float = -2.0  # A capitalized word stands right beside it.
-    stop_word_edge: float = -1.0
-    number: float = -2.0
+    capital: float = -0.26
+    lower: float = -0.97
+    several_words: float = 0.09
+    title: float = 0.39  # Its commonest sense has just this title.
+    weak_route: float = 1.35  # No anchor, title or redirect leads to that sense.
+    wrong_case: float = -1.06  # the share of its links that are written otherwise
+    part_of_name: float = -2.61  # A capitalized word stands right beside it.
+    stop_word_edge: float = -2.36
+    number: float = -3.75
 
 
 class SenseWeights(NamedTuple):
     """Which sense is meant? Each has odds of e to the sum of these, each times its feature."""
 
-    share: float = 1.0  # its logarithm
-    case: float = 0.5  # the logarithm of the share of its links that are written in this case
-    title: float = 0.0
-    surname: float = 0.0  # Only the title's last word leads to it.
-    mentions: float = 0.0  # their logarithm
-    near_topic: float = 2.0  # the cosine with the words around the mention
-    text_topic: float = 2.0  # and with those of the whole text
-    words: float = 0.0  # how many of its row's words the text has
-    links_out: float = 1.0  # how much its row has the other mentions' concepts
-    links_in: float = 1.0  # how much their rows have it
-    shared_links: float = 1.0  # how much its row is like theirs
-    same_concept: float = 0.0  # Another name of the text may mean it too.
-    last_word: float = 3.0  # It is the sense of a longer name that ends with this one,
-    other_word: float = 0.5  # or that has it elsewhere,
+    share: float = 0.64  # its logarithm
+    case: float = 0.51  # the logarithm of the share of its links that are written in this case
+    title: float = 0.15
+    surname: float = 0.13  # Only the title's last word leads to it.
+    mentions: float = 0.12  # their logarithm
+    near_topic: float = 1.5  # the cosine with the words around the mention
+    text_topic: float = 2.45  # and with those of the whole text
+    words: float = 1.54  # how many of its row's words the text has
+    links_out: float = 0.77  # how much its row has the other mentions' concepts
+    links_in: float = 0.54  # how much their rows have it
+    shared_links: float = 1.98  # how much its row is like theirs
+    same_concept: float = 0.3  # Another name of the text may mean it too.
+    last_word: float = 2.5  # It is the sense of a longer name that ends with this one,
+    other_word: float = 0.0  # or that has it elsewhere,
     initials: float = 3.0  # or whose initials it is.
 
 
 class ConfidenceWeights(NamedTuple):
     """Is a link right? Its log odds, once the sense is chosen."""
 
-    bias: float = 0.0
-    mention: float = 1.0  # the log odds above
-    sense: float = 1.0  # the logarithm of the chosen sense's probability
-    fit: float = 0.0  # what the context adds to that sense's log odds
-    unknown_name: float = -2.0  # Elsewhere, the word is part of a longer name that is not known.
+    bias: float = -0.18
+    mention: float = 0.81  # the log odds above
+    sense: float = 1.47  # the logarithm of the chosen sense's probability
+    fit: float = 0.14  # what the context adds to that sense's log odds
+    unknown_name: float = -0.61  # Elsewhere, the word is part of a longer name that is not known.

@@ -1,25 +1,53 @@
 """A short name takes the sense of a longer one in the same text: Jobs, after Steve Jobs."""
 
-from collections.abc import Iterable
+from bisect import bisect
 
 import numpy as np
 
-from ssa_core.linking.spotting import Ints
+from ssa_core.linking.spotting import Ints, Run, Spotter, Written, beside_capital
 from ssa_core.linking.tokens import CONTENT, Words
 from ssa_core.store.dbm import fingerprint
 
 LAST_WORD, OTHER_WORD, INITIALS = range(3)  # as in `SenseWeights`
 MOST_PERSON_WORDS = 3
 MOST_LONGER_NAMES = 4
+LEAST_LONGER_ODDS = -1.0
+SHORT_NAME_ODDS = 1.0  # at least, for a word that stands for a longer name of the text
+
+
+def with_short_names(text: str, words: Words, runs: list[Run], spotter: Spotter) -> list[Run]:
+    """A surname or an acronym is a mention wherever its longer name is one."""
+    longer = longer_names(text, words, runs, spotter)
+    short = [word for word, senses in longer.items() if {*senses.values()} != {OTHER_WORD}]
+    if not short:
+        return runs
+    places = np.flatnonzero(np.isin(words.hashes, np.array(short, np.uint64)) & words.capitals)
+    by_start = {run.first: run for run in runs}
+    firsts = sorted(by_start)
+    for n in places[~beside_capital(words, places, places + 1)].tolist():
+        before = by_start[firsts[max(0, bisect(firsts, n) - 1)]]
+        name = words.hashes.item(n), words.lemmas.item(n), int(Written.CAPITAL)
+        if before[:2] == (n, n + 1):
+            by_start[n] = before._replace(odds=max(before.odds, before.odds / 2 + SHORT_NAME_ODDS))
+        elif not before.first <= n < before.stop and not spotter.candidates(name).concepts:
+            by_start[n] = Run(n, n + 1, name, SHORT_NAME_ODDS)
+    return [*by_start.values()]
 
 
 def longer_names(
-    text: str, words: Words, mentions: Iterable[tuple[int, int, int]]
+    text: str, words: Words, runs: list[Run], spotter: Spotter
 ) -> dict[int, dict[int, int]]:
-    """By the hash of a word: the concepts of the longer names that it may stand for, and how.
-
-    Each mention is a run of capitalized words, and its commonest sense.
-    """
+    """By the hash of a word: the commonest senses of the longer names that it may stand for."""
+    long = {
+        run.name: run
+        for run in runs
+        if run.stop - run.first > 1
+        and run.name[2] == Written.CAPITAL
+        and run.odds > LEAST_LONGER_ODDS
+    }
+    mentions = [
+        (*run[:2], c) for n, run in long.items() for c in spotter.candidates(n).concepts[:1]
+    ]
     found: dict[int, dict[int, int]] = {}
 
     def add(word: int, concept: int, how: int) -> None:

@@ -6,7 +6,7 @@ from operator import index
 import numpy as np
 
 from ssa_core.errors import UsageError
-from ssa_core.linking.spotting import Name, Spotter, Written
+from ssa_core.linking.spotting import NO_NAME, Name, Spotter, Written
 from ssa_core.linking.tokens import STOP_WORD, WordReader, Words
 from ssa_core.store.names import MAX_NAME_WORDS
 from ssa_core.text.phrases import grown_hash
@@ -42,7 +42,11 @@ def name_of(span: str, written: Written, reader: WordReader, spotter: Spotter) -
                 name = _name(words, chosen, written)
                 if chosen and spotter.candidates(name).concepts:
                     return name, not attempt
-    return (0, 0, written), False
+        # Unknown, but it may stand for a longer name of the text.
+        words = reader.read([span])
+        if len(words.hashes):
+            return _name(words, [*range(len(words.hashes))], written), True
+    return NO_NAME, False
 
 
 def _readings(words: Words, written: Written) -> Iterator[list[int]]:

@@ -34,6 +34,7 @@ class Written(IntEnum):
 
 
 Name = tuple[int, int, int]  # its hash, the hash with its last word's key, and how it is `Written`
+NO_NAME: Name = 0, 0, Written.UNCLEAR
 
 
 class Candidates(NamedTuple):
@@ -43,6 +44,15 @@ class Candidates(NamedTuple):
     features: list[tuple[float, ...]]  # for each, the first four of `SenseWeights`
     share: float  # of the first
     own: tuple[float, ...]  # the name's keyphraseness, links, title, weak_route and wrong_case
+
+
+class Run(NamedTuple):
+    """A mention before its sense is chosen."""
+
+    first: int  # of its words
+    stop: int
+    name: Name
+    odds: float  # the log odds that it is a mention
 
 
 class Spots(NamedTuple):
@@ -136,9 +146,10 @@ class Spotter:
 
     def _candidates(self, name: Name) -> Candidates:
         own, lemma, written = name
-        entry = with_singular(
-            self._names.get(own), self._names.get(lemma) if lemma != own else None
-        )
+        if not own:
+            return Candidates([lemma - 1] if lemma else [], [(0, 0, 0, 0)][:lemma], 1, ())
+        singular = self._names.get(lemma) if lemma != own else None
+        entry = with_singular(self._names.get(own), singular)
         if not entry:
             return Candidates([], [], 0, ())
         total, senses = sum(entry.weights), []
@@ -165,6 +176,11 @@ class Spotter:
         )
 
 
+def exact_name(concept: int) -> Name:
+    """That of a wiki link. No words have the hash 0, so the second field can hold the concept."""
+    return 0, concept + 1, Written.UNCLEAR
+
+
 def beside_capital(words: Words, starts: Ints, stops: Ints) -> NDArray[np.bool_]:
     """Whether a capitalized word stands right before or after each run."""
     named = np.append(words.clear & (words.kinds == CONTENT), False)
@@ -179,3 +195,9 @@ def _between(marked: NDArray[np.bool_], starts: Ints, stops: Ints) -> Ints:
     counts = np.append(0, marked.cumsum())
     found: Ints = counts[stops] - counts[starts]
     return found
+
+
+def probability(odds: NDArray[np.floating]) -> NDArray[np.floating]:
+    """From log odds."""
+    probabilities: NDArray[np.floating] = 1 / (1 + np.exp(-odds))
+    return probabilities

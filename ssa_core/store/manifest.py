@@ -77,6 +77,15 @@ class Guest:
 
 
 @dataclass(frozen=True)
+class Base:
+    """The size of the model of `--concepts-from`, whose words and concepts this one has too."""
+
+    articles: int
+    tokens: int
+    concepts: int
+
+
+@dataclass(frozen=True)
 class Manifest:
     """docs/model-format.md says what each field holds."""
 
@@ -91,6 +100,17 @@ class Manifest:
     format: int = FORMAT
     article_url: str = ""  # what comes before a title in the address of its article
     guest: Guest | None = None
+    base: Base | None = None
+
+    @property
+    def all_articles(self) -> int:
+        """Those that the words were counted in."""
+        return self.counts.articles + (self.base.articles if self.base else 0)
+
+    @property
+    def all_tokens(self) -> int:
+        """The content words of those."""
+        return self.counts.tokens + (self.base.tokens if self.base else 0)
 
     @property
     def languages(self) -> list[BaseLanguage]:
@@ -146,6 +166,7 @@ class Manifest:
             format=data["format"],
             article_url=data["article_url"],
             guest=data["guest"] and _guest(**data["guest"]),
+            base=data.get("base") and Base(**data["base"]),
         )
 
 

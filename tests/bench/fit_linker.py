@@ -23,7 +23,7 @@ from tests.bench.linking import documents
 
 RIDGE = 0.0005
 # The judged sets mark a name mostly where it first stands, so they cannot tell what these are worth.
-KEPT = ("last_word", "other_word", "initials")
+KEPT = ("same_concept", "last_word", "other_word", "initials")
 
 
 def fitted(kind, loss):
@@ -77,12 +77,18 @@ def softmax(sets):
 
 def mention_loss(model, judged):
     code = model.languages[0]
-    reader, spotter = WordReader(model.store, code), Spotter(model.store.names[code], MentionWeights())
+    reader, spotter = (
+        WordReader(model.store, code),
+        Spotter(model.store.names[code], MentionWeights()),
+    )
     features, labels = [], []
     for text, gold in judged:
         spots, spans = spotter.runs(words := reader.read([text])), {m[:2] for m in gold}
         features += [*spots.features]
-        labels += map(spans.__contains__, zip(words.starts[spots.starts], words.ends[spots.stops - 1], strict=True))
+        labels += map(
+            spans.__contains__,
+            zip(words.starts[spots.starts], words.ends[spots.stops - 1], strict=True),
+        )
     return logistic(features, labels, sum(labels))
 
 

@@ -73,7 +73,10 @@ class EvidenceFinder:
 
     def company(self, x: WordVectors, y: WordVectors, top: int | None) -> Evidence:
         """The collocates of both, each with the lesser of its two weights."""
-        stems, first = self._store.context_stems, dict(zip(x.collocates, x.collocate_weights, strict=True))
+        stems, first = (
+            self._store.context_stems,
+            dict(zip(x.collocates, x.collocate_weights, strict=True)),
+        )
         shared = {
             stems[rank]: min(weight, first[rank]) / FULL_BYTE
             for rank, weight in zip(y.collocates, y.collocate_weights, strict=True)

@@ -82,7 +82,11 @@ class Explainer:
         return [*map(Part, WORD_PARTS, shares, evidence)]
 
     def _phrases(self, a: Text, b: Text, score: float, top: int | None) -> list[Part]:
-        lexicon, settings, found = self._measure.lexicon, self._measure.phrase_settings, self._evidence
+        lexicon, settings, found = (
+            self._measure.lexicon,
+            self._measure.phrase_settings,
+            self._evidence,
+        )
         x, y = lexicon.composer.pair(lexicon.phrase(a), lexicon.phrase(b))
         shares = _shares(phrase_evidence(x, y, settings), score)
         senses = found.senses((x.senses, y.senses), (x.concepts, y.concepts), settings.named)
@@ -97,19 +101,25 @@ class Explainer:
         self, a: Text, b: Text, written: Written, score: float, top: int | None
     ) -> Explanation:
         (pair,), settings = self._measure.text_pairs([(a, b)]), self._measure.text_settings
-        pairings, concepts, topic, names, wording = shares = _shares(text_parts(pair, settings), score)
+        pairings, concepts, topic, names, wording = shares = _shares(
+            text_parts(pair, settings), score
+        )
         same = [(written[0][term], n) for term, n in shared_terms(a, b).items()]
         paired = _pairings(pair, settings, written, pairings)[:top] if pairings else []
         evidence = [
             [(f"{pairing.a} ~ {pairing.b}", pairing.score) for pairing in paired],
             self._evidence.concepts(products(*pair.profiles()), concepts, top) if concepts else [],
             self._evidence.near_both([*pair.topics()], (), top) if topic else [],
-            strongest(_scaled([(written[0][w.stem], n) for w, n in shared_names(pair)], names), top),
+            strongest(
+                _scaled([(written[0][w.stem], n) for w, n in shared_names(pair)], names), top
+            ),
             strongest(_scaled(same, wording), top),
         ]
         return Explanation(score, [*map(Part, TEXT_PARTS, shares, evidence)], paired)
 
-    def _chosen(self, a: Text, b: Text, typed: Sequence[str], found: Explanation) -> Iterator[tuple[int, Word, str]]:
+    def _chosen(
+        self, a: Text, b: Text, typed: Sequence[str], found: Explanation
+    ) -> Iterator[tuple[int, Word, str]]:
         """The sense of each term of two short sides that suits the other side."""
         lexicon, store = self._measure.lexicon, self._store
         if not store.names:
@@ -150,7 +160,9 @@ class Explainer:
 def _written(typed: str, reader: Reader, text: Text) -> dict[str, str]:
     """How each word, stop word and name of a text was typed. A wiki link's words are its title's."""
     typed_as = {use.spelling: use.written for use in reversed(reader.uses(typed))}
-    written = {term: typed_as.get(s, s) for term, s in zip(text.terms(), text.spellings, strict=True)}
+    written = {
+        term: typed_as.get(s, s) for term, s in zip(text.terms(), text.spellings, strict=True)
+    }
     for name in (word for word in text.words if isinstance(word, Name)):
         words = " ".join(typed_as.get(spelling, spelling) for spelling in name.text.spellings)
         whole = typed.strip() if name.text.spellings == text.spellings else words

@@ -10,10 +10,16 @@ from ssa_core.measures.base import Measure
 from ssa_core.measures.reading import Reader, Text
 from ssa_core.measures.ssa.lexicon import Lexicon
 from ssa_core.measures.ssa.names import Name
-from ssa_core.measures.ssa.phrases import are_short, phrase_evidence
 from ssa_core.measures.ssa.pair import TextPair
 from ssa_core.measures.ssa.pairings import same_concept, same_phrase
-from ssa_core.measures.ssa.settings import FORMAT_1_TEXTS, FORMAT_1_WORDS, PhraseSettings, TextSettings, WordSettings
+from ssa_core.measures.ssa.phrases import are_short, phrase_evidence
+from ssa_core.measures.ssa.settings import (
+    FORMAT_1_TEXTS,
+    FORMAT_1_WORDS,
+    PhraseSettings,
+    TextSettings,
+    WordSettings,
+)
 from ssa_core.measures.ssa.terms import summed_profile
 from ssa_core.measures.ssa.texts import text_parts
 from ssa_core.measures.ssa.wording import is_negated
@@ -77,7 +83,9 @@ class Ssa(Measure):
         unknown = [{w.stem for w in text.words if not self.vectors(w)} for text in (a, b)]
         return (
             not unknown[0] & unknown[1]
-            and all(len(own) < len({*text.words}) for own, text in zip(unknown, (a, b), strict=True))
+            and all(
+                len(own) < len({*text.words}) for own, text in zip(unknown, (a, b), strict=True)
+            )
             and self._negated(a) == self._negated(b)
         )
 
@@ -123,7 +131,9 @@ class Ssa(Measure):
         short = [self.are_phrases(a, b) for a, b in pairs]
         texts = iter(self.text_pairs([pair for pair, s in zip(pairs, short, strict=True) if not s]))
         return [
-            self._score_phrases(*pair) if is_short else sum(text_parts(next(texts), self.text_settings))
+            self._score_phrases(*pair)
+            if is_short
+            else sum(text_parts(next(texts), self.text_settings))
             for pair, is_short in zip(pairs, short, strict=True)
         ]
 

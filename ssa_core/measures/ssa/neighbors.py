@@ -65,7 +65,9 @@ def candidates(
     nearest = store.signatures[language].nearest(np.sum(axes, axis=0), count, min_articles)
     found = [*map(store.word_at, nearest)]
     found += store.words([store.context_stems[rank] for rank in collocates])
-    own = {w.stem for term in words for w in (term.text.words if isinstance(term, Name) else [term])}
+    own = {
+        w.stem for term in words for w in (term.text.words if isinstance(term, Name) else [term])
+    }
     others = {w for w in found if w.stem not in own and store.language_of(w) == language}
     return sorted(
         word for word in others if word.articles >= min_articles and not is_number(word.stem)

@@ -56,7 +56,9 @@ def row_keys(rows: Profile) -> NDArray[np.unsignedinteger]:
     return keys
 
 
-def row_dots(a: NDArray[np.unsignedinteger], b: NDArray[np.unsignedinteger]) -> NDArray[np.floating]:
+def row_dots(
+    a: NDArray[np.unsignedinteger], b: NDArray[np.unsignedinteger]
+) -> NDArray[np.floating]:
     """The dot product of each row of some `row_keys` with that row of others.
 
     The two rows are sorted as one, which brings a shared concept's two keys side by side.

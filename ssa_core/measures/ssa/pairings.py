@@ -82,7 +82,9 @@ def same_phrase(store: Store, pairs: Sequence[tuple[Text, Text]]) -> list[Synony
     ]
 
 
-def _match_shorter_forms(name: Name, others: Iterable[Word], pair: TextPair, matches: Floats) -> None:
+def _match_shorter_forms(
+    name: Name, others: Iterable[Word], pair: TextPair, matches: Floats
+) -> None:
     """A name matches some of its words that may mean the same: "Obama", but not "dog"."""
     own, concept = {word.stem for word in name.text.words}, name.entry.concepts[0]
     for place, other in enumerate(others):

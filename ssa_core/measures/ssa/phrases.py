@@ -137,7 +137,9 @@ def are_short(a: Text, b: Text, settings: PhraseSettings) -> bool:
     shorter, longer = sorted(map(_size, (a, b)))
     for name, other in (a, b), (b, a):
         if len(name.words) == 1 and _size(name) <= 2 and isinstance(name.words[0], Name):
-            return longer <= (settings.most_beside_name if _is_bare(other) else settings.most_words[0] + 1)
+            return longer <= (
+                settings.most_beside_name if _is_bare(other) else settings.most_words[0] + 1
+            )
     fits = shorter <= settings.most_words[0] and longer <= settings.most_words[1]
     return fits and _is_bare(a) and _is_bare(b)
 

@@ -41,7 +41,7 @@ def smoothed_idf(share: float) -> float:
 
 def word_weight(store: Store, settings: TextSettings, word: Word) -> float:
     """A smoothed idf."""
-    weight: float = smoothed_idf(word.articles / store.manifest.counts.articles) ** settings.idf_power
+    weight: float = smoothed_idf(word.articles / store.manifest.all_articles) ** settings.idf_power
     return weight * settings.number if is_number(word.stem) else weight
 
 

@@ -1,0 +1,62 @@
+"""The tables of concepts and names: the base's, and after them those that only the documents have."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import numpy as np
+
+from ssa_core.store.codecs import NumberMap
+from ssa_core.store.concept_rows import ConceptRows
+from ssa_core.store.names import NameRows, key_of
+from ssa_core.store.reader import Store
+from ssa_core.store.tables import CONCEPT_ROWS, CONCEPTS, NAMES, PAGE_IDS, PAGES, TITLES_PER_KEY
+from ssa_core.store.values import Profile
+from ssa_core.store.writer import ModelWriter
+
+from ..corpus import name_runs
+from .numbering import Numbering, renumbered
+
+
+def write_concepts(writer: ModelWriter, own: Store, base: Store, numbering: Numbering) -> None:
+    """Titles, rows, names and page ids."""
+    titles = chain(base.titles(), map(own.title, numbering.added.tolist()))
+    runs = enumerate(iter(lambda: [*islice(titles, TITLES_PER_KEY)], []))
+    writer.write_spooled(CONCEPTS, (CONCEPTS.records([key], [run])[0] for key, run in runs))
+
+    rows = enumerate(_rows(own, base, numbering))
+    writer.write_spooled(CONCEPT_ROWS, (CONCEPT_ROWS.records([key], [run])[0] for key, run in rows))
+    writer.write(
+        NAMES, (NAMES.records([key], [run])[0] for key, run in _names(own, base, numbering))
+    )
+
+    pages, concepts = np.divmod(own.required(PAGES, PAGE_IDS).entries, 1 << 32)
+    writer.write(
+        PAGES, PAGES.records([PAGE_IDS], [NumberMap.of(pages, numbering.concepts[concepts])])
+    )
+
+
+def _rows(own: Store, base: Store, numbering: Numbering) -> Iterator[ConceptRows]:
+    """The base's last record is filled up with the added concepts."""
+    records = [name_runs.NO_ROWS]
+    for key in range(len(base.tables[CONCEPT_ROWS.name])):
+        yield from records if key else ()
+        records = [base.required(CONCEPT_ROWS, key)]
+    for row in map(own.concepts.row, numbering.added.tolist()):
+        words = renumbered(Profile(row.words, row.word_weights), numbering.ranks)
+        near = renumbered(Profile(row.neighbors, row.neighbor_weights), numbering.concepts)
+        sizes = ([len(some.concepts)] for some in (words, near))
+        records.append(ConceptRows._make(map(np.array, ([row.mentions], *sizes, *words, *near))))
+    yield from name_runs.row_records(name_runs.joined(records))
+
+
+def _names(own: Store, base: Store, numbering: Numbering) -> Iterator[tuple[int, NameRows]]:
+    """A name gains the senses that only the documents have. Its others keep their weights."""
+    added = np.full(len(numbering.concepts), -1)
+    added[numbering.added] = numbering.concepts[numbering.added]
+    new = name_runs.united([name_runs.renumbered(rows, added) for _, rows in own.items(NAMES)])
+    keys = key_of(new.keys, len(base.tables[NAMES.name]))
+    for key, rows in base.items(NAMES):
+        chosen = keys == key
+        masks = [chosen] * 3 + [chosen.repeat(new.senses())] * 4
+        some = NameRows._make(column[mask] for column, mask in zip(new, masks, strict=True))
+        yield key, name_runs.united([rows, some]) if chosen.any() else rows

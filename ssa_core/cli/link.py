@@ -1,0 +1,128 @@
+"""Find the concepts that texts mention.
+
+Give a text in quotes, or collections as `ssa search` reads them; - is standard input. Each document
+becomes a line of JSON with its title, its text and its mentions. Offsets count the characters of
+that text, from 0.
+
+examples:
+  ssa link "Jobs founded Apple in Cupertino." --model models/en
+  ssa link "Mercury orbits the Sun." --spans 0:7,19:22 --model models/en
+  ssa link news/ --threshold 0.5 -o news.jsonl --html news.html --model models/en
+  ssa link marked.jsonl --spans-field mentions --model models/en
+"""
+
+import json
+import os
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from ssa_core.apps.mentions_page import PAGE_END, document_section, page_start
+from ssa_core.cli import flags
+from ssa_core.cli.output import progress
+from ssa_core.errors import FileError, UsageError
+from ssa_core.io.collection import read_collection
+from ssa_core.io.documents import Document
+from ssa_core.io.files import text_output
+from ssa_core.io.spans import Span, read_spanned
+from ssa_core.linking.mentions import Mention
+from ssa_core.linking.settings import DEFAULT_THRESHOLD
+from ssa_core.model import Model
+
+_FILE_NAME = re.compile(
+    r"\S*(/|\.(txt|text|md|markdown|jsonl?|ndjson|[ct]sv|gz|bz2|xz))|[./~]\S*/\S*"
+)
+
+
+def configure(parser: ArgumentParser) -> None:
+    """Adds the command's arguments."""
+    parser.add_argument("inputs", nargs="+", metavar="TEXT|COLLECTION")
+    parser.add_argument(
+        "--threshold",
+        type=float,
+        metavar="P",
+        help="the least confidence, from 0 to 1: a higher one gives fewer and surer links "
+        f"(default: {DEFAULT_THRESHOLD}, or 0 for given spans)",
+    )
+    given = parser.add_mutually_exclusive_group()
+    given.add_argument("--spans", type=_spans, metavar="START:END,...", help="link just these")
+    given.add_argument(
+        "--spans-field",
+        metavar="NAME",
+        help='in JSON lines: the list of [START, END] or {"start": ..., "end": ...} to link',
+    )
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help="write the JSON lines here"
+    )
+    parser.add_argument("--html", type=Path, metavar="FILE", help="mark the mentions on a page too")
+    flags.add_languages(parser)
+    flags.add_layout(parser, "TEXT,TITLE")
+
+
+def run(options: Namespace) -> None:
+    """Writes each document as soon as it is linked."""
+    model = flags.model_of(options)
+    model.link("", threshold=options.threshold)  # An old model is refused before a file is read.
+    _check_outputs(options)
+    with ExitStack() as stack:
+        lines = stack.enter_context(text_output(options.output))
+        page = options.html and stack.enter_context(text_output(options.html))
+        if page:
+            page.write(page_start())
+        document = None
+        for document, spans in progress(_documents(options), "documents"):
+            try:
+                mentions = model.link(document.text, spans, threshold=options.threshold)
+            except UsageError as error:
+                raise UsageError(f"{document.title}: {error}") from None
+            found = [_record(model, document.text, mention) for mention in mentions]
+            print(json.dumps(document._asdict() | {"mentions": found}), file=lines)
+            if page:
+                page.write(document_section(model, document, mentions))
+        if not document:
+            raise FileError(f"there is no document in {', '.join(options.inputs)}")
+        if page:
+            page.write(PAGE_END)
+
+
+def _documents(options: Namespace) -> Iterator[tuple[Document, list[Span] | None]]:
+    layout, inputs = flags.layout_of(options), options.inputs
+    if options.spans_field:
+        for name in inputs:
+            yield from read_spanned(Path(name), options.spans_field, layout.encoding)
+    elif len(inputs) == 1 and not _is_file(inputs[0]):
+        yield Document("text", inputs[0].encode(errors="replace").decode()), options.spans
+    elif options.spans:
+        raise UsageError("--spans is for one text in quotes: for a file, use --spans-field")
+    elif texts := [name for name in inputs if not _is_file(name)]:
+        raise UsageError(f"there is no file {texts[0]!r}: put a text of several words in quotes")
+    else:
+        for name in inputs:
+            yield from ((document, None) for document in read_collection(Path(name), layout))
+
+
+def _is_file(argument: str) -> bool:
+    """A mistyped file name is reported, not linked."""
+    return argument == "-" or os.path.exists(argument) or bool(_FILE_NAME.fullmatch(argument))
+
+
+def _check_outputs(options: Namespace) -> None:
+    outputs = [os.path.realpath(path) for path in (options.output, options.html) if path]
+    inputs = {os.path.realpath(name) for name in options.inputs if _is_file(name)}
+    if len({*outputs} - inputs) < len(outputs):
+        raise UsageError("an output would replace an input, or the other output: name a new file")
+
+
+def _record(model: Model, text: str, mention: Mention) -> dict[str, object]:
+    start, end, title, score = mention
+    about = {"title": title, "score": round(score, 4), "url": title and model.article_url(title)}
+    return {"start": start, "end": end, "text": text[start:end], **about}
+
+
+def _spans(text: str) -> list[Span]:
+    found = [re.fullmatch(r"(\d{1,9}) ?[:-] ?(\d{1,9})", span) for span in flags.names(text)]
+    if not all(found):
+        raise ArgumentTypeError(f"needs offsets such as 0:5,9:12, not {text!r}")
+    return [(int(span[1]), int(span[2])) for span in found if span]
