@@ -9,7 +9,7 @@ DUMP := $(SSA_DATA)/corpora/enwiki-large-multistream.xml.bz2
 RAW_DUMP := "$(SSA_DATA)/corpora/enwiki-raw-multistream.xml.bz2"
 endif
 
-.PHONY: demo test test-large lint bench bench-growth bench-peers bench-accuracy reproduce hadoop-up hadoop-down test-hadoop clean
+.PHONY: demo test test-large lint bench bench-growth bench-peers bench-accuracy bench-linking reproduce hadoop-up hadoop-down test-hadoop clean
 .DELETE_ON_ERROR:
 
 demo: $(DEMO)/enwiki-sample.xml.bz2
@@ -40,6 +40,9 @@ bench-peers: $(VENV)/.bench
 
 bench-accuracy: $(VENV)/.bench
 	$(BIN)/python -m tests.bench.accuracy "$(DUMP)" "$(SSA_DATA)/gold" $(MODEL)
+
+bench-linking: $(VENV)/.test
+	$(BIN)/python -m tests.bench.linking "$(MODEL)" "$(SSA_DATA)/tasks/linking/tune" "$(SSA_DATA)/tasks/linking/report"
 
 # TABLES="6.1 6.2" picks some. Models and tagged counts stay in REPRODUCE_DIR.
 reproduce: $(VENV)/.test

@@ -8,6 +8,7 @@ PAIRS = [
     ("moon", "astronaut"),
     ("philosophy", "ethics"),
     ("acid", "hydrogen"),
+    ("Neil Armstrong", "Apollo 11"),
     ("moon", "ethics"),
     ("acid", "election"),
     ("The astronauts landed on the Moon.", "A spacecraft reached lunar orbit."),

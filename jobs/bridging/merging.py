@@ -39,7 +39,7 @@ _CONCEPTS, _SENSES, _COLLOCATES = 300, 20, 100
 
 
 def write_bridge(writer: ModelWriter, host: Store, guest: Store, aligner: Aligner) -> None:
-    """Writes all tables but those of cl-msr and names. `Table.bridge` says which are just the host's."""
+    """Writes all tables but cl-msr's and the guest's names."""
     for name, files in host.tables.items():
         if TABLES[name].bridge is InBridge.COPY:
             writer.write(TABLES[name], ((key, bytes(value)) for key, value in files.items()))

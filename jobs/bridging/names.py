@@ -41,10 +41,10 @@ def host_concepts(host: Store, guest: Store, links: Iterable[Entry]) -> Ints:
         words = ours.split(host.title(own := numbers.item(concept)))
         entry = host.names[ours.code].get(phrase_hash(words)) if len(words) == 1 else None
         senses = zip(*entry[1:], strict=True) if entry else ()
-        if any(lower_share(*sense) > 0.5 for found, *sense in senses if found == own):
+        if any(lower_share(w, lower, r) > 0.5 for found, w, lower, r in senses if found == own):
             numbers[concept] = -1
     for a, b in links:
-        if (concept := concept_of(guest, theirs.code, b)) is not None:
-            own = concept_of(host, ours.code, a)
-            numbers[concept] = numbers[concept] if own is None else own
+        hosts, guests = concept_of(host, ours.code, a), concept_of(guest, theirs.code, b)
+        if hosts is not None and guests is not None:
+            numbers[guests] = hosts
     return numbers

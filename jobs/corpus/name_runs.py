@@ -1,6 +1,7 @@
 """Cuts runs of names and of concepts' rows into a model's records, and joins or unites them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import getitem
 from typing import TypeVar
 
 import numpy as np
@@ -21,7 +22,7 @@ NO_ROWS = ConceptRows._make(np.empty(0, kind) for kind in ROW_TYPES)
 
 def joined(runs: Sequence[Rows]) -> Rows:
     """The runs end to end."""
-    return runs[0]._make(map(np.concatenate, zip(*runs, strict=True)))
+    return type(runs[0])(*map(np.concatenate, zip(*runs, strict=True)))
 
 
 def name_records(runs: Iterable[NameRows], names: int) -> Iterator[tuple[int, NameRows]]:
@@ -33,11 +34,9 @@ def name_records(runs: Iterable[NameRows], names: int) -> Iterator[tuple[int, Na
             size = int(key_of(waiting.keys, keys).searchsorted(np.uint64(key + 1)))
             senses = int(waiting.senses()[:size].sum())
             cuts = [size] * 3 + [senses] * 4
-            yield key, NameRows._make(a[:n] for a, n in zip(waiting, cuts, strict=True))
-            key, waiting = (
-                key + 1,
-                NameRows._make(a[n:] for a, n in zip(waiting, cuts, strict=True)),
-            )
+            yield key, NameRows._make(map(getitem, waiting, map(slice, cuts)))
+            waiting = NameRows._make(map(getitem, waiting, (slice(cut, None) for cut in cuts)))
+            key += 1
     yield key, waiting
     yield from ((later, NO_NAMES) for later in range(key + 1, keys))
 
@@ -55,7 +54,7 @@ def row_records(rows: ConceptRows) -> Iterator[ConceptRows]:
         stop = min(start + ROWS_PER_KEY, len(rows.mentions))
         words, neighbors = (slice(ends[start], ends[stop]) for ends in (word_ends, neighbor_ends))
         cuts = [slice(start, stop)] * 3 + [words] * 2 + [neighbors] * 2
-        yield ConceptRows._make(array[cut] for array, cut in zip(rows, cuts, strict=True))
+        yield ConceptRows._make(map(getitem, rows, cuts))
 
 
 def renumbered(rows: NameRows, numbers: Ints) -> NameRows:

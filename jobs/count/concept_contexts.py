@@ -62,8 +62,8 @@ def row_keys(
     content = np.flatnonzero(articles.content.take(articles.tokens))
     words, word_owners = ranks.take(articles.tokens.take(content)), owners.take(content)
     chosen = np.flatnonzero(draws < WORD_SAMPLE)
-    edges = (content.searchsorted(edge[chosen]) for edge in mentions[:2])
-    around = _around(*edges, article_of[chosen], word_owners, WORD_WINDOW)
+    starts, stops = (content.searchsorted(edge[chosen]) for edge in mentions[:2])
+    around = _around(starts, stops, article_of[chosen], word_owners, WORD_WINDOW)
     yield from _keys(RowPart.WORD, concepts[chosen], around, words)
     yield from _keys(RowPart.WORD, own, [_leads(word_owners, len(own), LEAD_WORDS)], words)
 
@@ -94,9 +94,8 @@ def _around(
     starts: Ints, stops: Ints, articles: Ints, owners: Ints, window: int
 ) -> Iterator[tuple[Ints, Ints]]:
     """For each distance and side: the spans whose article has an item there, and its place."""
-    padded = np.append(
-        owners, np.full(window, -1)
-    )  # A place before the first wraps round to these.
+    # A place before the first wraps round to the padding.
+    padded = np.append(owners, np.full(window, -1))
     for distance in range(1, window + 1):
         for places in (starts - distance, stops + distance - 1):
             inside = np.flatnonzero(padded.take(places) == articles)

@@ -1,4 +1,4 @@
-"""The tables of concepts and names: the base's, and after them those that only the documents have."""
+"""The tables of concepts and names: the base's, and then those that only the documents have."""
 
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -10,7 +10,6 @@ from ssa_core.store.concept_rows import ConceptRows
 from ssa_core.store.names import NameRows, key_of
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import CONCEPT_ROWS, CONCEPTS, NAMES, PAGE_IDS, PAGES, TITLES_PER_KEY
-from ssa_core.store.values import Profile
 from ssa_core.store.writer import ModelWriter
 
 from ..corpus import name_runs
@@ -42,8 +41,8 @@ def _rows(own: Store, base: Store, numbering: Numbering) -> Iterator[ConceptRows
         yield from records if key else ()
         records = [base.required(CONCEPT_ROWS, key)]
     for row in map(own.concepts.row, numbering.added.tolist()):
-        words = renumbered(Profile(row.words, row.word_weights), numbering.ranks)
-        near = renumbered(Profile(row.neighbors, row.neighbor_weights), numbering.concepts)
+        words = renumbered(row[1:3], numbering.ranks)
+        near = renumbered(row[3:], numbering.concepts)
         sizes = ([len(some.concepts)] for some in (words, near))
         records.append(ConceptRows._make(map(np.array, ([row.mentions], *sizes, *words, *near))))
     yield from name_runs.row_records(name_runs.joined(records))
@@ -57,6 +56,6 @@ def _names(own: Store, base: Store, numbering: Numbering) -> Iterator[tuple[int,
     keys = key_of(new.keys, len(base.tables[NAMES.name]))
     for key, rows in base.items(NAMES):
         chosen = keys == key
-        masks = [chosen] * 3 + [chosen.repeat(new.senses())] * 4
-        some = NameRows._make(column[mask] for column, mask in zip(new, masks, strict=True))
+        senses = chosen.repeat(new.senses())
+        some = NameRows._make([*(a[chosen] for a in new[:3]), *(a[senses] for a in new[3:])])
         yield key, name_runs.united([rows, some]) if chosen.any() else rows

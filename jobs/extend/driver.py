@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 
 def extend(manifest: Manifest, tables: Path, base_folder: Path, scratch: Path) -> Manifest:
-    """Replaces the tables that the generator wrote. They are moved into the new folder `scratch`."""
+    """Replaces the tables that the generator wrote. Those move to the new folder `scratch`."""
     log.info("Adding the words and concepts of %s", base_folder.name)
     scratch.mkdir()
     tables.rename(scratch / manifest.tables_folder)

@@ -1,6 +1,9 @@
 """Where the documents' concepts and words lie in the extended model."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Profile, Word
@@ -28,8 +31,8 @@ class Numbering:
         self.ranks = np.array([base.rank(self.keys[stem]) for stem in own.context_stems], int)
 
 
-def renumbered(profile: Profile, numbers: Ints) -> Profile:
+def renumbered(profile: tuple[NDArray[Any], NDArray[Any]], numbers: Ints) -> Profile:
     """With the new numbers in rising order. An entry that has none goes, and so does a repeat."""
-    columns, places = np.unique(numbers[profile.concepts], return_index=True)
+    columns, places = np.unique(numbers[profile[0]], return_index=True)
     kept = columns >= 0
-    return Profile(columns[kept].astype(np.uint32), profile.weights[places[kept]])
+    return Profile(columns[kept].astype(np.uint32), profile[1][places[kept]])

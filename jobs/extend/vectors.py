@@ -36,7 +36,7 @@ def mixed(general: Profile, own: Profile, share: float) -> Profile:
 def mixed_vectors(
     general: WordVectors | None, own: WordVectors, share: float, base: Store, numbering: Numbering
 ) -> WordVectorRun:
-    """The documents' axes are not the base's. So their topic is that of the words and concepts near.
+    """The documents have other axes. So their topic is that of the words and concepts near.
 
     Their usage has no such way across, and a word that only they have gets none.
     """

@@ -1,6 +1,7 @@
 """Weights and prunes the concepts' own rows. A concept keeps more, the more often it is met."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ssa_core.store.concept_rows import ConceptRows
 from ssa_core.store.values import SparseRows
@@ -45,8 +46,8 @@ class RowMaker:
         )
         word, near, lead, article = (Cells.of_rows(counts, part) for part in RowPart)
 
-        rarity = self._rarity[word.columns]
-        words = strongest(positive(word.words, word.columns, word.counts * rarity, run), word_sizes)
+        weighted: Floats = self._rarity[word.columns] * word.counts
+        words = strongest(positive(word.words, word.columns, weighted, run), word_sizes)
         words = words._replace(weights=words.weights / self._rarity[words.columns])
 
         def best(cells: Cells, found: Floats, length: float) -> SparseRows:
@@ -59,10 +60,11 @@ class RowMaker:
         neighbors = strongest(added(neighbors, best(article, holding, ARTICLE_WEIGHT)), sizes)
         return ConceptRows(
             met.clip(max=_MOST_MENTIONS),
-            *(np.diff(rows.ends).astype(np.uint8) for rows in (words, neighbors)),
+            np.diff(words.ends).astype(np.uint8),
+            np.diff(neighbors.ends).astype(np.uint8),
             words.columns.astype(np.uint16),
             _levels(words),
-            neighbors.columns,
+            neighbors.columns.astype(np.uint32),
             _levels(neighbors),
         )
 
@@ -76,7 +78,7 @@ class RowMaker:
         return salience
 
 
-def _levels(rows: SparseRows) -> Ints:
+def _levels(rows: SparseRows) -> NDArray[np.uint8]:
     peaks = rows.spread(rows.reduced(np.maximum, rows.weights))
-    levels: Ints = np.ceil(rows.weights * (254.9 / peaks)).astype(np.uint8)
+    levels: NDArray[np.uint8] = np.ceil(rows.weights * (254.9 / peaks)).astype(np.uint8)
     return levels

@@ -55,7 +55,8 @@ class Linkable(Keyed, Lines):
 def linked_prose(prose: Prose, linker: Linker) -> Prose:
     """With a link for each mention that the linker is sure of, and that touches no link."""
     marks = [found.start() for found in _MARK.finditer(prose.text)]
-    targets, pieces, done = dict(zip(marks[::2], prose.targets, strict=True)), [], 0
+    targets, done = dict(zip(marks[::2], prose.targets, strict=True)), 0
+    pieces: list[str] = []
     for start, end, title, _ in linker.link(prose.text):
         if (before := bisect(marks, start)) % 2 == 0 and before == bisect(marks, end - 1):
             pieces += prose.text[done:start], ANCHOR_START, prose.text[start:end], ANCHOR_END

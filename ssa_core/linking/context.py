@@ -37,7 +37,7 @@ class Context:
         present[ranks] = True
         words, weights = (np.concatenate([s[n] for s in senses]) for n in (2, 3))
         owners = np.repeat(np.arange(len(senses)), [len(sense.words) for sense in senses])
-        return np.bincount(owners, weights**2 * present[words], len(senses))
+        return np.bincount(owners, weights**2 * present[words], len(senses)).astype(np.float64)
 
 
 def coherence(senses: list[ConceptVectors], concepts: Ints, names: Ints, beliefs: Floats) -> Floats:

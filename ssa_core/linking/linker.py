@@ -89,7 +89,8 @@ class Linker:
     ) -> tuple[Words, list[Run], list[tuple[int, float]]]:
         """As `read`; and for each span, its place among the runs and the trust in its name."""
         words, others, _ = self.read(text)
-        runs, given, names = [], [], lru_cache(None)(self._name_of_span)
+        runs: list[Run] = []
+        given, names = [], lru_cache(None)(self._name_of_span)
         for start, end in spans:
             run = _run(words, start, end, NO_NAME)
             own = slice(run.first, run.stop)

@@ -1,9 +1,10 @@
 """Finds the runs of words that are mentions, without weighing their context."""
 
 import math
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +42,7 @@ class Candidates(NamedTuple):
     """The likeliest senses of a `Name`."""
 
     concepts: list[int]
-    features: list[tuple[float, ...]]  # for each, the first four of `SenseWeights`
+    features: Sequence[tuple[float, ...]]  # for each, the first four of `SenseWeights`
     share: float  # of the first
     own: tuple[float, ...]  # the name's keyphraseness, links, title, weak_route and wrong_case
 
@@ -124,7 +125,7 @@ class Spotter:
         features = np.array(columns, np.float64).T
         return Spots(starts, stops, names, features, (features * self._weights).sum(axis=1))
 
-    def _occurrences(self, words: Words) -> list[NDArray[np.generic]]:
+    def _occurrences(self, words: Words) -> list[NDArray[Any]]:
         """Starts, stops, both hashes and the keyphraseness. A run grows while a name begins so."""
         starts, found = np.arange(len(words.hashes)), []
         before, joinable = np.zeros(len(starts), np.uint64), np.append(words.joinable, False)
@@ -133,7 +134,10 @@ class Spotter:
             hashes, lemmas = before + words.hashes[lasts], before + words.lemmas[lasts]
             distinct, places = np.unique(np.append(hashes, lemmas), return_inverse=True)
             facts = np.array([*map(self._find, distinct.tolist())]).reshape(-1, 2)
-            (own, begins), (singular, _) = (facts[half].T for half in np.split(places, 2))
+            (own, begins), singular = (
+                facts[places[: len(starts)]].T,
+                facts[places[len(starts) :], 0],
+            )
             keyphraseness = np.where(own > 0, own, singular)
             found.append(
                 [a[keyphraseness > 0] for a in (starts, lasts + 1, hashes, lemmas, keyphraseness)]

@@ -94,15 +94,20 @@ class WordReader:
             & np.where(named, letters <= LONGEST_ABBREVIATION, letters == 1)
         )
         opening = (marks == Shape.BREAK) & ~dotted & (shapes < Shape.ACRONYM)
+        is_short = sizes[owners] <= 3  # "NASA" alone is no shouted text.
         return Words(
-            *(words["hash"], words["lemma"]),
-            *(places[at - 1] + words["start"], places[at - 1] + words["end"]),
-            *(words["rank"], words["kind"], capitals),
-            capitals & ~opening & (shapes != Shape.PRONOUN) & (is_cased | (sizes[owners] <= 3)),
-            is_cased,
-            adjacent | dotted | (named & (marks == Shape.PAUSE)),
-            adjacent | dotted,
-            owners,
+            hashes=words["hash"],
+            lemmas=words["lemma"],
+            starts=places[at - 1] + words["start"],
+            ends=places[at - 1] + words["end"],
+            ranks=words["rank"],
+            kinds=words["kind"],
+            capitals=capitals,
+            clear=capitals & ~opening & (shapes != Shape.PRONOUN) & (is_cased | is_short),
+            cased=is_cased,
+            joinable=adjacent | dotted | (named & (marks == Shape.PAUSE)),
+            adjacent=adjacent | dotted,
+            texts=owners,
         )
 
     def _sized(self, run: str) -> bytes:

@@ -22,7 +22,7 @@ from ssa_core.linking.tokens import WordReader
 from tests.bench.linking import documents
 
 RIDGE = 0.0005
-# The judged sets mark a name mostly where it first stands, so they cannot tell what these are worth.
+# The judged sets mark a name mostly where it first stands, so they say nothing of these.
 KEPT = ("same_concept", "last_word", "other_word", "initials")
 
 

@@ -24,6 +24,7 @@ from ssa_core.evaluation.ratings import read_ratings
 from ssa_core.measures.ssa.neighbors import usual_min_articles
 from ssa_core.text.language import Language
 from tests.bench.costs import BIN, build, cost, size, table
+from tests.bench.linking import documents
 from tests.support import dumps, hostile
 
 REPEATS = 7
@@ -72,6 +73,8 @@ def scoring(folder, gold):
     yield "`ssa score`, whole", f"{command.wall:.2f} s"
     yield "a word pair, just after `load`", f"{each(one_by_one, words) * 1e6:.0f} µs"
     yield "the same in `score_many`", f"{each(together, words) * 1e6:.0f} µs"
+    names = read_ratings(gold / "wire.tsv").pairs
+    yield "a pair of names", f"{each(one_by_one, names) * 1e6:.0f} µs"
     yield "sentence pairs", f"{1 / each(together, sentences):,.0f} a second"
 
 
@@ -103,6 +106,19 @@ def looking_up(folder, gold):
     yield "its recall", f"{np.mean(hits):.0%}"
 
 
+def linking(folder, gold):
+    """Words a second in whole articles, with a model that was just loaded."""
+    texts = [text for text, _ in documents(gold.parents[1] / "tasks/linking/tune/wned-wiki.jsonl")]
+    words = sum(len(text.split()) for text in texts)
+    for name, work in {
+        "`link`": lambda model: [*map(model.link, texts)],
+        "`find_names`": lambda model: model.find_names(texts),
+    }.items():
+        model = ssa_core.load(folder)
+        cold, warm = (words / seconds(work, model) for _ in range(2))
+        yield f"{name}, words a second", f"{cold:,.0f}, and {warm:,.0f} once their names are cached"
+
+
 def parsing():
     def read(name):
         collector = ArticleCollector(Language.named("en"), categories=False)
@@ -125,6 +141,7 @@ def main(gold, *files):
         if (report := Path(gold, "report")).is_dir():
             table("scoring", scoring(Path(folder, "0"), report))
             table("looking up", looking_up(Path(folder, "0"), report))
+            table("linking", linking(Path(folder, "0"), report))
     table("hostile pages of 1 MB", parsing())
 
 

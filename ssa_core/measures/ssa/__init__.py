@@ -2,18 +2,23 @@
 
 measure      the class `Ssa`, which hands its work to the modules below
 settings     the weights of the parts
+lexicon      each word's and name's vectors, worked out once
 
 words        two words: five parts of evidence, less hubness
 unseen       a word that the corpus never had
 
-terms        a word of a text, and its weight
+names        reads a name or a wiki link as one term
+senses       which sense suits a topic
+phrases      two short sides, each in the senses that suit the other
+
+terms        a word or name of a text, and its weight
 texts        two texts: a weighted mean of the next three, over the arrays of `pair`
-pairings     each word's best match
+pairings     each term's best match
 whole        the cosine of the whole texts
 wording      the very same words; negations and numbers
 
-explanation  a score's parts, and what carries each
-neighbors    the shortlist of a word's neighbours
+explanation  a score's parts, as `explainer` finds them and `evidence` names them
+neighbors    the shortlist of the nearest words or concepts
 
 `packed` multiplies many profiles at once. tests/support/reference_ssa.py is all this, plainly.
 """

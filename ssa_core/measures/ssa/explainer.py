@@ -20,7 +20,7 @@ from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.names import Name
 from ssa_core.measures.ssa.pair import TextPair
 from ssa_core.measures.ssa.pairings import word_matches
-from ssa_core.measures.ssa.phrases import phrase_evidence
+from ssa_core.measures.ssa.phrases import PHRASE_PARTS
 from ssa_core.measures.ssa.settings import TextSettings
 from ssa_core.measures.ssa.texts import TEXT_PARTS, text_parts
 from ssa_core.measures.ssa.whole import shared_names
@@ -55,7 +55,7 @@ class Explainer:
         elif measure.are_words(a, b):
             explanation = Explanation(score, self._words(a.words[0], b.words[0], score, top))
         elif is_short:
-            explanation = Explanation(score, self._phrases(a, b, score, top))
+            explanation = self._phrases(a, b, written, score, top)
         else:
             explanation = self._texts(a, b, written, score, top)
         senses = self._chosen(a, b, typed, explanation) if is_short else self._names(texts)
@@ -81,21 +81,24 @@ class Explainer:
         ]
         return [*map(Part, WORD_PARTS, shares, evidence)]
 
-    def _phrases(self, a: Text, b: Text, score: float, top: int | None) -> list[Part]:
-        lexicon, settings, found = (
-            self._measure.lexicon,
-            self._measure.phrase_settings,
-            self._evidence,
-        )
-        x, y = lexicon.composer.pair(lexicon.phrase(a), lexicon.phrase(b))
-        shares = _shares(phrase_evidence(x, y, settings), score)
-        senses = found.senses((x.senses, y.senses), (x.concepts, y.concepts), settings.named)
+    def _phrases(
+        self, a: Text, b: Text, written: Written, score: float, top: int | None
+    ) -> Explanation:
+        measure, found = self._measure, self._evidence
+        amounts, x, y = measure.phrase_parts(a, b)
+        pairings, concepts, *_, senses = shares = _shares(amounts, score)
+        (pair,), named = measure.text_pairs([(a, b)]), measure.phrase_settings.named
+        paired = _pairings(pair, measure.text_settings, written, pairings)[:top]
+        meant = found.senses((x.senses, y.senses), (x.concepts, y.concepts), named)
         evidence = [
-            found.concepts(products(x.concepts, y.concepts), shares[0], top),
-            found.concepts(senses, shares[1], top),
+            _as_evidence(paired),
+            found.concepts(products(x.concepts, y.concepts), concepts, top),
             found.near_both((x.topic, y.topic), {*a.stems, *b.stems}, top),
+            [],
+            [],
+            found.concepts(meant, senses, top),
         ]
-        return [*map(Part, WORD_PARTS, shares, evidence)]
+        return Explanation(score, [*map(Part, PHRASE_PARTS, shares, evidence)], paired)
 
     def _texts(
         self, a: Text, b: Text, written: Written, score: float, top: int | None
@@ -105,9 +108,9 @@ class Explainer:
             text_parts(pair, settings), score
         )
         same = [(written[0][term], n) for term, n in shared_terms(a, b).items()]
-        paired = _pairings(pair, settings, written, pairings)[:top] if pairings else []
+        paired = _pairings(pair, settings, written, pairings)[:top]
         evidence = [
-            [(f"{pairing.a} ~ {pairing.b}", pairing.score) for pairing in paired],
+            _as_evidence(paired),
             self._evidence.concepts(products(*pair.profiles()), concepts, top) if concepts else [],
             self._evidence.near_both([*pair.topics()], (), top) if topic else [],
             strongest(
@@ -158,7 +161,7 @@ class Explainer:
 
 
 def _written(typed: str, reader: Reader, text: Text) -> dict[str, str]:
-    """How each word, stop word and name of a text was typed. A wiki link's words are its title's."""
+    """How each word, stop word and name of a text was typed."""
     typed_as = {use.spelling: use.written for use in reversed(reader.uses(typed))}
     written = {
         term: typed_as.get(s, s) for term, s in zip(text.terms(), text.spellings, strict=True)
@@ -178,6 +181,8 @@ def _pairings(
     pair: TextPair, settings: TextSettings, written: Written, share: float
 ) -> list[Pairing]:
     """Each word with its best match, weighed by what it adds in each direction."""
+    if not share:
+        return []
     matches, weights = word_matches(pair, settings), np.concatenate(pair.weights)
     split = len(matches)
     added: dict[tuple[int, int], float] = {}
@@ -189,6 +194,10 @@ def _pairings(
     scale = share / sum(map(float, added.values()))
     found = (Pairing(names[i], names[split + j], float(v) * scale) for (i, j), v in added.items())
     return sorted((pairing for pairing in found if pairing.score), key=lambda p: -p.score)
+
+
+def _as_evidence(pairings: Sequence[Pairing]) -> Evidence:
+    return [(f"{pairing.a} ~ {pairing.b}", pairing.score) for pairing in pairings]
 
 
 def _scaled(evidence: Sequence[tuple[str, float]], share: float) -> Evidence:

@@ -63,7 +63,7 @@ class Explanation:
         return strongest(shares.items(), None)
 
     def shown_parts(self) -> list[Part]:
-        """The parts to show to people. The tiny ones are one, "other", with them as its evidence."""
+        """The parts to show to people. The tiny ones are gathered in one, "other"."""
         least = min(max(TINY_PART, TINY_SHARE * self.score), self.score / 10)
         tiny = strongest(((p.name, p.score) for p in self.parts if p.score < least), None)
         other = [Part("other", sum(score for _, score in tiny), tiny)] if tiny else []

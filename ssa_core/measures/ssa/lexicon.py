@@ -49,7 +49,7 @@ class Lexicon:
         parts = [term.text.words if isinstance(term, Name) else [term] for term, _ in terms]
         weights = [sum(map(self._telling, own or [Word("")])) for own in parts]
         sensed = []
-        for (term, typed), own, weight in zip(terms, parts, weights, strict=True):
+        for (term, typed), weight in zip(terms, weights, strict=True):
             reader, is_name = self.readers.get(code), isinstance(term, Name)
             entry = self._entry(term) if is_name else reader and reader.entry(typed)
             if entry:

@@ -11,8 +11,8 @@ from ssa_core.measures.reading import Reader, Text
 from ssa_core.measures.ssa.lexicon import Lexicon
 from ssa_core.measures.ssa.names import Name
 from ssa_core.measures.ssa.pair import TextPair
-from ssa_core.measures.ssa.pairings import same_concept, same_phrase
-from ssa_core.measures.ssa.phrases import are_short, phrase_evidence
+from ssa_core.measures.ssa.pairings import pairings_score, same_concept, same_phrase
+from ssa_core.measures.ssa.phrases import PhraseVectors, are_short, phrase_evidence
 from ssa_core.measures.ssa.settings import (
     FORMAT_1_TEXTS,
     FORMAT_1_WORDS,
@@ -129,13 +129,21 @@ class Ssa(Measure):
     def score_text_pairs(self, pairs: Sequence[tuple[Text, Text]]) -> list[float]:
         """The very scores of `score_texts`."""
         short = [self.are_phrases(a, b) for a, b in pairs]
-        texts = iter(self.text_pairs([pair for pair, s in zip(pairs, short, strict=True) if not s]))
+        texts = iter(self.text_pairs([p for p, s in zip(pairs, short, strict=True) if not s]))
         return [
-            self._score_phrases(*pair)
+            score_of(self.phrase_parts(*pair)[0])
             if is_short
             else sum(text_parts(next(texts), self.text_settings))
             for pair, is_short in zip(pairs, short, strict=True)
         ]
+
+    def phrase_parts(self, a: Text, b: Text) -> tuple[list[float], PhraseVectors, PhraseVectors]:
+        """What each of `PHRASE_PARTS` finds, and the two sides' vectors."""
+        x, y = self.lexicon.composer.pair(self.lexicon.phrase(a), self.lexicon.phrase(b))
+        pairings = None
+        if len(a.words) + len(b.words) > 2:
+            pairings = pairings_score(self.text_pairs([(a, b)])[0], self.text_settings)
+        return phrase_evidence(x, y, pairings, self.phrase_settings), x, y
 
     def text_pairs(self, pairs: Sequence[tuple[Text, Text]]) -> list[TextPair]:
         """Each step is done for all pairs before the next, which keeps it in the CPU's cache."""
@@ -147,10 +155,6 @@ class Ssa(Measure):
             TextPair(self.store, *each, self.score_words)
             for each in zip(pairs, terms, synonyms, strict=True)
         ]
-
-    def _score_phrases(self, a: Text, b: Text) -> float:
-        x, y = self.lexicon.composer.pair(self.lexicon.phrase(a), self.lexicon.phrase(b))
-        return score_of(phrase_evidence(x, y, self.phrase_settings))
 
     def _negated(self, text: Text) -> bool:
         return len(text.spellings) > 1 and is_negated(text, self.store)

@@ -55,7 +55,8 @@ class NameReader:
             if whole:
                 return plain._replace(words=[whole])
             return _marked(text, self._with_names(plain))
-        pieces, done = [], 0
+        pieces: list[Text] = []
+        done = 0
         for link in WIKI_LINK.finditer(text):
             if (concept := concept_of(self._store, self._code, link[1])) is not None:
                 title = self._store.title(concept)

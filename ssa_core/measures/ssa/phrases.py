@@ -15,10 +15,13 @@ from ssa_core.measures.reading import Text
 from ssa_core.measures.ssa.names import Name, Sentence
 from ssa_core.measures.ssa.senses import Senses
 from ssa_core.measures.ssa.settings import PhraseSettings
+from ssa_core.measures.ssa.texts import TEXT_PARTS
 from ssa_core.measures.vectors import dot, total, unit, unit_vector
 from ssa_core.store.concept_rows import Concepts
 from ssa_core.store.values import Profile, Word
 from ssa_core.store.word_vectors import WordVectors
+
+PHRASE_PARTS = (*TEXT_PARTS, "senses")  # Names and wording stay 0.
 
 Vector = NDArray[np.floating]
 
@@ -103,7 +106,7 @@ class Composer:
             return 1
         row = self._rows().vectors(phrase.terms[0].senses.concepts[chosen[0]])
         fit = min(1, max(0, float(row.topic.dot(phrase.topic))) / self._settings.literal)
-        return 1 - (1 - fit) * row.mentions / (row.mentions + self._settings.half_sure)
+        return 1 - (1 - fit) * row.mentions / (row.mentions + self._settings.literal_mentions)
 
     def _smoothed_topic(self, concept: int) -> Vector:
         """A concept with few mentions borrows from the topics of its strongest neighbours."""
@@ -117,20 +120,26 @@ class Composer:
         return unit_vector(row.topic + weight * unit_vector(row.neighbor_weights[best] @ theirs))
 
 
-def phrase_evidence(x: PhraseVectors, y: PhraseVectors, weights: PhraseSettings) -> list[float]:
-    """What the first three of `WORD_PARTS` find for two phrases."""
+def phrase_evidence(
+    x: PhraseVectors, y: PhraseVectors, pairings: float | None, weights: PhraseSettings
+) -> list[float]:
+    """What each of `PHRASE_PARTS` finds. If there are terms to pair, topic gives way to that."""
     named = math.sqrt(dot(x.senses, y.concepts)) + math.sqrt(dot(y.senses, x.concepts))
+    topic = weights.topic * (1 if pairings is None else weights.topic_beside_pairings)
     return [
+        weights.pairings * (pairings or 0),
         weights.concepts * dot(x.concepts, y.concepts) ** weights.concepts_power,
+        topic * max(0.0, float(x.topic.dot(y.topic))),
+        0,
+        0,
         weights.senses * (math.sqrt(dot(x.senses, y.senses)) + weights.named * named / 2),
-        weights.topic * max(0.0, float(x.topic.dot(y.topic))),
     ]
 
 
 def are_short(a: Text, b: Text, settings: PhraseSettings) -> bool:
-    """Whether two texts are phrases. One that starts or ends with a stop word is part of a sentence.
+    """Whether two texts are phrases. One that starts or ends with a stop word is a sentence.
 
-    Beside a name, it may have that stop word, and be longer.
+    Beside a name, it may have that stop word, or be longer.
     """
     if max(len(a.words), len(b.words)) > settings.most_beside_name:
         return False

@@ -26,7 +26,7 @@ class Senses(NamedTuple):
     def of(cls, entry: Entry, rows: Concepts) -> "Senses":
         """With the topics of the concepts' own rows."""
         shares = np.array(entry.weights[:MOST_SENSES], np.float32) / np.float32(sum(entry.weights))
-        size = max(1, np.count_nonzero(shares > LEAST_SHARE))
+        size = max(1, int(np.count_nonzero(shares > LEAST_SHARE)))
         concepts = entry.concepts[:size]
         topics = np.array([rows.vectors(concept).topic for concept in concepts])
         senses = zip(entry.weights[:size], entry.lower, entry.routes, strict=False)

@@ -8,8 +8,8 @@ class WordSettings:
     """For two words."""
 
     concepts: float = 0.17  # concepts mentioned near both words, and articles that hold both
-    senses: float = 2.0  # concepts that editors link both words to
-    named: float = 0.65  # within that: a sense of one word among the concepts of the other
+    senses: float = 2.0  # concepts that editors link both words to,
+    named: float = 0.65  # and within that, a sense of one word among the concepts of the other
     topic: float = 0.2  # content words that stand near both
     usage: float = 0.09  # words that stand just before or after both
     company: float = 0.22  # how much the two stand near each other
@@ -24,13 +24,15 @@ FORMAT_1_WORDS = WordSettings(concepts=0.42, senses=2, named=0, topic=0.24, usag
 class PhraseSettings:
     """For two names or phrases, or one and a word."""
 
-    most_words: tuple[int, int] = (3, 5)  # of the shorter and of the longer; a name counts as one
-    most_beside_name: int = 10
+    most_words: tuple[int, int] = (3, 6)  # of the shorter and of the longer; a name counts as one
+    most_beside_name: int = 10  # words of a phrase whose other side is one name
     concepts: float = 0.58
-    concepts_power: float = 0.6
+    concepts_power: float = 0.6  # of their cosine
     senses: float = 0.8
     named: float = 1.3
     topic: float = 1.6
+    pairings: float = 0.3  # where a side has several terms,
+    topic_beside_pairings: float = 0.85  # and what is then left of the topic's weight
     fit: float = 6.0  # how much the other side's topic counts in the choice of a sense
     name_topic: float = 1.2  # a concept's topic, beside 1 for that of its name's words,
     name_concepts: float = 1.5  # and its neighbours, beside 1 for their profiles
@@ -38,8 +40,8 @@ class PhraseSettings:
     capitals: float = 0.5  # and that of a proper name so much more.
     half_mentions: float = 1.5  # A concept with so many counts half,
     half_keyphraseness: float = 0.005  # and so does a name that is linked so seldom.
-    literal: float = 0.8  # A name whose words have a lower cosine with its concept loses of them.
-    half_sure: float = 5
+    literal: float = 0.8  # A name's words lose weight if their cosine with its concept is lower,
+    literal_mentions: float = 5  # and half as much if the concept has so many mentions.
     neighbors: int = 10  # So many lend a concept their topics,
     neighbors_topic: float = 0.5  # with this weight,
     neighbors_mentions: float = 30  # which is halved for a concept with so many mentions.
@@ -62,7 +64,7 @@ class TextSettings:
     keyphraseness: float = 0.04  # Several words are one term if they are linked so often,
     links: float = 8  # and so many times.
     name_power: float = 1.2  # A name weighs this norm of its words' weights.
-    name_hubness: float = 0.33
+    name_hubness: float = 0.33  # A name has none of its own.
     other_sense: float = 0.9  # what a word loses of its match with itself in another sense,
     sense_gap: tuple[float, float] = (0.3, 0.55)  # as the evidence for that grows between these
     cue_cosine: float = 0.08  # with the word, of one that may tell its sense
