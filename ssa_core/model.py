@@ -259,7 +259,7 @@ class Model:
         self, text: str, measure: str | Measure = DEFAULT_MEASURE, *, language: str | None = None
     ) -> list[Word]:
         """As `words`, but as a measure reads them: for `ssa`, a name is one term."""
-        return self.measure(measure).read(text, self._side(language)).words
+        return [*self.measure(measure).read(text, self._side(language)).words]
 
     def _side(self, language: str | None) -> Reader:
         return self._chosen([language] * 2 if language else None)[0]

@@ -8,7 +8,7 @@ import ssa_core
 from jobs.cli.bridge import main
 from tests.support import dumps
 from tests.support.running import built, script
-from tests.support.wikis import foreign_wiki, lexicon, made_up_wiki
+from tests.support.wikis import foreign_wiki, lexicon, made_up_wiki, wiki_of_names
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -58,6 +58,14 @@ def model_folder(dump, tmp_path_factory):
 @pytest.fixture(scope="session")
 def model(model_folder):
     return ssa_core.load(model_folder)
+
+
+@pytest.fixture(scope="session")
+def named(tmp_path_factory):
+    """The model of a made-up wiki with names and ambiguous words. Tests must not change it."""
+    site = "<base>https://wiki.example/wiki/Main_Page</base><case>"
+    content = dumps.xml(wiki_of_names()).replace(b"<case>", site.encode())
+    return built(dumps.write(tmp_path_factory.mktemp("names") / "names.xml", content))
 
 
 @pytest.fixture(scope="session")

@@ -61,8 +61,14 @@ class TestExamples:
         assert names["hit"].text == "Crew returns from lunar orbit"
         assert names["pipeline"].predict(["a lunar landing"]) == ["space"]
 
-    def test_the_scoring_page(self):
-        lines = "".join(blocks("docs/scoring.md", "sh")).splitlines()
+    def test_the_linking_pages_python(self):
+        names = {}
+        exec("".join(blocks("docs/linking.md", "python")), names)
+        assert names["moon"].title == "Moon"
+
+    @pytest.mark.parametrize("page", ["docs/scoring.md", "docs/linking.md"])
+    def test_the_commands(self, page):
+        lines = "".join(blocks(page, "sh")).splitlines()
         for line in lines:
             if line.split()[1] not in ("evaluate", "tune"):  # They need other people's ratings.
                 assert main(shlex.split(line)[1:]) == 0, line

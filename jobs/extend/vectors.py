@@ -46,7 +46,9 @@ def mixed_vectors(
     topic = unit_vector(collocates.weights @ base.concepts.context_topics.rows(collocates.concepts))
     shared = concepts.concepts < base.manifest.counts.concepts
     near = Profile(concepts.concepts[shared], concepts.weights[shared]).strongest(TOPIC_CONCEPTS)
-    topics = (base.concepts.vectors(c).topic * w for c, w in zip(*map(list, near), strict=True))
+    topics = (
+        base.concepts.vectors(c).topic * w for c, w in zip(near[0].tolist(), near[1], strict=True)
+    )
     topic = unit_vector(topic + unit_vector(sum(topics, 0 * topic)))
 
     senses = (

@@ -71,7 +71,7 @@ class Reader:
     def single_stems(self, texts: Iterable[str]) -> dict[str, str]:
         """The keys of those texts that are one word."""
         short = {text for text in texts if isinstance(text, str) and len(text) <= MAX_WORD_LENGTH}
-        short = {text for text in short if "[[" not in text}  # That may be a wiki link.
+        short = {text for text in short if "[[" not in text and " " not in text}
         single = {
             text: uses[0].form for text in short if len(uses := self._language.read(text)) == 1
         }

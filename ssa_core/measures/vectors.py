@@ -30,8 +30,8 @@ def dot(a: Profile, b: Profile) -> float:
     if not len(b.concepts):
         return 0.0
     places = b.concepts.searchsorted(a.concepts)
-    shared = b.concepts.take(places, mode="clip") == a.concepts
-    return float(a.weights[shared] @ b.weights[places[shared]])
+    (shared,) = (b.concepts.take(places, mode="clip") == a.concepts).nonzero()
+    return float(a.weights.take(shared).dot(b.weights.take(places.take(shared))))
 
 
 def numbered(concepts: NDArray[np.integer]) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:

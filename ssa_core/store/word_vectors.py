@@ -92,8 +92,10 @@ class WordVectors(NamedTuple):
             return 0.0
         senses = np.asarray(other.senses)
         places = concepts.searchsorted(senses)
-        found = concepts.take(places, mode="clip") == senses
-        return float((weights.take(places, mode="clip") * found).dot(other.sense_weights))
+        (found,) = (concepts.take(places, mode="clip") == senses).nonzero()
+        return float(
+            sum([weights.item(places.item(n)) * other.sense_weights[n] for n in found.tolist()])
+        )
 
     def shared_senses(self, other: "WordVectors") -> dict[int, int]:
         """The product of the two words' weights for each sense that both have."""

@@ -19,7 +19,9 @@ def minilm():
 
     def embedded(texts):
         encoded = tokenizer.encode_batch(texts)
-        ids, mask = (np.array([getattr(e, name) for e in encoded]) for name in ("ids", "attention_mask"))
+        ids, mask = (
+            np.array([getattr(e, name) for e in encoded]) for name in ("ids", "attention_mask")
+        )
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
         sums = (session.run(None, inputs)[0] * mask[..., None]).sum(axis=1)
         return sums / np.linalg.norm(sums, axis=1, keepdims=True)

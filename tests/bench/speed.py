@@ -21,10 +21,10 @@ from jobs.parse.collector import ArticleCollector
 from jobs.runtime.job import seldom_collecting
 from ssa_core.apps.search import Index
 from ssa_core.evaluation.ratings import read_ratings
+from ssa_core.io.files import read_lines
 from ssa_core.measures.ssa.neighbors import usual_min_articles
 from ssa_core.text.language import Language
 from tests.bench.costs import BIN, build, cost, size, table
-from tests.bench.linking import documents
 from tests.support import dumps, hostile
 
 REPEATS = 7
@@ -107,8 +107,11 @@ def looking_up(folder, gold):
 
 
 def linking(folder, gold):
-    """Words a second in whole articles, with a model that was just loaded."""
-    texts = [text for text, _ in documents(gold.parents[1] / "tasks/linking/tune/wned-wiki.jsonl")]
+    """Words a second in whole news articles, with a model that was just loaded."""
+    texts = [
+        line.split("\t")[-1]
+        for line in read_lines(gold.parents[1] / "tasks/topics/tune/bbc.tsv.gz")
+    ]
     words = sum(len(text.split()) for text in texts)
     for name, work in {
         "`link`": lambda model: [*map(model.link, texts)],

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import pytest
 
 import ssa_core
-from ssa_core.store.tables import DISAMBIGUATIONS
 from tests.support.running import build
 
 FOLDER = Path(__file__).with_name("markup")
@@ -73,6 +72,5 @@ def test_a_word_in_two_scripts_counts_once(models):
 
 
 def test_what_a_disambiguation_page_lists_is_kept(models):
-    store = models["disambiguation"].store
-    listed = store.required(DISAMBIGUATIONS, "Crane")
-    assert [*map(store.title, listed)] == ["Crane (bird)", "Crane (machine)"]
+    listed = models["disambiguation"].senses("Crane")
+    assert sorted(title for title, _ in listed) == ["Crane (bird)", "Crane (machine)"]

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import ssa_core
+from tests.bench import linking
 from tests.support.running import build
 
 FOLDER = Path(__file__).with_name("words")
@@ -72,3 +73,30 @@ def test_every_printed_word_was_written_and_leads_to_its_own_row(model_of, code)
 @pytest.mark.parametrize("word", ["us", "The", "the", "it", "who", "THE", "And", "After"])
 def test_a_stop_word_that_is_no_name_gives_no_word(large_model, word):
     assert large_model.words(word) == []
+
+
+# These share the large model, which takes minutes to build.
+@pytest.mark.large
+@pytest.mark.parametrize(
+    ("text", "closer", "further"),
+    [
+        ("Steve Jobs", "Apple", "employment"),
+        ("steve jobs", "Bill Gates", "Steve Irwin"),
+        ("hot dog", "sausage", "puppy"),
+        ("New York", "Manhattan", "New Zealand"),
+        ("[[Mercury (planet)]]", "Venus", "arsenic"),
+        ("the bank of the river", "the shore of the stream", "the bank lent money"),
+        ("He lives in New York.", "He lives in Manhattan.", "He lives in New Zealand."),
+        ("flashlight", "lamp", "pytorch"),
+    ],
+)
+def test_names_and_senses(large_model, text, closer, further):
+    assert large_model.score(text, closer) > large_model.score(text, further) + 0.05
+
+
+@pytest.mark.large
+def test_the_linker_beats_the_commonest_sense(large_model, data):
+    judged = linking.documents(data / "tasks/linking/tune/oke.jsonl")
+    ours, commonest = linking.accuracy(large_model, judged)
+    by_default, _, keyphrases = linking.detection(large_model, judged)
+    assert min(ours - commonest, by_default - keyphrases) > 0.05

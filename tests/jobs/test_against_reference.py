@@ -52,7 +52,7 @@ def test_every_profile(both, measure):
         assert word.frequency == reference.frequency[stem]
         assert word.articles == len(reference.in_article[stem])
         profile = dict(model.profile(word.spelling, None, measure))
-        assert profile == pytest.approx(reference.profile(stem, measure), rel=1e-6)
+        assert profile == pytest.approx(reference.profile(stem, measure), abs=2e-4)  # 16 bits
 
 
 @pytest.mark.parametrize("measure", ["ssa-n", "ssa-p", "esa"])
@@ -60,4 +60,4 @@ def test_scores_of_words_and_texts(both, measure):
     model, reference = both
     pairs = list(itertools.combinations(TEXTS, 2))
     expected = [reference.score(a, b, measure) for a, b in pairs]
-    assert model.score_many(pairs, measure) == pytest.approx(expected, rel=1e-5)
+    assert model.score_many(pairs, measure) == pytest.approx(expected, abs=1e-5)

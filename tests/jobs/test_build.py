@@ -12,7 +12,7 @@ import pytest
 
 import ssa_core
 from jobs.corpus import counts
-from jobs.generate import writing
+from jobs.generate import name_tables
 from jobs.parse import collector
 from jobs.parse import driver as parsing
 from ssa_core.store.folder import held
@@ -207,7 +207,7 @@ def test_a_failure_harms_no_model_and_the_next_try_goes_on(
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(writing, "write_titles", full_disk)
+        patch.setattr(name_tables, "write_titles", full_disk)
         assert build(dump, "--model", folder) == 1
     assert files(folder) == before
     assert not list(tmp_path.glob("*work/**/manifest.json"))

@@ -126,8 +126,8 @@ class Corpus(Reference):
             near[concept] = math.log2(count / by_chance) * math.log1p(count) ** 0.75 * m / (m + 10)
         counts = self.in_article[word]
         holding = {a: w * math.log1p(counts[a]) for a, w in pmi(counts, self.lengths, 1).items()}
-        both = summed((1, unit(strongest(near, 300))), (0.6, unit(strongest(holding, 300))))
-        return unit(strongest(both, 300))
+        both = summed((1, unit(strongest(near, 260))), (0.6, unit(strongest(holding, 260))))
+        return unit(strongest(both, 260))
 
     def vectors(self, word):
         return Vectors(
@@ -139,19 +139,15 @@ class Corpus(Reference):
             hubness(word, self.topic),
         )
 
-    def phrases(self):
-        """The concept of each phrase that names one clearly, and is linked twice or more."""
-        links = Counter(
-            a for article in self.articles.values() for _, a, _ in self.anchors(*article)
-        )
-        return {a: c for a, c in self.find_keyphrases(0.02, 0.6).items() if links[a] >= 2}
-
 
 class Scorer:
-    """Takes the corpus's counts, and each word's `Vectors` by stem."""
+    """Takes the corpus's counts, and by stem each word's `Vectors` and its names' `Entry`.
 
-    def __init__(self, corpus, vectors):
-        self.corpus, self.known, self.phrases = corpus, vectors, corpus.phrases()
+    It knows no names of several words: reference_phrases.py has those.
+    """
+
+    def __init__(self, corpus, vectors, entries):
+        self.corpus, self.known, self.entries = corpus, vectors, entries
 
     def score(self, a, b):
         a, b = words_of(a), words_of(b)
@@ -176,9 +172,12 @@ class Scorer:
             rarest = min(self.corpus.frequency[stem(piece)] for piece in split)
             return len("".join(split)) + math.log(rarest) / 2 - 4 * (len(split) - 1)
 
-        parts = [self.known[stem(piece)] for piece in max(splits, key=quality)]
+        best = max(splits, key=quality)
+        parts = [self.known[stem(piece)] for piece in best]
+        # No word of the made-up wiki is another with a prefix.
+        length = 0.6 if best[1:] else 0.95 if word.startswith(best[0]) else 0.1
         concepts, topic, usage = (
-            unit(summed(*((1, getattr(part, name)) for part in parts)), 0.95)
+            unit(summed(*((1, getattr(part, name)) for part in parts)), length)
             for name in ("concepts", "topic", "usage")
         )
         return Vectors(concepts, {}, topic, usage, {}, max(part.hubness for part in parts))
@@ -187,11 +186,12 @@ class Scorer:
         if stem(a) == stem(b):
             return 1
         x, y = self.vectors(a), self.vectors(b)
-        evidence = 0.42 * dot(x.concepts, y.concepts)
-        evidence += 0.24 * max(0, dot(x.topic, y.topic)) + 0.12 * max(0, dot(x.usage, y.usage))
-        evidence += 0.3 * (x.collocates.get(stem(b), 0) + y.collocates.get(stem(a), 0)) / 2
+        evidence = 0.17 * dot(x.concepts, y.concepts)
+        evidence += 0.2 * max(0, dot(x.topic, y.topic)) + 0.09 * max(0, dot(x.usage, y.usage))
+        evidence += 0.22 * (x.collocates.get(stem(b), 0) + y.collocates.get(stem(a), 0)) / 2
         evidence /= (x.hubness * y.hubness) ** 0.9
-        evidence += 2 * math.sqrt(dot(x.senses, y.senses))
+        named = math.sqrt(dot(x.senses, y.concepts)) + math.sqrt(dot(y.senses, x.concepts))
+        evidence += 2 * (math.sqrt(dot(x.senses, y.senses)) + 0.65 * named / 2)
         return evidence / (evidence + 0.5)
 
     def texts(self, a, b):
@@ -202,7 +202,7 @@ class Scorer:
             return dice
         whole = min(1, max(0.1, (min(len(first), len(second)) - 10) / 30))
         wording = min(0.45, (min(len({*a}), len({*b})) / 26) ** 2)
-        rest = wording * dice + (1 - wording) * self.pairings(a, b, first, second)
+        rest = wording * dice + (1 - wording) * self.pairings(first, second)
         if negated(a) != negated(b):
             rest *= 0.92
         if all(any(word[0].isdigit() for word in own) for own in ({*a} - {*b}, {*b} - {*a})):
@@ -217,21 +217,48 @@ class Scorer:
     def term(self, word):
         return None if word[0].isdigit() else self.vectors(word)
 
-    def pairings(self, a, b, first, second):
-        named = self.named(a), self.named(b)
+    def cosine(self, x, y):
+        if not ((u := self.term(x)) and (v := self.term(y))):
+            return 0
+        cosine = 0.6 * dot(u.concepts, v.concepts) + 0.4 * dot(u.topic, v.topic)
+        return cosine * 0.39**2 / (u.hubness * v.hubness)
 
-        def match(x, y):
+    def clear_sense(self, word):
+        entry = self.entries.get(stem(word))
+        clear = entry and entry.weights[0] >= max(3, 0.6 * sum(entry.weights))
+        return clear and entry.keyphraseness >= 0.02 and [entry.concepts[0]]
+
+    def in_other_sense(self, word, first, second, match):
+        """From 0 to 1, for a word that both texts have."""
+        entry = self.entries.get(stem(word))
+        own, theirs = ([w for w in text if stem(w) != stem(word)] for text in (first, second))
+        if not (own and theirs and entry and sum(entry.weights) >= 15):
+            return 0
+        a, b = (max(rest, key=lambda w: self.cosine(word, w)) for rest in (own, theirs))
+        matches = [match(a, y) for y in theirs] + [match(x, b) for x in own]
+        if min(self.cosine(word, a), self.cosine(word, b)) < 0.08 or max(matches) >= 0.25:
+            return 0
+        gap = min(self.words(word, a), self.words(word, b)) - self.words(a, b)
+        return min(1, max(0, (gap - 0.3) / 0.25))
+
+    def pairings(self, first, second):
+        def plain_match(x, y):
             u, v = self.term(x), self.term(y)
-            if stem(x) == stem(y) or named[0][stem(x)] & named[1][stem(y)]:
+            if stem(x) == stem(y) or (self.clear_sense(x) or 0) == (self.clear_sense(y) or 1):
                 return 1
             if u and v:
-                cosine = 0.6 * dot(u.concepts, v.concepts) + 0.4 * dot(u.topic, v.topic)
-                return min(1, max(0, cosine * 0.39**2 / (u.hubness * v.hubness))) ** 0.8
+                return min(1, max(0, self.cosine(x, y))) ** 0.8
             if all(found or word[0].isdigit() for found, word in ((u, x), (v, y))):
                 return 0
             p, q = ({f" {w} "[n : n + 3] for n in range(len(w))} for w in (x, y))
             likeness = 2 * len(p & q) / (len(p) + len(q))
             return likeness if likeness >= 0.5 else 0
+
+        shared = [word for word in first if stem(word) in map(stem, second)]
+        lost = {stem(w): 0.9 * self.in_other_sense(w, first, second, plain_match) for w in shared}
+
+        def match(x, y):
+            return plain_match(x, y) * math.prod(1 - lost.get(s, 0) for s in {stem(x), stem(y)})
 
         def mean(best):
             return sum(self.weight(w) * m for w, m in best.items()) / (
@@ -241,17 +268,6 @@ class Scorer:
         forward = mean({x: max(match(x, y) for y in second) for x in first})
         backward = mean({y: max(match(x, y) for x in first) for y in second})
         return math.sqrt(forward * backward)
-
-    def named(self, words):
-        """For each stem, the concepts of the phrases that hold it: leftmost and longest first."""
-        concepts, start = defaultdict(set), 0
-        while start < len(words):
-            phrases = (tuple(words[start : start + size]) for size in (4, 3, 2, 1))
-            found = [p for p in phrases if p in self.phrases and stem(p[0]) and stem(p[-1])]
-            for word in found[0] if found else ():
-                concepts[stem(word)].add(self.phrases[found[0]])
-            start += len(found[0]) if found else 1
-        return concepts
 
     def whole(self, first, second):
         def sums(words):

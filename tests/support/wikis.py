@@ -71,3 +71,44 @@ def foreign_wiki():
 def lexicon():
     words = " ".join([*TOPICS.values(), COMMON]).split()
     return [(word, foreign(word)) for word in words]
+
+
+# Each field has its words, and its names: an anchor, and the title that it is linked to.
+FIELDS = {
+    "orbit telescope crater comet solar probe eclipse rocket lunar stellar": {
+        "Mercury": "Mercury (planet)", "Venus": "Venus", "Milky Way": "Milky Way",
+        "Ada Quill": "Ada Quill", "Space Flight Agency": "Space Flight Agency",
+    },
+    "toxic liquid alloy vapour furnace oxide ore smelt acid molten": {
+        "mercury": "Mercury (element)", "zinc": "Zinc", "heavy metal": "Heavy metal",
+        "Ben Stone": "Ben Stone",
+    },
+    "grill bun mustard onion snack pork fried stall lunch sauce": {
+        "hot dog": "Hot dog", "sausage": "Sausage", "frankfurter": "Frank",
+        "Café Noël": "Café Noël",
+    },
+    "bark leash kennel paw breed fetch collar hound litter dog": {
+        "puppy": "Puppy", "guide dog": "Guide dog", "Ada Stone": "Ada Stone",
+    },
+    "stage drum tour encore amplifier riff gig fans loud hot": {
+        "The Who": "The Who", "No Doubt": "No Doubt", "Chk": "!!!",
+    },
+}  # fmt: skip
+
+
+def wiki_of_names(seed=3):
+    """Articles of five fields, with a redirect, a disambiguation page and a title never linked."""
+    rng, fields = random.Random(seed), [*FIELDS.items()]
+    pages = {
+        "Frank": "#REDIRECT [[Sausage]]",
+        "Quicksilver": "#REDIRECT [[Mercury (element)]]",
+        "Hermes (disambiguation)": "Hermes may be:\n* [[Mercury (planet)]]\n* [[Ben Stone]]",
+        "Lonely Probe": "A rocket probe in solar orbit near [[Venus]], seen by telescope. " * 3,
+    }
+    for number in range(100):
+        words, names = fields[number % len(fields)]
+        own = [*words.split(), *(f"{word}{end}x" for word in words.split() for end in "abc")]
+        links = [f"[[{title}|{anchor}]]" for anchor, title in names.items()]
+        pieces = [*own[:10] * 4, *own, *links * 3, *STOP * 4, *COMMON.split()]
+        pages[f"Report {number}"] = " ".join(rng.choices(pieces, k=rng.randrange(80, 200)))
+    return pages

@@ -20,17 +20,20 @@ from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.names import Name
 from ssa_core.measures.ssa.pair import TextPair
 from ssa_core.measures.ssa.pairings import word_matches
-from ssa_core.measures.ssa.phrases import PHRASE_PARTS
+from ssa_core.measures.ssa.phrases import phrase_evidence
 from ssa_core.measures.ssa.settings import TextSettings
 from ssa_core.measures.ssa.texts import TEXT_PARTS, text_parts
 from ssa_core.measures.ssa.whole import shared_names
 from ssa_core.measures.ssa.wording import shared_terms
-from ssa_core.measures.ssa.words import WORD_PARTS, word_evidence
-from ssa_core.store.values import Word
+from ssa_core.measures.ssa.words import WORD_PARTS, score_of, word_evidence
+from ssa_core.measures.vectors import total
+from ssa_core.store.values import Profile, Word
 from ssa_core.text.words import is_number
 
 # A word that is hardly ever linked has no sense worth naming: "beautiful" is not the song.
 NAMED_KEYPHRASENESS, NAMED_MENTIONS = 0.002, 10
+
+PARTS = (*TEXT_PARTS, "senses")  # Only phrases have the last.
 
 Written = Sequence[Mapping[str, str]]  # for each side: its terms as they were typed, by stem
 
@@ -49,13 +52,11 @@ class Explainer:
         measure = self._measure
         a, b = texts = [*map(measure.read, typed, readers)]
         written = [*map(_written, typed, readers, texts)]
-        is_short = measure.are_words(a, b) or measure.are_phrases(a, b)
+        is_short = measure.are_words(a, b) or measure.phrase_share(a, b)
         if not score:
             explanation = Explanation(score, [])
         elif measure.are_words(a, b):
             explanation = Explanation(score, self._words(a.words[0], b.words[0], score, top))
-        elif is_short:
-            explanation = self._phrases(a, b, written, score, top)
         else:
             explanation = self._texts(a, b, written, score, top)
         senses = self._chosen(a, b, typed, explanation) if is_short else self._names(texts)
@@ -81,44 +82,39 @@ class Explainer:
         ]
         return [*map(Part, WORD_PARTS, shares, evidence)]
 
-    def _phrases(
-        self, a: Text, b: Text, written: Written, score: float, top: int | None
-    ) -> Explanation:
-        measure, found = self._measure, self._evidence
-        amounts, x, y = measure.phrase_parts(a, b)
-        pairings, concepts, *_, senses = shares = _shares(amounts, score)
-        (pair,), named = measure.text_pairs([(a, b)]), measure.phrase_settings.named
-        paired = _pairings(pair, measure.text_settings, written, pairings)[:top]
-        meant = found.senses((x.senses, y.senses), (x.concepts, y.concepts), named)
-        evidence = [
-            _as_evidence(paired),
-            found.concepts(products(x.concepts, y.concepts), concepts, top),
-            found.near_both((x.topic, y.topic), {*a.stems, *b.stems}, top),
-            [],
-            [],
-            found.concepts(meant, senses, top),
-        ]
-        return Explanation(score, [*map(Part, PHRASE_PARTS, shares, evidence)], paired)
-
     def _texts(
         self, a: Text, b: Text, written: Written, score: float, top: int | None
     ) -> Explanation:
-        (pair,), settings = self._measure.text_pairs([(a, b)]), self._measure.text_settings
-        pairings, concepts, topic, names, wording = shares = _shares(
-            text_parts(pair, settings), score
-        )
+        """The parts of the comparison as texts, with those of the comparison as phrases added."""
+        measure, found = self._measure, self._evidence
+        (pair,), share = measure.text_pairs([(a, b)]), measure.phrase_share(a, b)
+        amounts = [*((1 - share) * n for n in text_parts(pair, measure.text_settings)), 0.0]
+        shared, topics, meant = [], [*pair.topics()], None
+        if amounts[1]:
+            shared.append(_spread(products(*pair.profiles()), amounts[1]))
+        if share:
+            (x, y), settings = measure.phrases(a, b), measure.phrase_settings
+            evidence = phrase_evidence(x, y, settings)
+            more = _shares(evidence, share * score_of(evidence))
+            for name, amount in zip(("concepts", "topic", "senses"), more, strict=True):
+                amounts[PARTS.index(name)] += amount
+            shared.append(_spread(products(x.concepts, y.concepts), more[0]))
+            meant = found.senses((x.senses, y.senses), (x.concepts, y.concepts), settings.named)
+            topics = [x.topic, y.topic]
+
+        pairings, concepts, topic, names, wording, senses = shares = _shares(amounts, score)
+        paired = _pairings(pair, measure.text_settings, written, pairings)[:top]
+        unknown = [(written[0][word.stem], n) for word, n in shared_names(pair)]
         same = [(written[0][term], n) for term, n in shared_terms(a, b).items()]
-        paired = _pairings(pair, settings, written, pairings)[:top]
-        evidence = [
-            _as_evidence(paired),
-            self._evidence.concepts(products(*pair.profiles()), concepts, top) if concepts else [],
-            self._evidence.near_both([*pair.topics()], (), top) if topic else [],
-            strongest(
-                _scaled([(written[0][w.stem], n) for w, n in shared_names(pair)], names), top
-            ),
+        lists = [
+            [(f"{pairing.a} ~ {pairing.b}", pairing.score) for pairing in paired],
+            found.concepts(total(shared), concepts, top) if concepts else [],
+            found.near_both(topics, {*a.stems, *b.stems} if share else (), top) if topic else [],
+            strongest(_scaled(unknown, names), top),
             strongest(_scaled(same, wording), top),
+            *([found.concepts(meant, senses, top)] if meant else []),
         ]
-        return Explanation(score, [*map(Part, TEXT_PARTS, shares, evidence)], paired)
+        return Explanation(score, [*map(Part, PARTS, shares, lists)], paired)
 
     def _chosen(
         self, a: Text, b: Text, typed: Sequence[str], found: Explanation
@@ -196,8 +192,8 @@ def _pairings(
     return sorted((pairing for pairing in found if pairing.score), key=lambda p: -p.score)
 
 
-def _as_evidence(pairings: Sequence[Pairing]) -> Evidence:
-    return [(f"{pairing.a} ~ {pairing.b}", pairing.score) for pairing in pairings]
+def _spread(found: Profile, amount: float) -> Profile:
+    return Profile(found.concepts, found.weights * (amount / (found.weights.sum() or 1)))
 
 
 def _scaled(evidence: Sequence[tuple[str, float]], share: float) -> Evidence:

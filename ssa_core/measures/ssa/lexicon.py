@@ -70,7 +70,9 @@ class Lexicon:
         """A name's are in its commonest sense."""
         if not isinstance(word, Name):
             return self.guesser.vectors(word)
-        concepts, topic, _ = self.composer.vectors(self._phrase(((word, ""),), ""), [0])
+        concepts, topic, _ = self.composer.vectors(
+            self._phrase(((word, ""),), ""), [0], smooth=False
+        )
         parts = [own.unit_axes()[1] for part in word.text.words if (own := self.vectors(part))]
         usage = np.sum([self._store.zero_vectors.usage, *parts], axis=0)
         return made_vectors(concepts, topic, usage, self._settings.name_hubness)

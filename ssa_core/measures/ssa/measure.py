@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.measures.base import Measure
 from ssa_core.measures.reading import Reader, Text
-from ssa_core.measures.ssa.lexicon import Lexicon
+from ssa_core.measures.ssa.lexicon import CACHED_WORDS, Lexicon
 from ssa_core.measures.ssa.names import Name
 from ssa_core.measures.ssa.pair import TextPair
-from ssa_core.measures.ssa.pairings import pairings_score, same_concept, same_phrase
-from ssa_core.measures.ssa.phrases import PhraseVectors, are_short, phrase_evidence
+from ssa_core.measures.ssa.pairings import same_concept, same_phrase
+from ssa_core.measures.ssa.phrases import PhraseVectors, phrase_evidence, share_by_form
 from ssa_core.measures.ssa.settings import (
     FORMAT_1_TEXTS,
     FORMAT_1_WORDS,
@@ -28,6 +29,7 @@ from ssa_core.measures.vectors import Indices, unit
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import SSA
 from ssa_core.store.values import Profile, Word
+from ssa_core.text.base import MAX_WORD_LENGTH
 from ssa_core.text.words import is_number
 
 
@@ -49,11 +51,12 @@ class Ssa(Measure):
         self.phrase_settings = phrases or PhraseSettings()
         self.lexicon = Lexicon(store, self.phrase_settings, self.text_settings)
         self.vectors, self.term = self.lexicon.vectors, self.lexicon.term
+        self._cached_read = lru_cache(CACHED_WORDS)(self._read)
 
     def read(self, text: str, reader: Reader) -> Text:
         """A name is one term."""
-        names = self.lexicon.readers.get(reader.code)
-        return names.read(text, reader) if names else reader.read(text)
+        is_short = isinstance(text, str) and len(text) <= MAX_WORD_LENGTH
+        return (self._cached_read if is_short else self._read)(text, reader)
 
     def knows(self, word: Word) -> bool:
         """An unseen word counts if it is made of known ones, and any number can match itself."""
@@ -67,27 +70,27 @@ class Ssa(Measure):
 
     def are_words(self, a: Text, b: Text) -> bool:
         """A negated word is a text, unless the other is negated too. A name is a phrase."""
-        return (
-            super().are_words(a, b)
-            and not (isinstance(a.words[0], Name) or isinstance(b.words[0], Name))
-            and self._negated(a) == self._negated(b)
-        )
-
-    def are_phrases(self, a: Text, b: Text) -> bool:
-        """Whether both texts are short, and neither looks like a sentence.
-
-        A shared number or unknown word is evidence that only the comparison of texts weighs.
-        """
-        if not (self.store.names and are_short(a, b, self.phrase_settings)):
+        if len(a.words) != 1 or len(b.words) != 1:
             return False
-        unknown = [{w.stem for w in text.words if not self.vectors(w)} for text in (a, b)]
-        return (
-            not unknown[0] & unknown[1]
-            and all(
-                len(own) < len({*text.words}) for own, text in zip(unknown, (a, b), strict=True)
-            )
-            and self._negated(a) == self._negated(b)
-        )
+        (x,), (y,) = a.words, b.words
+        if isinstance(x, Name) or isinstance(y, Name):
+            return False
+        return self.knows(x) and self.knows(y) and self._negated(a) == self._negated(b)
+
+    def phrase_share(self, a: Text, b: Text) -> float:
+        """The share of a pair's score that comes from comparing the two as phrases.
+
+        Numbers on both sides, or a shared unknown word, are evidence that only the comparison of texts weighs.
+        """
+        share = share_by_form(a, b, self.phrase_settings) if self.store.names else 0
+        if not share or self._negated(a) != self._negated(b):
+            return 0
+        if all(any(is_number(word.stem) for word in text.words) for text in (a, b)):
+            return 0
+        unknown = [{word for word in text.words if not self.vectors(word)} for text in (a, b)]
+        if unknown[0] & unknown[1] or unknown[0] == {*a.words} or unknown[1] == {*b.words}:
+            return 0
+        return share
 
     def are_same(self, a: Text, b: Text) -> bool:
         """Wiki links must name the same concepts. A name is itself after an article, too."""
@@ -128,22 +131,20 @@ class Ssa(Measure):
 
     def score_text_pairs(self, pairs: Sequence[tuple[Text, Text]]) -> list[float]:
         """The very scores of `score_texts`."""
-        short = [self.are_phrases(a, b) for a, b in pairs]
-        texts = iter(self.text_pairs([p for p, s in zip(pairs, short, strict=True) if not s]))
-        return [
-            score_of(self.phrase_parts(*pair)[0])
-            if is_short
-            else sum(text_parts(next(texts), self.text_settings))
-            for pair, is_short in zip(pairs, short, strict=True)
-        ]
+        shares = [self.phrase_share(a, b) for a, b in pairs]
+        texts = iter(self.text_pairs([p for p, s in zip(pairs, shares, strict=True) if s < 1]))
+        scores = []
+        for (a, b), share in zip(pairs, shares, strict=True):
+            as_texts = sum(text_parts(next(texts), self.text_settings)) if share < 1 else 0
+            as_phrases = share and score_of(
+                phrase_evidence(*self.phrases(a, b), self.phrase_settings)
+            )
+            scores.append((1 - share) * as_texts + share * as_phrases)
+        return scores
 
-    def phrase_parts(self, a: Text, b: Text) -> tuple[list[float], PhraseVectors, PhraseVectors]:
-        """What each of `PHRASE_PARTS` finds, and the two sides' vectors."""
-        x, y = self.lexicon.composer.pair(self.lexicon.phrase(a), self.lexicon.phrase(b))
-        pairings = None
-        if len(a.words) + len(b.words) > 2:
-            pairings = pairings_score(self.text_pairs([(a, b)])[0], self.text_settings)
-        return phrase_evidence(x, y, pairings, self.phrase_settings), x, y
+    def phrases(self, a: Text, b: Text) -> tuple[PhraseVectors, PhraseVectors]:
+        """Each side's vectors, in the senses that suit the other."""
+        return self.lexicon.composer.pair(self.lexicon.phrase(a), self.lexicon.phrase(b))
 
     def text_pairs(self, pairs: Sequence[tuple[Text, Text]]) -> list[TextPair]:
         """Each step is done for all pairs before the next, which keeps it in the CPU's cache."""
@@ -155,6 +156,10 @@ class Ssa(Measure):
             TextPair(self.store, *each, self.score_words)
             for each in zip(pairs, terms, synonyms, strict=True)
         ]
+
+    def _read(self, text: str, reader: Reader) -> Text:
+        names = self.lexicon.readers.get(reader.code)
+        return names.read(text, reader) if names else reader.read(text)
 
     def _negated(self, text: Text) -> bool:
         return len(text.spellings) > 1 and is_negated(text, self.store)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
 from ssa_core.linking.senses import WIKI_LINK, concept_of, entry_of, exact_entry
 from ssa_core.measures.reading import Reader, Text, checked_text
 from ssa_core.measures.ssa.settings import TextSettings
-from ssa_core.store.names import MAX_NAME_WORDS, Entry
+from ssa_core.store.names import MAX_NAME_WORDS, Entry, Route
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
 from ssa_core.text.phrases import grown_hash, word_hashes
@@ -86,6 +87,8 @@ class NameReader:
         size, words = len(text.spellings), text.words
         if size > 2 * MAX_NAME_WORDS or (size < 2 and (not words or words[0].frequency)):
             return None
+        if size > 3 and typed.isascii() and not self._begins(text.spellings[:3]):
+            return None
         entry = self.entry(" ".join(text.spellings))
         if entry and size > 1 and len(words) < 2:
             capitals = not typed.isupper() and typed.split()[-1][0].isupper()
@@ -113,12 +116,14 @@ class NameReader:
             phrase, stops = grown_hash(hashes[start]), []
             begins = start >= covered and find(phrase)[1]
             for last in range(start + 1, len(hashes)) if begins else ():
+                key = text.stems[last].removeprefix(self._prefix)
+                if key and not text.stems[start]:  # "the Beatles" is found without its article.
+                    break
                 before, phrase = phrase, grown_hash(hashes[last], phrase)
                 keyphraseness, begins = find(phrase)
-                key = text.stems[last].removeprefix(self._prefix)
                 if not keyphraseness and key and key != text.spellings[last]:
                     keyphraseness, _ = find(grown_hash(self._hashes(key), before))
-                if keyphraseness >= least and (text.stems[start] or not key):
+                if keyphraseness >= least:
                     stops.append(last + 1)
                 if not begins:
                     break
@@ -129,14 +134,20 @@ class NameReader:
                     yield start, stop, entry
                     break
 
+    def _begins(self, spellings: list[str]) -> bool:
+        """Whether a longer name begins so. Most sentences need no closer look."""
+        return self._find(grown_hash(chain.from_iterable(map(self._hashes, spellings))))[1]
+
     def _is_sure(self, entry: Entry) -> bool:
         return entry.keyphraseness >= SURE_KEYPHRASENESS and sum(entry.weights) >= SURE_LINKS
 
     def _says_more(self, entry: Entry, text: Text) -> bool:
-        """Whether a name means something else than its one content word does."""
+        """Whether a name means something else than its one content word is linked to."""
         spellings = [s for s, stem in zip(text.spellings, text.stems, strict=True) if stem]
         alone = self.entry(" ".join(spellings))
-        return not alone or alone.concepts[0] != entry.concepts[0]
+        return not (
+            alone and alone.routes[0] & Route.ANCHOR and alone.concepts[0] == entry.concepts[0]
+        )
 
 
 def _marked(typed: str, text: Text) -> Text:

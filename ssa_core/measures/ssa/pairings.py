@@ -103,6 +103,7 @@ def _other_senses(
     """
     first, second = pair.words
     shared = [s for s, word in first.items() if s in second and not isinstance(word, Name)]
+    shared = [stem for stem in shared if pair.terms[stem].links >= settings.sense_links]
     if not shared:
         return
     left, right = pair.within(cosines, shared)

@@ -15,13 +15,10 @@ from ssa_core.measures.reading import Text
 from ssa_core.measures.ssa.names import Name, Sentence
 from ssa_core.measures.ssa.senses import Senses
 from ssa_core.measures.ssa.settings import PhraseSettings
-from ssa_core.measures.ssa.texts import TEXT_PARTS
 from ssa_core.measures.vectors import dot, total, unit, unit_vector
 from ssa_core.store.concept_rows import Concepts
 from ssa_core.store.values import Profile, Word
 from ssa_core.store.word_vectors import WordVectors
-
-PHRASE_PARTS = (*TEXT_PARTS, "senses")  # Names and wording stay 0.
 
 Vector = NDArray[np.floating]
 
@@ -71,8 +68,11 @@ class Composer:
         """For each term, the place of the sense that suits a topic."""
         return [int(term.senses.odds(topic, self._settings.fit).argmax()) for term in phrase.terms]
 
-    def vectors(self, phrase: Phrase, chosen: Sequence[int]) -> PhraseVectors:
-        """A concept counts for more if it is often mentioned, and if its name has capitals."""
+    def vectors(self, phrase: Phrase, chosen: Sequence[int], smooth: bool = True) -> PhraseVectors:
+        """A concept counts for more if it is often mentioned, and if its name has capitals.
+
+        In a text, smoothing its topic is not worth the time.
+        """
         settings, literal = self._settings, self._literal(phrase, chosen)
         topic, profiles = literal * phrase.topic, [_scaled(phrase.concepts, literal)]
         senses: dict[int, float] = {}
@@ -86,7 +86,9 @@ class Composer:
             weight *= (1 + settings.capitals * own.capitals.item(place)) * (
                 settings.one_word if is_word else 1
             )
-            topic = topic + weight * settings.name_topic * self._topic(concept)
+            topic = topic + weight * settings.name_topic * (
+                self._topic(concept) if smooth else row.topic
+            )
             neighbors = Profile(row.neighbors, row.neighbor_weights)
             profiles.append(_scaled(neighbors, weight * settings.name_concepts))
         listed = sorted(senses)
@@ -120,37 +122,28 @@ class Composer:
         return unit_vector(row.topic + weight * unit_vector(row.neighbor_weights[best] @ theirs))
 
 
-def phrase_evidence(
-    x: PhraseVectors, y: PhraseVectors, pairings: float | None, weights: PhraseSettings
-) -> list[float]:
-    """What each of `PHRASE_PARTS` finds. If there are terms to pair, topic gives way to that."""
+def phrase_evidence(x: PhraseVectors, y: PhraseVectors, weights: PhraseSettings) -> list[float]:
+    """What concepts, topic and senses each find."""
     named = math.sqrt(dot(x.senses, y.concepts)) + math.sqrt(dot(y.senses, x.concepts))
-    topic = weights.topic * (1 if pairings is None else weights.topic_beside_pairings)
     return [
-        weights.pairings * (pairings or 0),
         weights.concepts * dot(x.concepts, y.concepts) ** weights.concepts_power,
-        topic * max(0.0, float(x.topic.dot(y.topic))),
-        0,
-        0,
+        weights.topic * max(0.0, float(x.topic.dot(y.topic))),
         weights.senses * (math.sqrt(dot(x.senses, y.senses)) + weights.named * named / 2),
     ]
 
 
-def are_short(a: Text, b: Text, settings: PhraseSettings) -> bool:
-    """Whether two texts are phrases. One that starts or ends with a stop word is a sentence.
+def share_by_form(a: Text, b: Text, settings: PhraseSettings) -> float:
+    """How far two texts are phrases: the less, the longer they are. A sentence is none.
 
-    Beside a name, it may have that stop word, or be longer.
+    Beside a name, a term with an article will do: "the moon".
     """
-    if max(len(a.words), len(b.words)) > settings.most_beside_name:
-        return False
-    shorter, longer = sorted(map(_size, (a, b)))
-    for name, other in (a, b), (b, a):
-        if len(name.words) == 1 and _size(name) <= 2 and isinstance(name.words[0], Name):
-            return longer <= (
-                settings.most_beside_name if _is_bare(other) else settings.most_words[0] + 1
-            )
-    fits = shorter <= settings.most_words[0] and longer <= settings.most_words[1]
-    return fits and _is_bare(a) and _is_bare(b)
+    if len(a.words) + len(b.words) >= settings.words[-1]:
+        return 0
+    terms = a.words + b.words
+    beside_name = len(a.words) == len(b.words) == 1 and any(isinstance(t, Name) for t in terms)
+    if not (beside_name or (_is_bare(a) and _is_bare(b))):
+        return 0
+    return float(np.interp(_size(a) + _size(b), settings.words, settings.shares))
 
 
 def _size(text: Text) -> int:

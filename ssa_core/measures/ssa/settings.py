@@ -24,15 +24,14 @@ FORMAT_1_WORDS = WordSettings(concepts=0.42, senses=2, named=0, topic=0.24, usag
 class PhraseSettings:
     """For two names or phrases, or one and a word."""
 
-    most_words: tuple[int, int] = (3, 6)  # of the shorter and of the longer; a name counts as one
-    most_beside_name: int = 10  # words of a phrase whose other side is one name
+    # The share of this comparison in the score, against that of texts, by the words of both sides.
+    words: tuple[float, ...] = (2, 5, 10)
+    shares: tuple[float, ...] = (1, 0.9, 0)
     concepts: float = 0.58
     concepts_power: float = 0.6  # of their cosine
     senses: float = 0.8
     named: float = 1.3
     topic: float = 1.6
-    pairings: float = 0.3  # where a side has several terms,
-    topic_beside_pairings: float = 0.85  # and what is then left of the topic's weight
     fit: float = 6.0  # how much the other side's topic counts in the choice of a sense
     name_topic: float = 1.2  # a concept's topic, beside 1 for that of its name's words,
     name_concepts: float = 1.5  # and its neighbours, beside 1 for their profiles
@@ -52,24 +51,25 @@ class TextSettings:
     """For two texts."""
 
     concepts: float = 0.6  # against topic, in the cosine of two words or of two whole texts
-    match_power: float = 0.85
+    match_power: float = 0.8
     hubness_power: float = 1.0
     idf_power: float = 1.0
     number: float = 1.5  # A number tells more than its idf says, and matches only itself.
-    smoothing: float = 1.3  # unmatched weight that each text starts with: few words prove little
+    smoothing: float = 1.0  # unmatched weight that each text starts with: few words prove little
     wording: float = 0.45  # the most that the very same words count for,
     wording_words: float = 26  # and the length by which their share grows
     least_whole: float = 0.1  # the share of comparing texts whole,
     whole_words: tuple[float, float] = (10, 40)  # and the lengths between which it grows to all
     keyphraseness: float = 0.04  # Several words are one term if they are linked so often,
-    links: float = 8  # and so many times.
+    links: float = 10  # and so many times.
     name_power: float = 1.2  # A name weighs this norm of its words' weights.
     name_hubness: float = 0.33  # A name has none of its own.
     other_sense: float = 0.9  # what a word loses of its match with itself in another sense,
     sense_gap: tuple[float, float] = (0.3, 0.55)  # as the evidence for that grows between these
+    sense_links: float = 15  # Only a word that editors link so often names things, as a noun does.
     cue_cosine: float = 0.08  # with the word, of one that may tell its sense
     cue_match: float = 0.25  # A word that the other text matches so well tells of no other sense.
     conflict: float = 0.08  # what is lost if one text alone is negated, and again if numbers clash
 
 
-FORMAT_1_TEXTS = TextSettings(match_power=0.8, smoothing=1, other_sense=0)
+FORMAT_1_TEXTS = TextSettings(other_sense=0)

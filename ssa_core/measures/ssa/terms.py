@@ -27,6 +27,7 @@ class Term(NamedTuple):
     weight: float
     concept: int | None  # that it clearly names
     senses: Sequence[int]  # all that it may name
+    links: float  # to them
     hub_scaling: float  # of its cosines; above 1 for a word with few close neighbours
     concepts: Packed
     scale: float  # what gives the concepts length 1
@@ -60,6 +61,7 @@ def term_of(
         weight,
         entry.concepts[0] if entry and is_clear else None,
         entry.concepts if entry else (),
+        sum(entry.weights) if entry else 0,
         (NEUTRAL_HUBNESS / vectors.hubness) ** settings.hubness_power,
         pack(vectors.concepts),
         vectors.scales[0],

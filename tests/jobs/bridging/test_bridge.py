@@ -42,7 +42,7 @@ def test_a_bridge_has_nothing_to_tune(bridged, capsys):
 
 
 def test_neighbors_suggest_translations(bridged):
-    words = [word for word, _ in bridged.neighbors("piano", 3)]
+    words = [word for word, _ in bridged.neighbors("piano", 2)]
     assert foreign("piano") in words
     assert {foreign(word)[:4] for word in words} < {w[:4] for w in TOPICS["Music"].split()}
 

@@ -10,7 +10,7 @@ from tests.support.wikis import TOPICS
 @pytest.fixture(scope="module")
 def index(model):
     rng, topics = random.Random(0), [words.split() for words in TOPICS.values()]
-    texts = [" ".join(rng.sample(rng.choice(topics), 4)) for _ in range(5 * SHORTLIST)]
+    texts = [" ".join(rng.sample(rng.choice(topics), 4)) + "." for _ in range(5 * SHORTLIST)]
     return Index.of(model, [*texts, "", "zzyzx"])
 
 

@@ -29,7 +29,9 @@ def test_the_manual_describes_each_table():
 def test_info_lists_the_tables(model, capsys):
     assert main(["info", "--json", "--model", str(model.path)]) == 0
     listed = json.loads(capsys.readouterr().out)["tables"]
-    assert [*listed] == [name for name, table in TABLES.items() if not table.optional]
+    assert [*listed] == [
+        name for name, table in TABLES.items() if not (table.optional or table.until)
+    ]
     files = model.path.glob("*/ssa/**/*")
     assert listed["ssa"]["bytes"] + 8 == sum(
         path.stat().st_size for path in files if path.is_file()
@@ -47,8 +49,8 @@ def test_a_bridge_copies_or_leaves_out_what_is_declared(bridge, lexicon_file, mo
 def test_no_model_is_written_or_opened_without_a_table(model, tmp_path):
     with pytest.raises(ValueError, match="is missing"):
         ModelWriter(tmp_path, 1).finish()
-    fewer = {name: info for name, info in model.manifest.tables.items() if name != "phrases"}
-    with pytest.raises(ssa_core.ModelError, match="'phrases' is missing"):
+    fewer = {name: info for name, info in model.manifest.tables.items() if name != "names"}
+    with pytest.raises(ssa_core.ModelError, match="'names' is missing"):
         ssa_core.load(changed(model, tmp_path, fewer))
 
 

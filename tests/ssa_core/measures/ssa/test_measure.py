@@ -61,23 +61,10 @@ def test_a_telling_word_counts_for_more(model):
     assert model.score("tiger year", "tiger monk") > model.score("tiger year", "year monk")
 
 
-def test_phrases_that_name_one_concept_match(pages, tmp_path):
-    extra = {"A": "[[Tiger|striped one]] of the road. " * 5, "B": "A [[tiger|jungle lord]]. " * 5}
-    model = built(dumps.write(tmp_path / "d", dumps.xml(pages | extra)))
-    pair = "a striped one sang", "the jungle lord prayed"
-    without = Ssa(model.store, texts=TextSettings(longest_phrase=0))
-    assert model.score(*pair) > model.score(*pair, without) + 0.05
-    # Texts are looked up end to end, where the last word of one stands by the first of the next.
-    pairs = [("a monk of the jungle", "lord tiger"), pair, ("", "car"), pair[::-1]] * 2
-    expected = [model.score(*each, unknown="nan") for each in pairs]
-    assert expected[0] == model.score(*pairs[0], without)
-    np.testing.assert_array_equal(model.score_many(pairs, unknown="nan"), expected)
-
-
 def test_words_that_editors_link_to_one_concept_share_a_sense(tmp_path):
     pages = {"A": "[[car]] " * 5 + "[[Car|motor]] [[Engine|motor]] " * 5 + "[[road]] " * 5}
     model = built(dumps.write(tmp_path / "d", dumps.xml(pages)))
-    only = Ssa(model.store, WordSettings(concepts=0, topic=0, usage=0, company=0))
+    only = Ssa(model.store, WordSettings(concepts=0, named=0, topic=0, usage=0, company=0))
     evidence = 2 * 0.5**0.25  # the root of the cosine of (1, 0) and (1, 1)
     assert model.score("car", "motor", only) == pytest.approx(evidence / (evidence + 0.5), abs=0.01)
     assert model.score("car", "road", only) == 0

@@ -21,7 +21,7 @@ def test_row_dots(rows):
     padded = np.array(cells, np.uint32).reshape(len(rows), width, 2)
     firsts, seconds = np.indices((len(rows), len(rows))).reshape(2, -1)
     keys = row_keys(Profile(padded[..., 0], padded[..., 1].astype(np.uint8)))
-    found = row_dots(keys, firsts, seconds)
+    found = row_dots(keys[firsts], keys[seconds])
     assert found.tolist() == products(rows).ravel().tolist()
 
 
