@@ -80,7 +80,7 @@ class Ssa(Measure):
     def phrase_share(self, a: Text, b: Text) -> float:
         """The share of a pair's score that comes from comparing the two as phrases.
 
-        Numbers on both sides, or a shared unknown word, are evidence that only the comparison of texts weighs.
+        Only the comparison of texts weighs numbers on both sides, or a shared unknown word.
         """
         share = share_by_form(a, b, self.phrase_settings) if self.store.names else 0
         if not share or self._negated(a) != self._negated(b):
