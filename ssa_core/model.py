@@ -232,10 +232,10 @@ class Model:
             raise TypeError("texts must be a list of texts, not one str")
         return [*self._linker(language).finder.find(texts, checked_threshold(threshold))]
 
-    def article_url(self, title: str) -> str | None:
+    def article_url(self, title: str | None) -> str | None:
         """The address of a concept's article, if the model's wiki is on the web."""
         start = self.manifest.article_url
-        if not start.startswith(("https://", "http://")):
+        if title is None or not start.startswith(("https://", "http://")):
             return None
         if base := self.manifest.base:  # A document's title is no article of the base's wiki.
             concept = concept_of(self.store, self.manifest.language.code, title)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ssa_core.store.arrays import ends_of
 from ssa_core.store.concept_rows import ROW_TYPES, ROWS_PER_KEY, ConceptRows
-from ssa_core.store.names import MOST_SENSES, NAME_TYPES, NAMES_PER_KEY, NameRows, Route, key_of
+from ssa_core.store.names import MOST_SENSES, NAME_TYPES, NameRows, Route, key_of
 
 from .arrays import Ints
 
@@ -25,9 +25,9 @@ def joined(runs: Sequence[Rows]) -> Rows:
     return type(runs[0])(*map(np.concatenate, zip(*runs, strict=True)))
 
 
-def name_records(runs: Iterable[NameRows], names: int) -> Iterator[tuple[int, NameRows]]:
-    """Each key with its value, from runs in the order of their hashes, of about so many names."""
-    keys, key, waiting = names // NAMES_PER_KEY + 1, 0, NO_NAMES
+def name_records(runs: Iterable[NameRows], keys: int) -> Iterator[tuple[int, NameRows]]:
+    """Each of so many keys with its value, from runs in the order of their hashes."""
+    key, waiting = 0, NO_NAMES
     for run in runs:
         waiting = joined([waiting, run])
         while len(waiting.keys) and key < key_of(int(waiting.keys[-1]), keys):

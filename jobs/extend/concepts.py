@@ -7,7 +7,7 @@ import numpy as np
 
 from ssa_core.store.codecs import NumberMap
 from ssa_core.store.concept_rows import ConceptRows
-from ssa_core.store.names import NameRows, key_of
+from ssa_core.store.names import NameRows
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import CONCEPT_ROWS, CONCEPTS, NAMES, PAGE_IDS, PAGES, TITLES_PER_KEY
 from ssa_core.store.writer import ModelWriter
@@ -53,9 +53,7 @@ def _names(own: Store, base: Store, numbering: Numbering) -> Iterator[tuple[int,
     added = np.full(len(numbering.concepts), -1)
     added[numbering.added] = numbering.concepts[numbering.added]
     new = name_runs.united([name_runs.renumbered(rows, added) for _, rows in own.items(NAMES)])
-    keys = key_of(new.keys, len(base.tables[NAMES.name]))
+    count = len(base.tables[NAMES.name])
+    by_key = dict(name_runs.name_records([new], count))
     for key, rows in base.items(NAMES):
-        chosen = keys == key
-        senses = chosen.repeat(new.senses())
-        some = NameRows._make([*(a[chosen] for a in new[:3]), *(a[senses] for a in new[3:])])
-        yield key, name_runs.united([rows, some]) if chosen.any() else rows
+        yield key, name_runs.united([rows, by_key[key]]) if len(by_key[key].keys) else rows

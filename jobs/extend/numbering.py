@@ -27,7 +27,8 @@ class Numbering:
             keys = word.stem, *base.stems([word.stem])
             key = next((key for key in keys if base.word(key).frequency), word.stem)
             self.keys[word.stem] = key
-            self.words.setdefault(key, word)
+            first = self.words.get(key, word._replace(frequency=0))  # The commonest gives the rest.
+            self.words[key] = first._replace(frequency=first.frequency + word.frequency)
         self.ranks = np.array([base.rank(self.keys[stem]) for stem in own.context_stems], int)
 
 

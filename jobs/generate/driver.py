@@ -10,7 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ssa_core.store.manifest import Manifest
-from ssa_core.store.tables import CONTEXT_TOPICS, NAMES
+from ssa_core.store.tables import CONTEXT_TOPICS
 from ssa_core.store.writer import ModelWriter, tables_folder_name
 
 from ..corpus.arrays import Floats
@@ -107,7 +107,7 @@ def _write_names(
     """The tables of names, concepts and the forms of words."""
     folder, words = parsed.folder, engine.work.output(counted.folder / CHOSEN_WORDS)
     phrases = len(Phrases.open(Phrases.path(folder)).keys)
-    name_tables.write_names(writer, NAMES, generated.values("names"), phrases)
+    name_tables.write_names(writer, generated.values("names"), phrases)
     rows = name_tables.all_partitions(generated.values("rows"), parsed.result.concepts)
     name_tables.write_concept_rows(writer, rows)
     name_tables.write_titles(writer, ConceptNames.open(ConceptNames.path(folder)))

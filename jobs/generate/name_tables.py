@@ -8,16 +8,16 @@ import numpy as np
 from ssa_core.store.codecs import NumberMap
 from ssa_core.store.concept_rows import ConceptRows
 from ssa_core.store.dbm import fingerprint
-from ssa_core.store.names import NameRows
+from ssa_core.store.names import NAMES_PER_KEY, NameRows
 from ssa_core.store.tables import (
     ALIASES,
     CONCEPT_ROWS,
     CONCEPTS,
+    NAMES,
     PAGE_IDS,
     PAGES,
     TITLES_PER_KEY,
     Record,
-    Table,
 )
 from ssa_core.store.writer import ModelWriter
 
@@ -27,15 +27,10 @@ from ..corpus.name_runs import blank_rows, name_records, row_records
 from ..corpus.titles import ConceptNames, Titles
 
 
-def write_names(
-    writer: ModelWriter,
-    table: Table[int, NameRows, Iterable[NameRows]],
-    runs: Iterable[NameRows],
-    names: int,
-) -> None:
+def write_names(writer: ModelWriter, runs: Iterable[NameRows], names: int) -> None:
     """From runs in the order of their hashes, of about so many names in all."""
-    records = (table.records([key], [rows])[0] for key, rows in name_records(runs, names))
-    writer.write_spooled(table, records)
+    records = name_records(runs, names // NAMES_PER_KEY + 1)
+    writer.write_spooled(NAMES, (NAMES.records([key], [rows])[0] for key, rows in records))
 
 
 def write_concept_rows(writer: ModelWriter, runs: Iterable[ConceptRows]) -> None:

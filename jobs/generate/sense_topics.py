@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from ssa_core.linking.senses import HALF_TRUSTED_MENTIONS
 from ssa_core.store.arrays import ends_of
 from ssa_core.store.concept_rows import Concepts, ContextTopics
 from ssa_core.store.names import Names
@@ -14,7 +13,8 @@ from ssa_core.store.writer import ModelWriter
 
 from ..corpus.arrays import Floats, Keys, unit_rows
 
-MOST_SENSES, LEAST_SHARE = 4, 0.05
+SENSES_ADDED, LEAST_SHARE = 4, 0.05
+HALF_WEIGHT_MENTIONS = 3  # A concept's topic counts half if it comes from so many.
 
 
 class SenseTopics:
@@ -31,12 +31,12 @@ class SenseTopics:
         owners, shares, rows = [], [], []
         for word, entry in enumerate(map(self._names.get, words.tolist())):
             total = sum(entry.weights) if entry else 0
-            for concept, weight in [*zip(*entry[1:3], strict=True)][:MOST_SENSES] if entry else ():
+            for concept, weight in [*zip(*entry[1:3], strict=True)][:SENSES_ADDED] if entry else ():
                 if weight >= LEAST_SHARE * total:
                     rows.append(row := self._concepts.row(concept))
                     owners.append(word)
                     shares.append(
-                        weight / total * row.mentions / (row.mentions + HALF_TRUSTED_MENTIONS)
+                        weight / total * row.mentions / (row.mentions + HALF_WEIGHT_MENTIONS)
                     )
         if not rows:
             return np.zeros((len(words), self._topics.shape[1]), np.float32)

@@ -59,6 +59,9 @@ class ArticleCollector:
             self.tally.pages += reason != CUT_OFF
             return
         self.tally.pages += 1
+        # A document is not the base model's concept of the same name. A wiki's page may be.
+        if self._linker and not site.language and self._linker.has_title(page.title):
+            page = page._replace(title=f"{page.title} (document)")
         linked_as = self._reader.linked_as(page.title)
         if isinstance(page, Redirect):
             self.tally.redirects += 1

@@ -1,8 +1,8 @@
 """Find the concepts that texts mention.
 
-Give a text in quotes, or collections as `ssa search` reads them; - is standard input. Each document
-becomes a line of JSON with its title, its text and its mentions. Offsets count the characters of
-that text, from 0.
+Give texts in quotes, or collections as `ssa search` reads them: a text file, or - for standard
+input, has a document on each line. Each document becomes a line of JSON with its title, its text
+and its mentions. Offsets count the characters of that text, from 0.
 
 examples:
   ssa link "Jobs founded Apple in Cupertino." --model models/en
@@ -92,10 +92,11 @@ def _documents(options: Namespace) -> Iterator[tuple[Document, list[Span] | None
     if options.spans_field:
         for name in inputs:
             yield from read_spanned(Path(name), options.spans_field, layout.encoding)
-    elif len(inputs) == 1 and not _is_file(inputs[0]):
-        yield Document("text", inputs[0].encode(errors="replace").decode()), options.spans
-    elif options.spans:
+    elif options.spans and (inputs[1:] or _is_file(inputs[0])):
         raise UsageError("--spans is for one text in quotes: for a file, use --spans-field")
+    elif not any(map(_is_file, inputs)) and all(" " in text for text in inputs[1:] and inputs):
+        for text in inputs:
+            yield Document("text", text.encode(errors="replace").decode()), options.spans
     elif texts := [name for name in inputs if not _is_file(name)]:
         raise UsageError(f"there is no file {texts[0]!r}: put a text of several words in quotes")
     else:
@@ -117,7 +118,7 @@ def _check_outputs(options: Namespace) -> None:
 
 def _record(model: Model, text: str, mention: Mention) -> dict[str, object]:
     start, end, title, score = mention
-    about = {"title": title, "score": round(score, 4), "url": title and model.article_url(title)}
+    about = {"title": title, "score": round(score, 4), "url": model.article_url(title)}
     return {"start": start, "end": end, "text": text[start:end], **about}
 
 

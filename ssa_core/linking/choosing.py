@@ -7,7 +7,7 @@ import numpy as np
 
 from ssa_core.linking.context import Context, Floats, Ints, coherence
 from ssa_core.linking.settings import SenseWeights
-from ssa_core.linking.spotting import Candidates, Name, Written
+from ssa_core.linking.spotting import Candidates, NameKey, Written
 from ssa_core.store.arrays import ranges
 
 # The first features of a sense that only a longer name of the text suggests.
@@ -40,13 +40,13 @@ class Passage(NamedTuple):
     ranks: Ints  # of each word among the context words, or -1
     starts: Ints
     stops: Ints
-    names: Sequence[Name]
+    names: Sequence[NameKey]
     beliefs: Floats  # that each is a mention at all
 
 
 def choices(
     passage: Passage,
-    candidates: Mapping[Name, Candidates],
+    candidates: Mapping[NameKey, Candidates],
     longer: Mapping[int, Mapping[int, int]],
     context: Context,
     weights: Floats,
@@ -54,7 +54,7 @@ def choices(
     """What does not depend on a mention's place is worked out once for each distinct name."""
     numbers = {name: number for number, name in enumerate(dict.fromkeys(passage.names))}
     listed = [
-        _senses(candidates[n], {} if n[2] == Written.LOWER else longer.get(n[0], {}))
+        _senses(candidates[n], {} if n.written == Written.LOWER else longer.get(n.words, {}))
         for n in numbers
     ]
     sizes = np.array([*map(len, listed)])
@@ -65,7 +65,9 @@ def choices(
     # A name is the same in any case, and believed as much as its likeliest mention.
     name_of, believed = np.array([*map(numbers.get, passage.names)]), np.zeros(len(numbers))
     np.maximum.at(believed, name_of, passage.beliefs)
-    _, groups = np.unique(np.array([name[1] for name in numbers], np.uint64), return_inverse=True)
+    _, groups = np.unique(
+        np.array([name.lemma for name in numbers], np.uint64), return_inverse=True
+    )
     priors = _softmax(alone @ np.append(weights[:_OWN], weights[-_SHORT:]), firsts)
     beliefs = priors * believed.repeat(sizes)
     links = coherence(senses, np.array(concepts), groups.repeat(sizes), beliefs)

@@ -9,16 +9,15 @@ from ssa_core.linking.choosing import CONTEXT_FEATURES, Choices, Passage, choice
 from ssa_core.linking.context import Context, Floats, Ints
 from ssa_core.linking.lookup import NameFinder
 from ssa_core.linking.mentions import Mention, checked_text, outside, wiki_links
-from ssa_core.linking.senses import names_of
+from ssa_core.linking.senses import concept_of
 from ssa_core.linking.settings import (
     DEFAULT_THRESHOLD,
     ConfidenceWeights,
-    MentionWeights,
     SenseWeights,
 )
 from ssa_core.linking.short_names import in_unknown_names, longer_names, with_short_names
 from ssa_core.linking.spans import checked_spans, name_of
-from ssa_core.linking.spotting import NO_NAME, Name, Run, Spotter, Written, exact_name, probability
+from ssa_core.linking.spotting import NO_NAME, NameKey, Run, Spotter, Written, probability
 from ssa_core.linking.tokens import WordReader, Words
 from ssa_core.store.reader import Store
 
@@ -30,9 +29,9 @@ class Linker:
     """Of one language of a model. Threads can share one."""
 
     def __init__(self, store: Store, code: str) -> None:
-        self._spotter = Spotter(names_of(store, code), MentionWeights())
+        self._spotter = Spotter(store, code)
         self._store, self._code, self._reader = store, code, WordReader(store, code)
-        self._context, self._title = Context(store.concepts), lru_cache(1 << 16)(store.title)
+        self._context, self._title = Context(store.concepts), self._spotter.title
         self.finder = NameFinder(store, code, self._reader, self._spotter)
         self.sense_weights, self.confidence_weights = map(
             np.array, (SenseWeights(), ConfidenceWeights())
@@ -51,7 +50,7 @@ class Linker:
                 score,
             )
             for run, concept, score in zip(runs, concepts, scores, strict=True)
-            if score >= threshold and run.name[0]
+            if score >= threshold and run.name.words and concept >= 0
         ]
         return sorted([*(mention for mention in found if mention.start < mention.end), *exact])
 
@@ -70,6 +69,10 @@ class Linker:
             mentions.append(Mention(start, end, title, score if concept >= 0 else 0.0))
         return mentions
 
+    def has_title(self, title: str) -> bool:
+        """Whether `[[title]]` names a concept."""
+        return concept_of(self._store, self._code, title) is not None
+
     def read(self, text: str) -> tuple[Words, list[Run], list[Mention]]:
         """A text's words, the runs that may be mentions, and the mentions that are wiki links."""
         words = self._reader.read([text])
@@ -81,7 +84,9 @@ class Linker:
         if exact := [mention for mention, _ in links]:
             places = [(words.starts[run.first], words.ends[run.stop - 1]) for run in runs]
             runs = outside(exact, runs, places)
-            runs += [_run(words, *link[:2], exact_name(concept)) for link, concept in links]
+            runs += [
+                _run(words, *link[:2], NO_NAME._replace(concept=concept)) for link, concept in links
+            ]
         return words, runs, exact
 
     def read_spans(
@@ -95,7 +100,7 @@ class Linker:
             run = _run(words, start, end, NO_NAME)
             own = slice(run.first, run.stop)
             lower = words.cased[own].any() and not words.capitals[own].any()
-            written = Written.CAPITAL if words.clear[own].any() else Written(int(lower))
+            written = Written.CAPITAL if words.marked[own].any() else Written(int(lower))
             name, whole = names(text[start:end], written)
             given.append((len(runs), 1.0 if whole else PART_CONFIDENCE))
             runs.append(run._replace(name=name))
@@ -112,7 +117,7 @@ class Linker:
         usable = np.array(
             [
                 bool(candidates[r.name].concepts)
-                or (r.name[2] != Written.LOWER and r.name[0] in longer)
+                or (r.name.written != Written.LOWER and r.name.words in longer)
                 for r in runs
             ],
             bool,
@@ -135,32 +140,32 @@ class Linker:
 
     def weigh(self, text: str, words: Words, runs: list[Run]) -> tuple[list[int], Floats]:
         """Each run's concept or -1, and a row of its features for `ConfidenceWeights`."""
-        concepts, features = (
-            np.full(len(runs), -1),
-            np.zeros((len(runs), len(ConfidenceWeights._fields))),
-        )
+        concepts, (sense, fit) = np.full(len(runs), -1), np.zeros((2, len(runs)))
         for chosen, senses in self.passages(text, words, runs):
             probabilities = senses.probabilities(self.sense_weights)
             best = senses.best(probabilities)
-            fit = senses.features[best, CONTEXT_FEATURES] @ self.sense_weights[CONTEXT_FEATURES]
-            concepts[chosen], features[chosen, 2], features[chosen, 3] = (
-                senses.concepts[best],
-                np.log(probabilities[best]),
-                fit,
+            concepts[chosen], sense[chosen] = senses.concepts[best], np.log(probabilities[best])
+            fit[chosen] = (
+                senses.features[best, CONTEXT_FEATURES] @ self.sense_weights[CONTEXT_FEATURES]
             )
-        edges = (np.array([run[n] for run in runs], np.int64) for n in (0, 1))
+        edges = np.array([(run.first, run.stop) for run in runs], np.int64).reshape(-1, 2).T
         unknown = in_unknown_names(words, *edges)
-        features[:, 0], features[:, 1] = 1, [run.odds for run in runs]
-        features[:, 4] = [run.name[0] in unknown for run in runs]
-        return concepts.tolist(), features
+        columns = {
+            "bias": np.ones(len(runs)),
+            "mention": [run.odds for run in runs],
+            "sense": sense,
+            "fit": fit,
+            "unknown_name": [run.name.words in unknown for run in runs],
+        }
+        return concepts.tolist(), np.array([columns[name] for name in ConfidenceWeights._fields]).T
 
-    def _name_of_span(self, span: str, written: Written) -> tuple[Name, bool]:
+    def _name_of_span(self, span: str, written: Written) -> tuple[NameKey, bool]:
         for link, concept in wiki_links(self._store, self._code, span):
             if link[:2] == (0, len(span)):
-                return exact_name(concept), True
+                return NO_NAME._replace(concept=concept), True
         return name_of(span, written, self._reader, self._spotter)
 
 
-def _run(words: Words, start: int, end: int, name: Name) -> Run:
+def _run(words: Words, start: int, end: int, name: NameKey) -> Run:
     first, stop = int(words.ends.searchsorted(start, "right")), int(words.starts.searchsorted(end))
     return Run(first, max(first, stop), name, 9.0)

@@ -1,7 +1,6 @@
 """The names in many texts at once, each in its commonest sense. No context is weighed."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -22,7 +21,6 @@ class NameFinder:
 
     def __init__(self, store: Store, code: str, reader: WordReader, spotter: Spotter) -> None:
         self._store, self._code, self._reader, self._spotter = store, code, reader, spotter
-        self._title = lru_cache(1 << 16)(store.title)
 
     def find(self, texts: Iterable[str], threshold: float) -> Iterator[list[Mention]]:
         """Each text's mentions with at least that confidence, in order."""
@@ -40,7 +38,7 @@ class NameFinder:
         scores = probability(odds + weights.fit * USUAL_FIT)
         starts, ends = words.starts[spots.starts], words.ends[spots.stops - 1]
         kept = np.flatnonzero((scores >= threshold) & (starts < ends))
-        titles = [self._title(senses[n].concepts[0]) for n in kept.tolist()]
+        titles = [self._spotter.title(senses[n].concepts[0]) for n in kept.tolist()]
         places = starts[kept].tolist(), ends[kept].tolist()
         found = [*map(Mention, *places, titles, scores[kept].tolist())]
         edges = words.texts[spots.starts[kept]].searchsorted(range(len(texts) + 1)).tolist()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from ssa_core.errors import UsageError
-from ssa_core.linking.senses import WIKI_LINK, concept_of
+from ssa_core.linking.senses import linked_concepts
 from ssa_core.linking.settings import DEFAULT_THRESHOLD
 from ssa_core.store.reader import Store
 
@@ -26,8 +26,8 @@ class Mention(NamedTuple):
 
 def wiki_links(store: Store, code: str, text: str) -> list[tuple[Mention, int]]:
     """Each `[[Title]]` that names a concept, with that concept."""
-    found = ((link, concept_of(store, code, link[1])) for link in WIKI_LINK.finditer(text))
-    return [(Mention(*link.span(), store.title(c), 1.0), c) for link, c in found if c is not None]
+    found = linked_concepts(store, code, text)
+    return [(Mention(*link.span(), store.title(c), 1.0), c) for link, c in found]
 
 
 def outside(links: list[Mention], items: list[Item], places: Sequence[Sequence[int]]) -> list[Item]:

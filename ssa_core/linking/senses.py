@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ssa_core.errors import ModelError
@@ -10,7 +11,6 @@ from ssa_core.store.reader import Store
 from ssa_core.text.phrases import phrase_hash
 from ssa_core.text.words import can_normalize, without_accents
 
-HALF_TRUSTED_MENTIONS = 3  # A concept's row counts half if it comes from so many.
 SINGULAR_WEIGHT = 0.15  # of the links of "engineer", among the senses of "engineers"
 PRESUMED_LOWER = 0.3  # the share of a sense's links with no capital, until links tell
 
@@ -18,7 +18,7 @@ _ANCHOR = int(Route.ANCHOR)
 
 # A title, any section, and any label.
 WIKI_LINK = re.compile(
-    r"\[\[([^\[\]|#\n]{1,300}+)(?:#[^\[\]|\n]{0,300}+)?(?:\|[^\[\]\n]{0,300}+)?\]\]"
+    r"\[\[([^\[\]|#\n]{1,300}+)(#[^\[\]|\n]{0,300}+)?(?:\|[^\[\]\n]{0,300}+)?\]\]"
 )
 
 
@@ -90,6 +90,15 @@ def concept_of(store: Store, code: str, title: str) -> int | None:
     return None
 
 
+def linked_concepts(store: Store, code: str, text: str) -> Iterator[tuple[re.Match[str], int]]:
+    """Each wiki link of a text that names a concept. A document's title may have a "#"."""
+    for link in WIKI_LINK.finditer(text):
+        titles = dict.fromkeys([link[1] + (link[2] or ""), link[1]])
+        found = (concept_of(store, code, title) for title in titles)
+        if (concept := next((c for c in found if c is not None), None)) is not None:
+            yield link, concept
+
+
 def exact_entry(concept: int) -> Entry:
     """That of a wiki link."""
     return Entry(1.0, [concept], [1.0], [0], [Route.TITLE])
@@ -97,7 +106,7 @@ def exact_entry(concept: int) -> Entry:
 
 def whole_name(store: Store, code: str, text: str, spellings: list[str]) -> Entry | None:
     """The senses of a text as one name or one wiki link. `spellings` are its folded words."""
-    link = WIKI_LINK.fullmatch(text.strip())
-    if link and (concept := concept_of(store, code, link[1])) is not None:
-        return exact_entry(concept)
+    for link, concept in linked_concepts(store, code, text):
+        if link[0] == text.strip():
+            return exact_entry(concept)
     return entry_of(store, code, " ".join(spellings).split())

@@ -4,7 +4,7 @@ from bisect import bisect
 
 import numpy as np
 
-from ssa_core.linking.spotting import Ints, Run, Spotter, Written, beside_capital
+from ssa_core.linking.spotting import Ints, NameKey, Run, Spotter, Written, beside_capital
 from ssa_core.linking.tokens import CONTENT, Words
 from ssa_core.store.dbm import fingerprint
 
@@ -26,7 +26,7 @@ def with_short_names(text: str, words: Words, runs: list[Run], spotter: Spotter)
     firsts = sorted(by_start)
     for n in places[~beside_capital(words, places, places + 1)].tolist():
         before = by_start[firsts[max(0, bisect(firsts, n) - 1)]]
-        name = words.hashes.item(n), words.lemmas.item(n), int(Written.CAPITAL)
+        name = NameKey(words.hashes.item(n), words.lemmas.item(n), int(Written.CAPITAL))
         if before[:2] == (n, n + 1):
             by_start[n] = before._replace(odds=max(before.odds, before.odds / 2 + SHORT_NAME_ODDS))
         elif not before.first <= n < before.stop and not spotter.candidates(name).concepts:
@@ -42,7 +42,7 @@ def longer_names(
         run.name: run
         for run in runs
         if run.stop - run.first > 1
-        and run.name[2] == Written.CAPITAL
+        and (run.name.written == Written.CAPITAL or run.name.concept >= 0)
         and run.odds > LEAST_LONGER_ODDS
     }
     mentions = [
@@ -55,7 +55,7 @@ def longer_names(
             senses.setdefault(concept, how)
 
     for start, stop, concept in mentions:
-        named = [n for n in range(start, stop) if words.capitals[n]]
+        named = [n for n in range(start, stop) if words.capitals[n] and words.kinds[n] == CONTENT]
         person = len(named) == stop - start <= MOST_PERSON_WORDS and words.adjacent[stop - 1]
         for n in named if named[1:] else ():
             add(
@@ -70,7 +70,7 @@ def longer_names(
 def in_unknown_names(words: Words, starts: Ints, stops: Ints) -> set[int]:
     """The last words of two capitalized ones that no mention joins. The model lacks such a name."""
     named = words.capitals & (words.kinds == CONTENT)
-    second = named & np.roll(named & words.clear, 1) & words.adjacent
+    second = named & np.roll(named & words.marked, 1) & words.adjacent
     second[stops[stops - starts > 1] - 1] = False
     second &= ~np.roll(named & words.adjacent, -1)
     return set(words.hashes[second].tolist())

@@ -6,7 +6,7 @@ from operator import index
 import numpy as np
 
 from ssa_core.errors import UsageError
-from ssa_core.linking.spotting import NO_NAME, Name, Spotter, Written
+from ssa_core.linking.spotting import NO_NAME, NameKey, Spotter, Written
 from ssa_core.linking.tokens import STOP_WORD, WordReader, Words
 from ssa_core.store.names import MAX_NAME_WORDS
 from ssa_core.text.phrases import grown_hash
@@ -33,7 +33,9 @@ def checked_spans(spans: Iterable[tuple[int, int]], length: int) -> list[tuple[i
     return checked
 
 
-def name_of(span: str, written: Written, reader: WordReader, spotter: Spotter) -> tuple[Name, bool]:
+def name_of(
+    span: str, written: Written, reader: WordReader, spotter: Spotter
+) -> tuple[NameKey, bool]:
     """The span's own name, or else a shorter one that it holds; and whether it is its own."""
     if len(span) <= LONGEST_SPAN:
         for text in dict.fromkeys([span, without_accents(span)]):
@@ -73,6 +75,6 @@ def _readings(words: Words, written: Written) -> Iterator[list[int]]:
         )
 
 
-def _name(words: Words, chosen: list[int], written: Written) -> Name:
+def _name(words: Words, chosen: list[int], written: Written) -> NameKey:
     hashes, lemmas = words.hashes[chosen].tolist(), words.lemmas[chosen].tolist()
-    return grown_hash(hashes), grown_hash([*hashes[:-1], *lemmas[-1:]]), int(written)
+    return NameKey(grown_hash(hashes), grown_hash([*hashes[:-1], *lemmas[-1:]]), int(written))

@@ -9,14 +9,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.linking.senses import lower_share, with_singular
+from ssa_core.linking.senses import lower_share, names_of, with_singular
 from ssa_core.linking.settings import MentionWeights
 from ssa_core.linking.tokens import CONTENT, STOP_WORD, Words
-from ssa_core.store.names import MAX_NAME_WORDS, Names, Route
+from ssa_core.store.names import MAX_NAME_WORDS, Route
+from ssa_core.store.reader import Store
 from ssa_core.text.phrases import MULTIPLIER
 
 MOST_CANDIDATES = 12
 LEAST_KEYPHRASENESS = 0.001  # of a name with no capital
+STOP_KEYPHRASENESS = 0.05  # at least, of stop words in capitals
 LEAST_ODDS = -4.0  # A less likely mention is not worth a look at its context.
 WORD_BONUS = 1.5  # in log odds, for each word of a mention that competes with shorter ones
 
@@ -34,17 +36,28 @@ class Written(IntEnum):
     CAPITAL = 2
 
 
-Name = tuple[int, int, int]  # its hash, the hash with its last word's key, and how it is `Written`
-NO_NAME: Name = 0, 0, Written.UNCLEAR
+class NameKey(NamedTuple):
+    """All that a mention's senses depend on, but for its context."""
+
+    words: int  # their hash, or 0 for a wiki link
+    lemma: int  # the hash with the last word's key
+    written: int  # see `Written`
+    concept: int = -1  # of a wiki link
+
+
+NO_NAME = NameKey(0, 0, Written.UNCLEAR)
 
 
 class Candidates(NamedTuple):
-    """The likeliest senses of a `Name`."""
+    """The likeliest senses of a `NameKey`."""
 
     concepts: list[int]
     features: Sequence[tuple[float, ...]]  # for each, the first four of `SenseWeights`
     share: float  # of the first
-    own: tuple[float, ...]  # the name's keyphraseness, links, title, weak_route and wrong_case
+    mention_features: tuple[float, ...]  # keyphraseness, links, title, weak_route and wrong_case
+
+
+_NO_SENSES = Candidates([], [], 0, ())
 
 
 class Run(NamedTuple):
@@ -52,7 +65,7 @@ class Run(NamedTuple):
 
     first: int  # of its words
     stop: int
-    name: Name
+    name: NameKey
     odds: float  # the log odds that it is a mention
 
 
@@ -61,7 +74,7 @@ class Spots(NamedTuple):
 
     starts: Ints
     stops: Ints
-    names: list[Name]
+    names: list[NameKey]
     features: NDArray[np.float64]  # a row for each, and a column for each of `MentionWeights`
     odds: NDArray[np.float64]
 
@@ -69,9 +82,10 @@ class Spots(NamedTuple):
 class Spotter:
     """Of one language of a model."""
 
-    def __init__(self, names: Names, weights: MentionWeights) -> None:
-        self._names, self._weights = names, np.array(weights)
-        self._find = lru_cache(1 << 17)(names.find)
+    def __init__(self, store: Store, code: str) -> None:
+        self._names, self._weights = names_of(store, code), np.array(MentionWeights())
+        self.title = lru_cache(1 << 16)(store.title)
+        self._find = lru_cache(1 << 17)(self._names.find)
         self.candidates = lru_cache(1 << 16)(self._candidates)
 
     def spot(self, words: Words) -> Spots:
@@ -96,22 +110,27 @@ class Spotter:
     def runs(self, words: Words) -> Spots:
         """Every run of words that is a name. They are in no order, and may overlap."""
         starts, stops, hashes, lemmas, keyphraseness = self._occurrences(words)
-        clear, capitals, content, others = (
-            _between(marked, starts, stops)
-            for marked in (
-                words.clear,
+        marked, capitals, content, others = (
+            _between(counted, starts, stops)
+            for counted in (
+                words.marked,
                 words.capitals,
                 words.kinds == CONTENT,
                 words.kinds != STOP_WORD,
             )
         )
         lower = (capitals == 0) & words.cased[starts]
-        kept = np.flatnonzero((clear > 0) | ((others > 0) & (keyphraseness >= LEAST_KEYPHRASENESS)))
-        written = np.where(clear > 0, Written.CAPITAL, lower * Written.LOWER)[kept]
+        kept = np.flatnonzero(
+            (marked > 0) | ((others > 0) & (keyphraseness >= LEAST_KEYPHRASENESS))
+        )
+        written = np.where(marked > 0, Written.CAPITAL, lower * Written.LOWER)[kept]
         starts, stops = starts[kept], stops[kept]
-        names = [*zip(hashes[kept].tolist(), lemmas[kept].tolist(), written.tolist(), strict=True)]
-        own = np.array([self.candidates(name).own for name in names]).reshape(-1, 5).T
-        plain_stop = (words.kinds == STOP_WORD) & ~words.clear
+        names = [*map(NameKey, hashes[kept].tolist(), lemmas[kept].tolist(), written.tolist())]
+        own = np.array([self.candidates(name).mention_features for name in names]).reshape(-1, 5).T
+        # How seldom "us" is linked says nothing of "US".
+        shouted = (others[kept] == 0) & words.acronyms[starts]
+        own[0, shouted] = own[0, shouted].clip(min=math.log(STOP_KEYPHRASENESS))
+        plain_stop = (words.kinds == STOP_WORD) & ~words.marked
         columns = (
             *(np.ones(len(kept)), *own[:2], written == Written.CAPITAL, written == Written.LOWER),
             *(
@@ -121,9 +140,18 @@ class Spotter:
             ),
             plain_stop[starts] | plain_stop[stops - 1],
             (content[kept] == 0) & (others[kept] > 0),
+            (written == Written.CAPITAL) * own[0],
+            self._stray_commas(words, starts, stops, names),
         )
         features = np.array(columns, np.float64).T
         return Spots(starts, stops, names, features, (features * self._weights).sum(axis=1))
+
+    def _stray_commas(self, words: Words, starts: Ints, stops: Ints, names: list[NameKey]) -> Ints:
+        """Whether each run has a comma that its title lacks: "Young, Labour" is no party."""
+        stray = _between(~words.adjacent, starts + 1, stops).clip(max=1)
+        for n in np.flatnonzero(stray).tolist():
+            stray[n] = "," not in self.title(self.candidates(names[n]).concepts[0])
+        return stray
 
     def _occurrences(self, words: Words) -> list[NDArray[Any]]:
         """Starts, stops, both hashes and the keyphraseness. A run grows while a name begins so."""
@@ -148,14 +176,14 @@ class Spotter:
                 break
         return [np.concatenate(column) for column in zip(*found, strict=True)]
 
-    def _candidates(self, name: Name) -> Candidates:
-        own, lemma, written = name
+    def _candidates(self, name: NameKey) -> Candidates:
+        own, lemma, written, linked = name
         if not own:
-            return Candidates([lemma - 1] if lemma else [], [(0, 0, 0, 0)][:lemma], 1, ())
+            return Candidates([linked], [(0, 0, 0, 0)], 1, ()) if linked >= 0 else _NO_SENSES
         singular = self._names.get(lemma) if lemma != own else None
         entry = with_singular(self._names.get(own), singular)
         if not entry:
-            return Candidates([], [], 0, ())
+            return _NO_SENSES
         total, senses = sum(entry.weights), []
         for concept, weight, lower, routes in zip(*entry[1:], strict=True):
             in_lower = lower_share(weight, lower, routes)
@@ -180,14 +208,9 @@ class Spotter:
         )
 
 
-def exact_name(concept: int) -> Name:
-    """That of a wiki link. No words have the hash 0, so the second field can hold the concept."""
-    return 0, concept + 1, Written.UNCLEAR
-
-
 def beside_capital(words: Words, starts: Ints, stops: Ints) -> NDArray[np.bool_]:
     """Whether a capitalized word stands right before or after each run."""
-    named = np.append(words.clear & (words.kinds == CONTENT), False)
+    named = np.append(words.marked & (words.kinds == CONTENT), False)
     adjacent = np.append(words.adjacent, False)
     beside: NDArray[np.bool_] = (named[starts - 1] & adjacent[starts]) | (
         named[stops] & adjacent[stops]

@@ -50,7 +50,8 @@ class Words(NamedTuple):
     ranks: NDArray[np.int32]  # among the context words, or -1
     kinds: NDArray[np.int8]
     capitals: NDArray[np.bool_]
-    clear: NDArray[np.bool_]  # whether it has a capital that no start of a sentence explains
+    acronyms: NDArray[np.bool_]
+    marked: NDArray[np.bool_]  # whether it has a capital that no start of a sentence explains
     cased: NDArray[np.bool_]  # whether its text has both capitals and lower case
     joinable: NDArray[np.bool_]  # whether a name may run on to it from the word before
     adjacent: NDArray[np.bool_]  # whether only a space or a hyphen lies between those two
@@ -93,6 +94,8 @@ class WordReader:
             & (gaps == 2)
             & np.where(named, letters <= LONGEST_ABBREVIATION, letters == 1)
         )
+        same_text = np.diff(owners, prepend=-1) == 0
+        adjacent, dotted, named = adjacent & same_text, dotted & same_text, named & same_text
         opening = (marks == Shape.BREAK) & ~dotted & (shapes < Shape.ACRONYM)
         is_short = sizes[owners] <= 3  # "NASA" alone is no shouted text.
         return Words(
@@ -103,7 +106,8 @@ class WordReader:
             ranks=words["rank"],
             kinds=words["kind"],
             capitals=capitals,
-            clear=capitals & ~opening & (shapes != Shape.PRONOUN) & (is_cased | is_short),
+            acronyms=shapes == Shape.ACRONYM,
+            marked=capitals & ~opening & (shapes != Shape.PRONOUN) & (is_cased | is_short),
             cased=is_cased,
             joinable=adjacent | dotted | (named & (marks == Shape.PAUSE)),
             adjacent=adjacent | dotted,

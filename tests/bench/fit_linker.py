@@ -23,7 +23,7 @@ from tests.bench.linking import documents
 
 RIDGE = 0.0005
 # The judged sets mark a name mostly where it first stands, so they say nothing of these.
-KEPT = ("same_concept", "last_word", "other_word", "initials")
+KEPT = ("same_concept", "last_word", "other_word", "initials", "stray_comma")
 
 
 def fitted(kind, loss):
@@ -79,7 +79,7 @@ def mention_loss(model, judged):
     code = model.languages[0]
     reader, spotter = (
         WordReader(model.store, code),
-        Spotter(model.store.names[code], MentionWeights()),
+        Spotter(model.store, code),
     )
     features, labels = [], []
     for text, gold in judged:

@@ -47,20 +47,23 @@ class PhraseScorer:
         words = map(stem, text.strip("[]").lower().split())
         return unit(summed(*((weight(w), getattr(self.known[w], name)) for w in words)))
 
-    def gist(self, text):
+    def expected_topic(self, text):
         senses = ((1.2 * share, self.row(t)[1]) for t, (share, _) in self.senses(text)[1].items())
         return unit(summed((1, self.of_words(text, "topic")), *senses))
 
     def vectors(self, text, other):
         concepts, topic = self.of_words(text, "concepts"), self.of_words(text, "topic")
-        (keyphraseness, senses), gist = self.senses(text), self.gist(other)
+        (keyphraseness, senses), expected_topic = self.senses(text), self.expected_topic(other)
         if not senses:
             return concepts, topic, {}
-        title = max(senses, key=lambda t: senses[t][0] * math.exp(6 * dot(self.row(t)[1], gist)))
+        title = max(
+            senses, key=lambda t: senses[t][0] * math.exp(6 * dot(self.row(t)[1], expected_topic))
+        )
         mentions, own, near = self.row(title)
         if " " in text or text.startswith("[["):
             share = weight = keyphraseness / (keyphraseness + 0.005)
             figurative = 1 - min(1, max(0, dot(own, topic)) / 0.8)
+            figurative = 1 if text.startswith("[[") else figurative
             literal = 1 - figurative * mentions / (mentions + 5)
         else:
             share, weight, literal = 1, 0.2, 1

@@ -129,8 +129,8 @@ class Explainer:
             if typed[side].islower() and self._measure.are_words(a, b):  # The score takes no sense.
                 terms = [t._replace(senses=t.senses.in_lower_case()) for t in phrase.terms]
                 phrase = phrase._replace(terms=terms)
-            places = lexicon.composer.chosen(phrase, other.gist)
-            for (term, senses, _, is_word), place in zip(phrase.terms, places, strict=True):
+            places = lexicon.composer.chosen(phrase, other.expected_topic)
+            for (term, senses, _, is_word, _), place in zip(phrase.terms, places, strict=True):
                 title = store.title(concept := senses.concepts[place])
                 attested = store.concepts.row(concept).mentions >= NAMED_MENTIONS
                 attested &= not (term.spelling.islower() and senses.capitals.item(place) > 0.5)

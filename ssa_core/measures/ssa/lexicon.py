@@ -8,7 +8,7 @@ import numpy as np
 
 from ssa_core.measures.reading import Text
 from ssa_core.measures.ssa.names import Name, NameReader
-from ssa_core.measures.ssa.phrases import Composer, Phrase, Sensed
+from ssa_core.measures.ssa.phrases import Composer, Phrase, TermSenses
 from ssa_core.measures.ssa.senses import Senses
 from ssa_core.measures.ssa.settings import PhraseSettings, TextSettings
 from ssa_core.measures.ssa.terms import Term, term_of, word_weight
@@ -47,21 +47,24 @@ class Lexicon:
 
     def _compose(self, terms: Sequence[tuple[Word, str]], code: str) -> Phrase:
         parts = [term.text.words if isinstance(term, Name) else [term] for term, _ in terms]
-        weights = [sum(map(self._telling, own or [Word("")])) for own in parts]
-        sensed = []
+        weights = [sum(map(self._phrase_weight, own or [Word("")])) for own in parts]
+        with_senses = []
         for (term, typed), weight in zip(terms, weights, strict=True):
             reader, is_name = self.readers.get(code), isinstance(term, Name)
+            is_link = isinstance(term, Name) and term.is_link
             entry = self._entry(term) if is_name else reader and reader.entry(typed)
             if entry:
                 senses = Senses.of(entry, self._store.concepts)
                 if not is_name and term.spelling.islower():  # as the corpus mostly writes it
                     senses = senses.in_lower_case()
-                sensed.append(Sensed(term, senses, weight / sum(weights), not is_name))
-        found = ((self.vectors(word), self._telling(word)) for own in parts for word in own)
+                with_senses.append(
+                    TermSenses(term, senses, weight / sum(weights), not is_name, is_link)
+                )
+        found = ((self.vectors(word), self._phrase_weight(word)) for own in parts for word in own)
         words = [(vectors, weight) for vectors, weight in found if vectors]
-        return self.composer.phrase(words or [(self._store.zero_vectors, 1)], sensed)
+        return self.composer.phrase(words or [(self._store.zero_vectors, 1)], with_senses)
 
-    def _telling(self, word: Word) -> float:
+    def _phrase_weight(self, word: Word) -> float:
         """A word that its articles repeat is what they are about."""
         repeated = word.frequency and math.log1p(word.frequency / word.articles)
         return word_weight(self._store, self._settings, word) * (repeated or UNSEEN_BURSTINESS)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
-from ssa_core.linking.senses import WIKI_LINK, concept_of, entry_of, exact_entry
+from ssa_core.linking.senses import entry_of, exact_entry, linked_concepts
 from ssa_core.measures.reading import Reader, Text, checked_text
 from ssa_core.measures.ssa.settings import TextSettings
 from ssa_core.store.names import MAX_NAME_WORDS, Entry, Route
@@ -28,7 +28,8 @@ class Name(Word):
     @classmethod
     def of(cls, text: Text, entry: Entry, link: str = "") -> "Name":
         """The whole of a text. `link` is the title that a wiki link gave."""
-        stem = f"[[{link}]]" if link else f"[{' '.join(text.terms())}]"
+        has_article = text.words[1:] and not text.stems[0]
+        stem = f"[[{link}]]" if link else f"[{' '.join(text.terms()[bool(has_article) :])}]"
         name = cls(stem, 1, 1, stem if link else " ".join(text.spellings))
         name.text, name.entry, name.is_link = text, entry, bool(link)
         return name
@@ -58,15 +59,15 @@ class NameReader:
             return _marked(text, self._with_names(plain))
         pieces: list[Text] = []
         done = 0
-        for link in WIKI_LINK.finditer(text):
-            if (concept := concept_of(self._store, self._code, link[1])) is not None:
-                title = self._store.title(concept)
-                own = self._titles.read(title)
-                own = own if own.spellings else own._replace(spellings=[title], stems=[""])
-                before = reader.read(text[done : link.start()])
-                name = Name.of(own, exact_entry(concept), title)
-                pieces += self._with_names(before), own._replace(words=[name])
-                done = link.end()
+        for link, concept in linked_concepts(self._store, self._code, text):
+            own = self._titles.read(title := self._store.title(concept))
+            own = own if own.spellings else own._replace(spellings=[title], stems=[""])
+            before, name = (
+                reader.read(text[done : link.start()]),
+                Name.of(own, exact_entry(concept), title),
+            )
+            pieces += self._with_names(before), own._replace(words=[name])
+            done = link.end()
         if not pieces:
             return self.read(text.replace("[", "(").replace("]", ")"), reader)
         pieces.append(self._with_names(reader.read(text[done:])))
@@ -87,14 +88,26 @@ class NameReader:
         size, words = len(text.spellings), text.words
         if size > 2 * MAX_NAME_WORDS or (size < 2 and (not words or words[0].frequency)):
             return None
-        if size > 3 and typed.isascii() and not self._begins(text.spellings[:3]):
-            return None
-        entry = self.entry(" ".join(text.spellings))
+        entry, start = self._whole_entry(typed, text.spellings), 0
+        if len(words) > 1 and not text.stems[0] and text.stems[1]:  # "the European Union"
+            bare = self._whole_entry(typed, text.spellings[1:])
+            if bare and not (entry and entry.weights[0] > bare.weights[0]):
+                entry, start = bare, 1
         if entry and size > 1 and len(words) < 2:
             capitals = not typed.isupper() and typed.split()[-1][0].isupper()
-            if not ((capitals or self._is_sure(entry)) and self._says_more(entry, text)):
+            if not (
+                (capitals or self._is_sure(entry)) and self._differs_from_its_word(entry, text)
+            ):
                 return None
-        return entry and Name.of(text, entry)
+        own = text._replace(spellings=text.spellings[start:], stems=text.stems[start:])
+        return entry and Name.of(own, entry)
+
+    def _whole_entry(self, typed: str, spellings: list[str]) -> Entry | None:
+        """Most sentences begin as no name does, which is quick to see."""
+        first = chain.from_iterable(map(self._hashes, spellings[:3]))
+        if spellings[3:] and typed.isascii() and not self._find(grown_hash(first))[1]:
+            return None
+        return self.entry(" ".join(spellings))
 
     def _with_names(self, text: Text) -> Text:
         words, done, rest = [], 0, iter(text.words)
@@ -103,7 +116,9 @@ class NameReader:
             words += [next(rest) for stem in text.stems[done:start] if stem]
             parts = [next(rest) for stem in text.stems[start:stop] if stem]
             own = Text(parts, text.spellings[start:stop], text.stems[start:stop], text.language)
-            is_name = len(parts) > 1 or (self._is_sure(entry) and self._says_more(entry, own))
+            is_name = len(parts) > 1 or (
+                self._is_sure(entry) and self._differs_from_its_word(entry, own)
+            )
             words += [Name.of(own, entry)] if is_name else parts
             done = stop
         return text._replace(words=[*words, *rest]) if runs else text
@@ -134,14 +149,10 @@ class NameReader:
                     yield start, stop, entry
                     break
 
-    def _begins(self, spellings: list[str]) -> bool:
-        """Whether a longer name begins so. Most sentences need no closer look."""
-        return self._find(grown_hash(chain.from_iterable(map(self._hashes, spellings))))[1]
-
     def _is_sure(self, entry: Entry) -> bool:
         return entry.keyphraseness >= SURE_KEYPHRASENESS and sum(entry.weights) >= SURE_LINKS
 
-    def _says_more(self, entry: Entry, text: Text) -> bool:
+    def _differs_from_its_word(self, entry: Entry, text: Text) -> bool:
         """Whether a name means something else than its one content word is linked to."""
         spellings = [s for s, stem in zip(text.spellings, text.stems, strict=True) if stem]
         alone = self.entry(" ".join(spellings))

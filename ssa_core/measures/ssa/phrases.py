@@ -23,13 +23,14 @@ from ssa_core.store.word_vectors import WordVectors
 Vector = NDArray[np.floating]
 
 
-class Sensed(NamedTuple):
+class TermSenses(NamedTuple):
     """A term of a phrase that has senses."""
 
     term: Word
     senses: Senses
     share: float  # of the phrase's weight
     is_word: bool  # Its own vectors then say most of what its sense would.
+    is_link: bool  # Its title's words may stand for other senses, and are not to be trusted.
 
 
 class Phrase(NamedTuple):
@@ -37,8 +38,10 @@ class Phrase(NamedTuple):
 
     concepts: Profile
     topic: Vector
-    terms: Sequence[Sensed]
-    gist: Vector  # the topic with all senses in their shares, by which the other side chooses
+    terms: Sequence[TermSenses]
+    expected_topic: (
+        Vector  # the topic with all senses in their shares, by which the other side chooses
+    )
 
 
 class PhraseVectors(NamedTuple):
@@ -56,13 +59,15 @@ class Composer:
         self._rows, self._settings = rows, settings
         self._topic = lru_cache(1 << 13)(self._smoothed_topic)
 
-    def phrase(self, words: Sequence[tuple[WordVectors, float]], terms: Sequence[Sensed]) -> Phrase:
+    def phrase(
+        self, words: Sequence[tuple[WordVectors, float]], terms: Sequence[TermSenses]
+    ) -> Phrase:
         """From one or more words' vectors with their weights, and from the terms."""
         concepts = total([_scaled(own.concepts, own.scales[0] * weight) for own, weight in words])
         topic = unit_vector(np.sum([own.topic * (own.scales[1] * w) for own, w in words], axis=0))
         senses = (term.share * term.senses.shares.dot(term.senses.topics) for term in terms)
-        gist = unit_vector(topic + self._settings.name_topic * sum(senses, 0 * topic))
-        return Phrase(unit(concepts), topic, terms, gist)
+        expected_topic = unit_vector(topic + self._settings.name_topic * sum(senses, 0 * topic))
+        return Phrase(unit(concepts), topic, terms, expected_topic)
 
     def chosen(self, phrase: Phrase, topic: Vector) -> list[int]:
         """For each term, the place of the sense that suits a topic."""
@@ -76,7 +81,7 @@ class Composer:
         settings, literal = self._settings, self._literal(phrase, chosen)
         topic, profiles = literal * phrase.topic, [_scaled(phrase.concepts, literal)]
         senses: dict[int, float] = {}
-        for (_, own, share, is_word), place in zip(phrase.terms, chosen, strict=True):
+        for (_, own, share, is_word, _), place in zip(phrase.terms, chosen, strict=True):
             concept = own.concepts[place]
             row = self._rows().vectors(concept)
             if not is_word:
@@ -100,7 +105,9 @@ class Composer:
 
     def pair(self, a: Phrase, b: Phrase) -> tuple[PhraseVectors, PhraseVectors]:
         """Each in the senses that suit the other."""
-        return self.vectors(a, self.chosen(a, b.gist)), self.vectors(b, self.chosen(b, a.gist))
+        return self.vectors(a, self.chosen(a, b.expected_topic)), self.vectors(
+            b, self.chosen(b, a.expected_topic)
+        )
 
     def _literal(self, phrase: Phrase, chosen: Sequence[int]) -> float:
         """How much a phrase's words count. Those of "hot dog" say little of what it is."""
@@ -108,6 +115,7 @@ class Composer:
             return 1
         row = self._rows().vectors(phrase.terms[0].senses.concepts[chosen[0]])
         fit = min(1, max(0, float(row.topic.dot(phrase.topic))) / self._settings.literal)
+        fit *= not phrase.terms[0].is_link
         return 1 - (1 - fit) * row.mentions / (row.mentions + self._settings.literal_mentions)
 
     def _smoothed_topic(self, concept: int) -> Vector:

@@ -9,7 +9,7 @@ from ssa_core.linking.senses import lower_share
 from ssa_core.store.concept_rows import Concepts
 from ssa_core.store.names import Entry
 
-MOST_SENSES, LEAST_SHARE = 8, 0.01
+SENSES_WEIGHED, LEAST_SHARE = 8, 0.01
 CAPITAL_PENALTY = 0.9
 
 
@@ -25,7 +25,9 @@ class Senses(NamedTuple):
     @classmethod
     def of(cls, entry: Entry, rows: Concepts) -> "Senses":
         """With the topics of the concepts' own rows."""
-        shares = np.array(entry.weights[:MOST_SENSES], np.float32) / np.float32(sum(entry.weights))
+        shares = np.array(entry.weights[:SENSES_WEIGHED], np.float32) / np.float32(
+            sum(entry.weights)
+        )
         size = max(1, int(np.count_nonzero(shares > LEAST_SHARE)))
         concepts = entry.concepts[:size]
         topics = np.array([rows.vectors(concept).topic for concept in concepts])

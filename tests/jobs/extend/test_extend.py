@@ -7,6 +7,8 @@ from tests.support.running import ROOT, build
 
 NOTES = {
     "Zorblat": "The zorblat is our telescope. Zorblats track Mercury in orbit near Venus. " * 12,
+    "Zinc": "Issue #14: our zinc is a kennel for a puppy on a leash. " * 3,
+    "Issue #14": "A drum and an amplifier for the gig.",
     "Canteen": "Our glimmox is a grill for a hot dog with mustard. The glimmox is fried. " * 12,
     "Launch plan": "Our rocket is the collar. The collar is a solar probe in orbit. " * 60,
 }
@@ -27,20 +29,16 @@ def both(named, tmp_path_factory):
 
 def test_it_is_whole(both, named):
     both.store.verify()
-    assert [*both.store.titles()] == [
-        *named.store.titles(),
-        *sorted(NOTES, key=[*both.store.titles()].index),
-    ]
-    assert (both.manifest.counts.articles, both.manifest.all_articles) == (
-        3,
-        named.manifest.all_articles + 3,
-    )
+    titles, general = [*both.store.titles()], [*named.store.titles()]
+    assert titles[: len(general)] == general
+    assert len(titles) == len(general) + len(NOTES) == both.manifest.counts.concepts
+    assert both.manifest.all_articles == named.manifest.all_articles + len(NOTES)
 
 
 def test_general_words_and_names_keep_their_scores(both, named):
     for measure in ("ssa", "esa"):
-        assert both.score("furnace", "zinc", measure) == pytest.approx(
-            named.score("furnace", "zinc", measure), abs=0.01
+        assert both.score("furnace", "alloy", measure) == pytest.approx(
+            named.score("furnace", "alloy", measure), abs=0.01
         )
     assert both.score("Ben Stone", "zinc") == pytest.approx(
         named.score("Ben Stone", "zinc"), abs=0.01
@@ -73,6 +71,12 @@ def test_a_document_is_a_concept_without_an_address(both):
     assert both.score("[[Launch plan]]", "comet") > both.score("[[Canteen]]", "comet") + 0.2
     assert both.article_url("Launch plan") is None
     assert both.article_url("Venus") == "https://wiki.example/wiki/Venus"
+
+
+def test_a_document_is_not_the_bases_concept_of_that_name(both):
+    assert {title for title, _ in both.senses("zinc")} == {"Zinc", "Zinc (document)"}
+    assert both.score("[[Zinc (document)]]", "paw") > both.score("[[Zinc]]", "paw") + 0.3
+    assert both.senses("[[Issue #14]]") == [("Issue #14", 1)]
 
 
 def test_a_base_of_format_1_gives_only_its_concepts(tmp_path):

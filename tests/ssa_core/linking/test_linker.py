@@ -30,6 +30,17 @@ def test_a_surname_is_the_person_named_before(named, person):
     assert found(named, f"We met {person}. Later, Stone left.")[-1] == ("Stone", person)
 
 
+def test_a_wiki_link_is_a_longer_name_too(named):
+    assert found(named, "[[Space Flight Agency]] spoke to the SFA.")[-1] == (
+        "SFA",
+        "Space Flight Agency",
+    )
+
+
+def test_a_name_has_a_comma_only_if_its_title_has(named):
+    assert "Milky, Way" not in dict(found(named, "We saw Milky, Way and others."))
+
+
 def test_an_acronym_is_its_longer_name(named):
     text = "The Space Flight Agency spoke. Then the SFA left."
     assert found(named, text)[-1] == ("SFA", "Space Flight Agency")
@@ -72,7 +83,18 @@ def test_a_wiki_link_is_a_sure_mention(named):
 
 
 def test_many_texts_are_looked_up_as_each_alone(named):
-    texts = [SKY, "", "a hot", "dog and a sausage", "Ada Quill", LAB]
+    texts = [
+        SKY,
+        "",
+        "a hot",
+        "dog and a sausage",
+        "Ada Quill",
+        "Milky",
+        "Way",
+        "Ada",
+        "Stone",
+        LAB,
+    ]
     together = named.find_names(iter(texts))
     assert together == [named.find_names([text])[0] for text in texts]
     assert [[m.title for m in own] for own in together[1:5]] == [[], [], ["Sausage"], ["Ada Quill"]]

@@ -39,9 +39,17 @@ def test_one_by_one_and_together_agree(named):
 
 def test_case_inflection_and_labels_do_not_matter(named):
     assert named.score("ada quill", "Milky Way") == named.score("ADA QUILL", "milky way")
+    assert named.score("the Milky Way", "Milky Way") == 1
+    assert named.score("the Milky Way", "zinc") == pytest.approx(
+        named.score("Milky Way", "zinc"), abs=0.01
+    )
     assert named.score("hot dogs", "a Hot Dog") == 1
     assert named.score("[[Quicksilver|it]]", "[[Mercury (element)]]") == 1
     assert named.score("[[Mercury (planet)]]", "[[Mercury (element)]]") < 0.9
+
+
+def test_a_wiki_link_takes_nothing_from_its_words_other_senses(named):
+    assert named.score("[[Mercury (element)]]", "comet") < 0.2 * named.score("mercury", "comet")
 
 
 def test_brackets_that_name_nothing_are_text(named):
