@@ -1,16 +1,17 @@
 """A loaded model, and the two functions that most callers need."""
 
+import reprlib
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import islice, product
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from urllib.parse import quote
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.errors import UsageError
+from ssa_core.errors import ModelError, UsageError
 from ssa_core.linking.linker import Linker
 from ssa_core.linking.mentions import Mention, checked_threshold
 from ssa_core.linking.senses import Sense, concept_of, names_of, whole_name
@@ -31,9 +32,10 @@ from ssa_core.measures.ssa.neighbors import (
 from ssa_core.measures.unknown import Unknown, checked, warn, why_unknown
 from ssa_core.store.folder import Folder, model_folder
 from ssa_core.store.manifest import MANIFEST, Manifest
-from ssa_core.store.reader import Store
+from ssa_core.store.reader import CLOSED, Store
 from ssa_core.store.values import Word
 from ssa_core.text.codes import standard_code
+from ssa_core.text.containers import pairs_in, texts_in
 
 _BATCH = 8192
 
@@ -77,6 +79,16 @@ class Model:
         vars(other).update(vars(self), _sides=self._chosen(languages))
         return other
 
+    def close(self) -> None:
+        """Lets go of the files, also for those that `between` gave. Dropping the model does too."""
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     def __repr__(self) -> str:
         return f"Model({str(self.path)!r})"
 
@@ -85,7 +97,7 @@ class Model:
 
     def __contains__(self, word: object) -> bool:
         """Whether the model knows the word or, given several, each of the content words."""
-        readings = (side.read(word).words for side in self._sides if isinstance(word, str))
+        readings = (side.read(word).words for side in self._chosen(None) if isinstance(word, str))
         return any(words and all(word.frequency for word in words) for words in readings)
 
     def score(
@@ -109,10 +121,12 @@ class Model:
         languages: Languages = None,
     ) -> NDArray[np.float64]:
         """The score of each pair, in order."""
-        scorer, rest, scores = self._scorer(measure, unknown, languages), iter(pairs), [np.empty(0)]
+        scorer, rest, scores = (
+            self._scorer(measure, unknown, languages),
+            pairs_in(pairs),
+            [np.empty(0)],
+        )
         while batch := list(islice(rest, _BATCH)):
-            if any(isinstance(pair, str) for pair in batch):
-                raise TypeError("each pair must be two words or texts, not one str")
             scores.append(scorer.batch(batch))
         return np.concatenate(scores)
 
@@ -126,10 +140,8 @@ class Model:
         languages: Languages = None,
     ) -> NDArray[np.float64]:
         """The score of each row with each column. The columns are by default the rows."""
-        if isinstance(rows, str) or isinstance(columns, str):
-            raise TypeError("rows and columns must be lists of words or texts, not one str")
-        firsts = list(rows)
-        seconds = firsts if columns is None else list(columns)
+        firsts = [*texts_in(rows, "rows")]
+        seconds = firsts if columns is None else [*texts_in(columns, "columns")]
         if columns is None:
             languages = [self._chosen(languages)[0].code] * 2
         pairs = product(firsts, seconds)
@@ -187,6 +199,8 @@ class Model:
             warn(why_unknown(word, words))
             return []
         concepts, weights = chosen.text_profile(words)
+        if not len(concepts):
+            warn(f"{reprlib.repr(word)} has no profile: no concept goes with it, or it is a number")
         order = np.argsort(-weights, kind="stable")[: checked_top(top)]
         return [(self.store.title(int(concepts[i])), float(weights[i])) for i in order]
 
@@ -228,9 +242,8 @@ class Model:
         self, texts: Iterable[str], *, threshold: float | None = None, language: str | None = None
     ) -> list[list[Mention]]:
         """As `link` for each text, but many times faster: each name gets its commonest sense."""
-        if isinstance(texts, str):
-            raise TypeError("texts must be a list of texts, not one str")
-        return [*self._linker(language).finder.find(texts, checked_threshold(threshold))]
+        finder = self._linker(language).finder
+        return [*finder.find(texts_in(texts, "texts"), checked_threshold(threshold))]
 
     def article_url(self, title: str | None) -> str | None:
         """The address of a concept's article, if the model's wiki is on the web."""
@@ -273,6 +286,8 @@ class Model:
         return PairScorer(self.measure(measure), self._chosen(languages), checked(unknown))
 
     def _chosen(self, languages: Languages) -> tuple[Reader, Reader]:
+        if self.store.closed:
+            raise ModelError(CLOSED)
         if languages is None:
             return self._sides
         known = " and ".join(map(repr, self._readers))

@@ -7,8 +7,9 @@ from functools import cache
 from pathlib import Path
 
 from ssa_core.errors import FileError
+from ssa_core.io.columns import FIRST, SECOND, Role, as_number
 from ssa_core.io.files import read_lines
-from ssa_core.io.sheets import FIRST, SECOND, Layout, Role, Sheet, as_number
+from ssa_core.io.sheets import Layout, Sheet
 from ssa_core.languages.lexicon import Entry, known_pairs
 from ssa_core.model import Model
 from ssa_core.store.values import Word

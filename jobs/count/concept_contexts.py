@@ -55,9 +55,9 @@ def row_keys(
     mentions = mentions.where(mentions.starts.argsort())
     owners = articles.owners()
     article_of, concepts = owners[mentions.starts], mentions.labels
-    draws = (
-        _draws(articles.titles[article_of], concepts, article_of) * popularity.articles[concepts]
-    )
+    draws = _draws(articles.titles[article_of], concepts, article_of) * popularity.articles[
+        concepts
+    ].clip(min=1)
 
     content = np.flatnonzero(articles.content.take(articles.tokens))
     words, word_owners = ranks.take(articles.tokens.take(content)), owners.take(content)

@@ -53,7 +53,11 @@ class RowMaker:
         def best(cells: Cells, found: Floats, length: float) -> SparseRows:
             return unit(strongest(positive(cells.words, cells.columns, found, run), sizes), length)
 
-        holding = weights.association(article, self._mentions.article_shares, 1).weights
+        shares = self._mentions.article_shares[article.columns]
+        shares[shares == 0] = 1  # An article without content words then gets no weight.
+        holding = weights.association(
+            article._replace(columns=np.arange(len(shares))), shares, 1
+        ).weights
         neighbors = added(
             best(near, self._salience(near), 1), best(lead, self._salience(lead), LEAD_WEIGHT)
         )

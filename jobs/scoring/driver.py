@@ -12,7 +12,8 @@ from pathlib import Path
 from mrjob.cat import decompress
 
 import ssa_core
-from ssa_core.io.sheets import PAIR, Layout, Sheet
+from ssa_core.io.columns import PAIR
+from ssa_core.io.sheets import Layout, Sheet
 
 from ..errors import BuildError
 from ..runtime.engine import Engine

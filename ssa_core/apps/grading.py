@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ssa_core.errors import UsageError
-from ssa_core.io.sheets import Role
+from ssa_core.io.columns import Role
 
 KEY = Role(
     "KEY",
@@ -15,7 +15,13 @@ KEY = Role(
     if_unnamed="pass --key TEXT",
 )
 ANSWER = Role("ANSWER", "(students?)?(answer|response)s?")
-GRADE = Role("GRADE", "(?!)", "grade|marks?|points|score", numeric=True, required=False)
+GRADE = Role(
+    "GRADE",
+    "(?!)",
+    r"(grades?|marks?|points|score)((outof|max)?\d+)?",
+    numeric=True,
+    required=False,
+)
 
 FEWEST_MARKS = 3
 
@@ -42,7 +48,9 @@ class Scale(NamedTuple):
 
     @classmethod
     def fit(cls, scores: Sequence[float], grades: Sequence[float]) -> "Scale":
-        """By least squares, on answers that a person has marked."""
+        """By least squares, on answers that a person has marked. NaN is no mark."""
+        both = np.array([scores, grades], float)
+        scores, grades = both[:, ~np.isnan(both).any(axis=0)].tolist()
         if len(grades) < FEWEST_MARKS:
             raise UsageError(
                 f"a scale needs at least {FEWEST_MARKS} marked answers, good and bad ones, and "

@@ -1,8 +1,9 @@
 """Scores the rows of a user's table."""
 
 import math
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
 
 from ssa_core.errors import FileError, UnknownWordError, UsageError
 from ssa_core.io.cells import Row
@@ -10,34 +11,33 @@ from ssa_core.io.sheets import Sheet
 from ssa_core.measures.unknown import Unknown, warn
 from ssa_core.model import Model
 
-_ROWS_AT_ONCE = 1000
 
-
-def scored_rows(
+def scored_batches(
     model: Model,
     sheet: Sheet,
     measure: str,
     unknown: Unknown = "warn",
-    pair_in: Callable[[Row], tuple[str, str]] | None = None,
-) -> Iterator[tuple[Row, float]]:
-    """Each row with its score, a batch at a time. One warning covers all unknown words."""
-    chosen, rest, pair_in = model.measure(measure), iter(sheet), pair_in or sheet.pair
-    missed, first = 0, ""
-    while rows := list(islice(rest, _ROWS_AT_ONCE)):
-        pairs = [*map(pair_in, rows)]
+    pairs_in: Callable[[Row], Sequence[tuple[str, str]]] | None = None,
+) -> Iterator[list[tuple[Row, float]]]:
+    """Each row with its score, or the best of its pairs'. One warning covers all unknown words."""
+    chosen, missed, first = model.measure(measure), 0, ""
+    for rows in sheet.batches():
+        pairs = [pairs_in(row) if pairs_in else [sheet.pair(row)] for row in rows]
         try:
-            scores = model.score_many(pairs, chosen, unknown="nan").tolist()
+            every = model.score_many((p for own in pairs for p in own), chosen, unknown="nan")
         except UsageError as error:
-            raise FileError(f"{sheet.name}, from line {rows[0].line}: {error}") from None
-        for row, pair, score in zip(rows, pairs, scores, strict=True):
-            if math.isnan(score) and unknown != "nan":
-                missed, score = missed + 1, 0.0
+            longest = max(rows, key=lambda row: max(map(len, sheet.picked(row))))
+            raise FileError(f"{sheet.name}, line {longest.line}: {error}") from None
+        scores = np.fmax.reduce(every.reshape(len(rows), -1), axis=1).tolist()
+        for place, row in enumerate(rows):
+            if math.isnan(scores[place]) and unknown != "nan":
+                missed, scores[place] = missed + 1, 0.0
                 try:
-                    first = first or str(model.score(*pair, chosen, unknown="error"))
+                    first = first or str(model.score(*pairs[place][0], chosen, unknown="error"))
                 except UnknownWordError as error:
                     first = f"{sheet.name}, line {row.line}: {error}"
                 if unknown == "error":
                     raise UnknownWordError(first)
-            yield row, score
+        yield [*zip(rows, scores, strict=True)]
     if missed:
         warn(f"{first}, so the score is 0" + f" (and {missed - 1:,} more such rows)" * (missed > 1))

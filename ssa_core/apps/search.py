@@ -5,10 +5,12 @@ Two cheap cosines, of topics and of terms, choose a shortlist. The measure then 
 
 import json
 import math
+import reprlib
 import warnings
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +27,7 @@ from ssa_core.model import Model, checked_top
 from ssa_core.store.dbm import fingerprint
 from ssa_core.store.folder import Folder
 from ssa_core.store.values import Word
+from ssa_core.text.containers import texts_in
 
 SHORTLIST = 200
 
@@ -36,6 +39,10 @@ class Hit(NamedTuple):
     score: float
     title: str
     text: str
+
+    def __repr__(self) -> str:
+        start = f"Hit(number={self.number}, score={self.score}, title={self.title!r}"
+        return f"{start}, text={self.text[:100] + '...' * (len(self.text) > 100)!r})"
 
 
 @dataclass(frozen=True)
@@ -49,14 +56,24 @@ class Index:
     weights: NDArray[np.float32]
     owners: NDArray[np.int32]
 
+    def __repr__(self) -> str:
+        return f"Index({len(self.documents):,} documents, {self.model!r})"
+
     @classmethod
     def of(cls, model: Model, documents: Iterable[str | Document]) -> "Index":
-        """In a bridge, the documents are in its second language, and queries in its first."""
-        if isinstance(documents, str):
-            raise TypeError("documents must be a list of texts, not one str")
-        kept, parts = [], []
-        for given in documents:
-            title, text = Document("", given) if isinstance(given, str) else given
+        """The keys of a dict become the titles.
+
+        In a bridge, the documents are in its second language, and queries in its first.
+        """
+        kept, parts, values = [], [], texts_in(documents, "documents")
+        titles = map(str, documents) if isinstance(documents, Mapping) else repeat("")
+        for own, given in zip(titles, values, strict=False):
+            is_pair = isinstance(given, tuple | list) and len(given) == 2
+            title, text = given if is_pair else (own, given)
+            if not isinstance(text, str):
+                raise TypeError(
+                    f"a document must be a str or (title, text), not {reprlib.repr(given)}"
+                )
             if len(text) > MAX_TEXT_LENGTH:
                 message = f"only the first {MAX_TEXT_LENGTH:,} characters of {title!r} are searched"
                 warnings.warn(message, stacklevel=2)
@@ -102,12 +119,16 @@ class Index:
     @classmethod
     def load(cls, model: Model, path: Folder) -> "Index":
         """Opens a saved index, with the model that made it."""
-        try:
-            with np.load(path) as stored:
+        with Path(path).open("rb") as file:
+            try:
+                if zipfile.ZipFile(file).testzip():  # numpy may stop before a checksum.
+                    raise zipfile.BadZipFile
+                file.seek(0)
+                stored = np.load(file)
                 stamp, documents = json.loads(stored["ssa_index"].tobytes())
                 arrays = [stored[name] for name in ("topics", "terms", "weights", "owners")]
-        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
-            raise FileError(f"{path} is damaged, or not a search index: index again") from None
+            except Exception:  # zipfile raises half a dozen kinds, by which bit is wrong.
+                raise FileError(f"{path} is damaged, or not a search index: index again") from None
         if stamp != _stamp(model):
             raise FileError(f"{path} was made with another model or language: index again")
         return cls(model, [Document(*document) for document in documents], *arrays)

@@ -12,17 +12,22 @@ from ssa_core.measures import DEFAULT_MEASURE
 from ssa_core.measures.vectors import unit
 from ssa_core.model import Model, checked_top, kept_open
 from ssa_core.store.folder import Folder
+from ssa_core.text.containers import texts_in
 
 with needs("sklearn", "ConceptVectorizer"):
     from sklearn.base import BaseEstimator, TransformerMixin
     from sklearn.utils.validation import check_is_fitted
 
 
-class ConceptVectorizer(TransformerMixin, BaseEstimator):
+class _NotTextsError(UsageError, TypeError):
+    """scikit-learn's own vectorizers raise a ValueError."""
+
+
+class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Turns each text into its profile: its `top` strongest concepts, with length 1.
 
-    `fit` makes a column of each concept that at least `min_df` of its texts have. A text with no
-    known word gives a row of zeros. A pickle holds the model's path, not the model.
+    `fit` makes a column of each concept that at least `min_df` of its texts have, or that share of
+    them. A text with no known word gives a row of zeros. A pickle holds the model's path alone.
     """
 
     def __init__(
@@ -31,7 +36,7 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator):
         *,
         measure: str = DEFAULT_MEASURE,
         top: int | None = 500,
-        min_df: int = 1,
+        min_df: float = 1,
     ) -> None:
         self.model = model
         self.measure = measure
@@ -48,7 +53,12 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator):
         self.tables_ = kept_open(self.model).manifest.tables_folder
         profiles = self._profiles(X)
         concepts, texts = np.unique(profiles.indices, return_counts=True)
-        self.concepts_ = concepts[texts >= self.min_df]
+        is_share = isinstance(self.min_df, float | np.floating)
+        if self.min_df < 0 or (is_share and self.min_df > 1):
+            raise UsageError(
+                f"min_df must be a whole number, or a float from 0 to 1, not {self.min_df}"
+            )
+        self.concepts_ = concepts[texts >= self.min_df * (profiles.shape[0] if is_share else 1)]
         if not len(self.concepts_):
             raise UsageError("no concept is left: lower min_df, or use a model of these words")
         return profiles[:, self.concepts_]
@@ -56,6 +66,12 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator):
     def transform(self, X: Iterable[str]) -> csr_matrix:
         """A row for each text."""
         return self._profiles(X)[:, self.concepts_]
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """The rows are always sparse, as those of scikit-learn's own vectorizers are."""
+        if transform not in (None, "default"):
+            raise UsageError(f"cannot give sparse rows as {transform}: use `get_feature_names_out`")
+        return self
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """The title of each column's concept."""
@@ -74,8 +90,10 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator):
         return model
 
     def _profiles(self, texts: Iterable[str]) -> csr_matrix:
-        if isinstance(texts, str) or getattr(texts, "ndim", 1) != 1:
-            raise UsageError("give a list or one column of texts, not one str or a table")
+        try:
+            texts = texts_in(texts, "X")
+        except TypeError as error:
+            raise _NotTextsError(str(error)) from None
         model, top = self._fitted_model(), checked_top(self.top)
         measure, rows = model.measure(self.measure), [model.store.zero_vectors.concepts]
         for words in (model.terms(text, measure) for text in texts):

@@ -2,13 +2,13 @@
 
 import math
 from difflib import SequenceMatcher
-from functools import lru_cache
 
 import numpy as np
 from rapidfuzz.distance import LCSseq, Prefix
 
 from ssa_core.baselines.aggregations import Eq19, WordMeasure
 from ssa_core.measures.vectors import dot
+from ssa_core.store.caching import cached
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import NEAR, WORDS
 from ssa_core.store.values import Profile, Word
@@ -36,7 +36,7 @@ class SocPmi(Pmi):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._collocates = lru_cache(1 << 14)(self._find_collocates)
+        self._collocates = cached(self._find_collocates, 1 << 14)
 
     def score_words(self, a: Word, b: Word) -> float:
         """The sum of both directions, over λ."""

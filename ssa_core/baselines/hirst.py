@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 from ssa_core.baselines.wordnet import Sense, WordNetMeasure
+from ssa_core.store.caching import cached
 from ssa_core.store.reader import Store
 
 STRONG, MEDIUM, LONGEST = 16, 8, 5
@@ -50,7 +51,7 @@ class HirstStOnge(WordNetMeasure):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._reaches = lru_cache(1024)(self._find_reaches)
+        self._reaches = cached(self._find_reaches, 1024)
 
     def compare(self, a: str, b: str) -> float:
         """The better of the two directions."""

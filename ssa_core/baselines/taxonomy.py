@@ -7,10 +7,11 @@ import math
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 from ssa_core.baselines.aggregations import LiBoth
 from ssa_core.baselines.wordnet import CACHED_WORDS, Sense, WordNetMeasure
+from ssa_core.store.caching import cached
 from ssa_core.store.reader import Store
 
 LI_LENGTH_DECAY, LI_DEPTH_GAIN = 0.2, 0.45
@@ -33,7 +34,7 @@ class Taxonomic(WordNetMeasure):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._nearest = lru_cache(CACHED_WORDS)(self._find_nearest)
+        self._nearest = cached(self._find_nearest, CACHED_WORDS)
 
     def compare(self, a: str, b: str) -> float:
         """Tries the nearest two senses under each common ancestor."""

@@ -5,12 +5,13 @@ import os
 import threading
 import warnings
 from abc import abstractmethod
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ssa_core.baselines.aggregations import WordMeasure
 from ssa_core.errors import MissingExtraError, UsageError, needs
+from ssa_core.store.caching import cached
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
 
@@ -43,8 +44,8 @@ class WordNetMeasure(EnglishMeasure):
         super().__init__(store)
         with _in_use:
             self.wordnet = open_wordnet()
-        self.senses = lru_cache(CACHED_WORDS)(self._senses)
-        self._compared = lru_cache(1 << 18)(self.compare)
+        self.senses = cached(self._senses, CACHED_WORDS)
+        self._compared = cached(self.compare, 1 << 18)
 
     def knows(self, word: Word) -> bool:
         """Whether WordNet has a sense of it."""

@@ -8,18 +8,18 @@ examples:
 """
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from dataclasses import asdict
-from itertools import islice
 
 from ssa_core.cli import flags
-from ssa_core.cli.output import print_json, progress
+from ssa_core.cli.output import counted, print_json
 from ssa_core.cli.score import add_pair, check_pair
 from ssa_core.cli.with_flags import add_with, together_of
 from ssa_core.errors import UsageError
-from ssa_core.io.output import extended
-from ssa_core.io.sheets import PAIR, Sheet
-
-_ROWS_AT_ONCE = 2000
+from ssa_core.io.columns import PAIR
+from ssa_core.io.output import Extended, write_extended
+from ssa_core.io.sheets import Sheet
+from ssa_core.io.terminal import harmless
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -41,13 +41,15 @@ def run(options: Namespace) -> None:
     together = together_of(options)
     if not options.pairs:
         result = together.score(options.a, options.b, options.measure, unknown=options.unknown)
-        print_json(asdict(result)) if options.json else print(result)
+        print_json(asdict(result)) if options.json else print(harmless(str(result)))
         return
-    sheet = Sheet(options.pairs, PAIR, flags.layout_of(options))
-    rest = iter(progress(sheet, "pairs"))
-    with extended(sheet, ["left out", "score"], options.output) as write:
-        while rows := list(islice(rest, _ROWS_AT_ONCE)):
-            pairs = map(sheet.pair, rows)
-            results = together.score_many(pairs, options.measure, unknown=options.unknown)
-            for row, result in zip(rows, results, strict=True):
-                write(row, [" ".join(result.left_out), result.score])
+
+    def batches(sheet: Sheet) -> Iterator[Extended]:
+        for rows in counted(sheet.batches(), "pairs"):
+            found = together.score_many(
+                map(sheet.pair, rows), options.measure, unknown=options.unknown
+            )
+            yield zip(rows, ([" ".join(r.left_out), r.score] for r in found), strict=True)
+
+    sheets = [Sheet(path, PAIR, flags.layout_of(options)) for path in options.pairs]
+    write_extended(sheets, ["left out", "score"], options.output, batches)

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from ssa_core.cli import flags
 from ssa_core.cli.output import aligned, print_json, progress
+from ssa_core.errors import FileError
 from ssa_core.evaluation.evaluation import Evaluation, evaluate, fit_threshold
 from ssa_core.evaluation.plot import check_target, scatter
 from ssa_core.evaluation.ratings import read_ratings
@@ -56,6 +57,11 @@ def run(options: Namespace) -> None:
         for rated in progress(sets, "files")
     ]
     results = [result for row in rows for result in row]
+    if unscored := [result for result in results if not result.coverage]:
+        raise FileError(
+            f"{unscored[0].measure} can score no pair of {unscored[0].file}: "
+            "the model knows none. Are the language and the columns right?"
+        )
     if options.json:
         print_json([*map(_facts, results)])
     else:
@@ -65,7 +71,8 @@ def run(options: Namespace) -> None:
 
 
 def _facts(result: Evaluation) -> dict[str, object]:
-    facts = vars(result) | (result.classification._asdict() if result.classification else {})
+    facts = {**vars(result), "unknown_pairs": _unknown(result), "unknown_score": 0}
+    facts |= result.classification._asdict() if result.classification else {}
     left_out = ("classification", "scores", "ratings")
     return {name: value for name, value in facts.items() if name not in left_out}
 
@@ -85,4 +92,12 @@ def _tables(results: Sequence[Evaluation]) -> str:
         if c := r.classification:
             main = [f"{c.threshold:.3f}", ranged(c.accuracy, c.accuracy_interval)]
             classes.append([r.file, r.measure, *main, *(f"{v:.3f}" for v in c[-3:])])
-    return "\n\n".join(aligned(rows) for rows in (correlations, classes) if rows[1:])
+    tables = [aligned(rows) for rows in (correlations, classes) if rows[1:]]
+    note = (
+        "A pair with an unknown word counts with the score 0. Coverage is the share of the others."
+    )
+    return "\n\n".join([*tables, *[note] * any(map(_unknown, results))])
+
+
+def _unknown(result: Evaluation) -> int:
+    return round(result.pairs * (1 - result.coverage))

@@ -14,6 +14,7 @@ from ssa_core.apps.page import explanation_page
 from ssa_core.cli import flags
 from ssa_core.cli.output import print_json, records
 from ssa_core.io.files import text_output
+from ssa_core.io.terminal import harmless
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -34,7 +35,7 @@ def run(options: Namespace) -> None:
         with text_output(options.html) as file:
             file.write(explanation_page(model, options.a, options.b, options.top))
     if not options.json:
-        print(explanation)
+        print(harmless(str(explanation)))
         return
     concepts = explanation.concepts[: options.top]
     facts = {

@@ -85,8 +85,14 @@ def add_json(parser: ArgumentParser) -> None:
 
 def add_output(parser: ArgumentParser) -> None:
     """Adds -o, for a table."""
-    help = "write here; a .csv is made for spreadsheets (default: standard output)"
+    help = "write here; a .csv or .xlsx is made for spreadsheets (default: standard output)"
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=help)
+
+
+def add_pairs(parser: ArgumentParser) -> None:
+    """Adds --pairs, which may be given several times."""
+    help = "a table of pairs; - is standard input"
+    parser.add_argument("--pairs", action="append", type=Path, metavar="FILE", help=help)
 
 
 def add_layout(parser: ArgumentParser, columns: str = "A,B,RATING") -> None:
@@ -97,8 +103,9 @@ def add_layout(parser: ArgumentParser, columns: str = "A,B,RATING") -> None:
         "--columns", type=names, default=(), metavar=columns, help="names, or numbers from 1"
     )
     group.add_argument("--encoding", default="utf-8", help="unless it starts with a BOM")
+    group.add_argument("--sheet", metavar="NAME", help="of a workbook: its name, or number from 1")
 
 
 def layout_of(options: Namespace) -> Layout:
-    """What the user said of a file's header, columns and encoding."""
-    return Layout(options.header, options.columns, options.encoding)
+    """What the user said of a file's header, columns, encoding and sheet."""
+    return Layout(options.header, options.columns, options.encoding, options.sheet)

@@ -10,24 +10,32 @@ examples:
 """
 
 import sys
+import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
 
 from ssa_core.apps.grading import ANSWER, GRADE, KEY, Scale
-from ssa_core.apps.scored_rows import scored_rows
+from ssa_core.apps.scored_rows import scored_batches
 from ssa_core.cli import flags
-from ssa_core.cli.output import progress
+from ssa_core.cli.output import counted
 from ssa_core.errors import FileError
 from ssa_core.io.cells import Row
-from ssa_core.io.output import extended
-from ssa_core.io.sheets import Sheet, as_number
+from ssa_core.io.columns import as_number, filled, is_numeric, name_key
+from ssa_core.io.output import write_extended
+from ssa_core.io.sheets import Sheet
 
 
 def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
     parser.add_argument("file", type=Path, metavar="FILE", help="the answers; - is standard input")
-    parser.add_argument("--key", metavar="TEXT", help="the right answer, the same for every row")
+    parser.add_argument(
+        "--key",
+        action="append",
+        metavar="TEXT",
+        help="the right answer for every row; of several, the best counts",
+    )
     parser.add_argument(
         "--scale",
         type=_span,
@@ -47,19 +55,35 @@ def run(options: Namespace) -> None:
     roles = [ANSWER, GRADE] if options.key else [KEY, ANSWER, GRADE]
     sheet = Sheet(options.file, roles, flags.layout_of(options))
 
-    def pair_in(row: Row) -> tuple[str, str]:
+    def pairs_in(row: Row) -> list[tuple[str, str]]:
         *key, answer, _ = sheet.picked(row)
         if key and not key[0]:
             raise sheet.bad(row, "a key and an answer (or pass --key TEXT)")
-        return options.key or key[0], answer
+        return [(own, answer) for own in options.key or key]
 
-    rows = list(progress(scored_rows(model, sheet, options.measure, "warn", pair_in), "answers"))
-    if not rows:
+    scored = scored_batches(model, sheet, options.measure, "warn", pairs_in)
+    if not (rows := [*chain.from_iterable(counted(scored, "answers"))]):
         raise FileError(f"{sheet.name} has no answers")
+    if not options.columns:
+        _warn_of_unused(sheet, [row for row, _ in rows], marks=not options.no_fit)
     scale = _scale(sheet, [] if options.no_fit else rows, options.scale)
-    with extended(sheet, ["score", *["suggested grade"] * bool(scale)], options.output) as write:
-        for row, score in rows:
-            write(row, [score, scale.grade(score)] if scale else [score])
+    graded = [(row, [score, scale.grade(score)] if scale else [score]) for row, score in rows]
+    names = ["score", *["suggested grade"] * bool(scale)]
+    write_extended([sheet], names, options.output, lambda _: [graded])
+
+
+def _warn_of_unused(sheet: Sheet, rows: list[Row], marks: bool) -> None:
+    """Of a column of keys, or of one that may hold marks: numbers after the answers."""
+    *_, answers, grades = sheet.columns
+    for column, name in enumerate((sheet.header or [""] * sheet.width)[: sheet.width]):
+        if column in sheet.columns or name_key(name).endswith(("suggestedgrade", "id")):
+            continue
+        label = f"{sheet.name}: the column {name or column + 1!r} is not used"
+        after = column > (answers or 0) and not (name and sheet.holds_our_scores(column))
+        if KEY.named(name):
+            warnings.warn(f"{label}, since --key is given", stacklevel=1)
+        elif marks and grades is None and after and is_numeric(filled(rows, column)):
+            warnings.warn(f"{label}: if it holds marks, name it in --columns", stacklevel=1)
 
 
 def _scale(sheet: Sheet, rows: list[tuple[Row, float]], span: list[float] | None) -> Scale | None:
@@ -68,6 +92,8 @@ def _scale(sheet: Sheet, rows: list[tuple[Row, float]], span: list[float] | None
         if cell := sheet.picked(row)[-1]:
             if (mark := as_number(cell)) is None:
                 raise sheet.bad(row, "a number or nothing for the grade (or pass --no-fit)")
+            if span and not span[0] <= mark <= span[1]:
+                raise sheet.bad(row, f"a mark within --scale {span[0]:g},{span[1]:g}")
             scores.append(score)
             marks.append(mark)
     if not marks:

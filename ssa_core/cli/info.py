@@ -9,6 +9,7 @@ from dataclasses import asdict
 
 from ssa_core.cli import flags
 from ssa_core.cli.output import print_json
+from ssa_core.io.terminal import one_line
 from ssa_core.measures import MEASURES, measure_class
 from ssa_core.model import load
 from ssa_core.store.manifest import Manifest
@@ -64,7 +65,7 @@ def describe(manifest: Manifest) -> str:
         (f"  {n}", f"{t.keys:,} keys, {t.size / 1e6:,.1f} MB") for n, t in manifest.tables.items()
     ]
     width = max(len(name) for name, _ in rows)
-    return "\n".join(f"{name:<{width}}  {value}" for name, value in rows)
+    return "\n".join(f"{name:<{width}}  {one_line(value)}" for name, value in rows)
 
 
 def _size(manifest: Manifest) -> int:

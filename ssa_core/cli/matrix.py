@@ -16,7 +16,9 @@ from ssa_core.io.output import SheetWriter
 def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
     parser.add_argument("rows", nargs="+", metavar="TEXT", help="a word, or a text in quotes")
-    parser.add_argument("--against", nargs="+", metavar="TEXT", help="columns (default: the rows)")
+    parser.add_argument(
+        "--against", action="extend", nargs="+", metavar="TEXT", help="columns (default: the rows)"
+    )
     flags.add_json(parser)
     flags.add_measure(parser)
     flags.add_languages(parser)

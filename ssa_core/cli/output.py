@@ -3,8 +3,12 @@
 import json
 import math
 import sys
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, islice
 from typing import TypeVar
+
+from ssa_core.io.terminal import one_line
 
 Item = TypeVar("Item")
 
@@ -17,6 +21,14 @@ def progress(items: Iterable[Item], unit: str, total: int | None = None) -> Iter
 
     bar: Iterable[Item] = tqdm(items, unit=f" {unit}", total=total, delay=1, leave=False)
     return bar
+
+
+def counted(batches: Iterable[list[Item]], unit: str) -> Iterator[list[Item]]:
+    """As `progress`, for the items of batches."""
+    ticks = iter(progress(count(), unit))
+    for batch in batches:
+        deque(islice(ticks, len(batch)), maxlen=0)
+        yield batch
 
 
 def print_json(facts: object) -> None:
@@ -40,10 +52,11 @@ def records(ranked: Iterable[tuple[str, float]], *fields: str) -> list[dict[str,
 def print_ranked(ranked: Iterable[tuple[str, float]]) -> None:
     """Prints a line for each: its number, and then its name."""
     for name, value in ranked:
-        print(f"{value:.3f}  {name}")
+        print(f"{value:.3f}  {one_line(name)}")
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:
     """Rows as lines, in columns of even width."""
+    rows = [[*map(one_line, row)] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -10,17 +10,20 @@ examples:
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from ssa_core.apps.grading import PARAPHRASE_THRESHOLD
-from ssa_core.apps.scored_rows import scored_rows
+from ssa_core.apps.scored_rows import scored_batches
 from ssa_core.cli import flags
-from ssa_core.cli.output import progress
+from ssa_core.cli.output import counted
 from ssa_core.errors import UsageError
 from ssa_core.evaluation.ratings import read_ratings
-from ssa_core.io.output import extended
-from ssa_core.io.sheets import PAIR, Layout, Sheet, as_number
+from ssa_core.io.columns import PAIR, as_number
+from ssa_core.io.output import Extended, write_extended
+from ssa_core.io.sheets import Layout, Sheet
 from ssa_core.measures import DEFAULT_MEASURE
 from ssa_core.model import Model
 
@@ -29,7 +32,7 @@ def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
     parser.add_argument("a", nargs="?", metavar="A", help="a text in quotes, or a file of pairs")
     parser.add_argument("b", nargs="?", metavar="B", help="another text")
-    parser.add_argument("--pairs", type=Path, metavar="FILE", help="- is standard input")
+    flags.add_pairs(parser)
     either = parser.add_mutually_exclusive_group()
     either.add_argument(
         "--threshold", type=_share, metavar="X", help=f"(default: {PARAPHRASE_THRESHOLD})"
@@ -45,19 +48,22 @@ def run(options: Namespace) -> None:
     """Prints yes or no with the score, for one pair or for a file's."""
     texts = [text for text in (options.a, options.b) if text is not None]
     names_a_file = len(texts) == 1 and (texts[0] == "-" or os.path.exists(texts[0]))
-    path = Path(texts.pop()) if names_a_file and not options.pairs else options.pairs
-    if texts if path else (len(texts) < 2 or options.output):
+    paths = [Path(texts.pop())] if names_a_file and not options.pairs else options.pairs
+    if texts if paths else (len(texts) < 2 or options.output):
         raise UsageError("give two texts, or else --pairs FILE (see 'ssa paraphrase --help')")
     model, layout = flags.model_of(options), flags.layout_of(options)
     threshold = _threshold(model, options, layout)
-    if not path:
+    if not paths:
         score = model.score(options.a, options.b, options.measure)
         print(f"{'yes' if score >= threshold else 'no'}\t{score:.6f}")
         return
-    sheet = Sheet(path, PAIR, Layout(layout.header, layout.columns[:2], layout.encoding))
-    with extended(sheet, ["score", "paraphrase"], options.output) as write:
-        for row, score in progress(scored_rows(model, sheet, options.measure), "pairs"):
-            write(row, [score, "yes" if score >= threshold else "no"])
+
+    def batches(sheet: Sheet) -> Iterator[Extended]:
+        for some in counted(scored_batches(model, sheet, options.measure), "pairs"):
+            yield [(row, [score, "yes" if score >= threshold else "no"]) for row, score in some]
+
+    sheets = [Sheet(path, PAIR, replace(layout, columns=layout.columns[:2])) for path in paths]
+    write_extended(sheets, ["score", "paraphrase"], options.output, batches)
 
 
 def _threshold(model: Model, options: Namespace, layout: Layout) -> float:
@@ -71,7 +77,7 @@ def _threshold(model: Model, options: Namespace, layout: Layout) -> float:
     from ssa_core.evaluation.evaluation import fit_threshold  # Slow to import.
 
     columns = layout.columns if len(layout.columns) > 2 else ()
-    training = read_ratings(options.train, Layout(layout.header, columns, layout.encoding))
+    training = read_ratings(options.train, replace(layout, columns=columns))
     threshold = fit_threshold(scorer, training)
     print(f"Fitted to {len(training.pairs):,} pairs: --threshold {threshold:.6f}", file=sys.stderr)
     return threshold

@@ -1,6 +1,6 @@
 """Print the relatedness of two words or texts, from 0 to 1.
 
-With --pairs, each row of a file comes out with its score last.
+With --pairs, each row of a file comes out with its score last, as soon as it has arrived.
 
 examples:
   ssa score car automobile --model models/en
@@ -8,14 +8,15 @@ examples:
 """
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
+from collections.abc import Iterator
 
-from ssa_core.apps.scored_rows import scored_rows
+from ssa_core.apps.scored_rows import scored_batches
 from ssa_core.cli import flags
-from ssa_core.cli.output import progress
+from ssa_core.cli.output import counted
 from ssa_core.errors import UsageError
-from ssa_core.io.output import extended
-from ssa_core.io.sheets import PAIR, Sheet
+from ssa_core.io.columns import PAIR
+from ssa_core.io.output import Extended, write_extended
+from ssa_core.io.sheets import Sheet
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,7 +33,7 @@ def add_pair(parser: ArgumentParser) -> None:
     """Adds two texts, or else --pairs."""
     parser.add_argument("a", nargs="?", metavar="A", help="a word, or a text in quotes")
     parser.add_argument("b", nargs="?", metavar="B", help="another")
-    parser.add_argument("--pairs", type=Path, metavar="FILE", help="- is standard input")
+    flags.add_pairs(parser)
 
 
 def check_pair(options: Namespace, command: str) -> None:
@@ -51,8 +52,10 @@ def run(options: Namespace) -> None:
         print(f"{model.score(options.a, options.b, options.measure, unknown=options.unknown):.6f}")
         return
     model.measure(options.measure)
-    sheet = Sheet(options.pairs, PAIR, flags.layout_of(options))
-    rows = scored_rows(model, sheet, options.measure, options.unknown)
-    with extended(sheet, ["score"], options.output) as write:
-        for row, score in progress(rows, "pairs"):
-            write(row, [score])
+
+    def batches(sheet: Sheet) -> Iterator[Extended]:
+        scored = scored_batches(model, sheet, options.measure, options.unknown)
+        return ([(row, [score]) for row, score in some] for some in counted(scored, "pairs"))
+
+    sheets = [Sheet(path, PAIR, flags.layout_of(options)) for path in options.pairs]
+    write_extended(sheets, ["score"], options.output, batches)

@@ -1,7 +1,8 @@
 """Rank a collection for a query.
 
-A collection is a folder of text or Markdown files, JSON lines, a .csv or .tsv with a column of
-texts, or any other file with a document on each line. --index keeps it for later queries.
+A collection is a file in Markdown, HTML, PDF, Word or JSON; a folder of those and of text files;
+a table with a column of texts; or any other file with a document on each line. --index keeps it
+for later queries.
 
 examples:
   ssa search "space travel" headlines.txt --model models/en
@@ -9,6 +10,7 @@ examples:
   ssa search "bank loans" --index notes.index --model models/en
 """
 
+import warnings
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -45,7 +47,12 @@ def run(options: Namespace) -> None:
         if not index.documents:
             raise FileError(f"there is no document in {', '.join(map(str, options.files))}")
         if options.index:
+            replacing = options.index.exists()
             index.save(options.index)
+            if replacing:
+                warnings.warn(
+                    f"{options.index} is replaced by an index of just this collection", stacklevel=1
+                )
     else:
         index = Index.load(model, options.index)
     hits = index.search(options.query, options.top, options.measure)

@@ -18,7 +18,8 @@ from ssa_core.cli import flags
 from ssa_core.errors import FileError, UsageError
 from ssa_core.evaluation.ratings import read_ratings
 from ssa_core.evaluation.tuning import THESIS_SETS, quality, tune
-from ssa_core.io.sheets import PAIR, Sheet
+from ssa_core.io.columns import PAIR
+from ssa_core.io.sheets import Sheet
 from ssa_core.languages.lexicon import known_pairs
 from ssa_core.measures.thesis import THESIS_PARAMETERS, SsaN
 from ssa_core.model import Model, load

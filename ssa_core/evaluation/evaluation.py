@@ -1,7 +1,7 @@
 """Evaluates a scorer on rated pairs. Every pair counts: one with an unknown word scores 0."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -29,8 +29,8 @@ class Evaluation:
     kendall: float
     harmonic_mean: float
     classification: Classification | None
-    scores: Values
-    ratings: Values
+    scores: Values = field(repr=False)
+    ratings: Values = field(repr=False)
 
 
 def fit_threshold(scorer: Scorer, training: Ratings) -> float:

@@ -1,6 +1,7 @@
 """Reads a file of rated pairs."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.errors import FileError
-from ssa_core.io.sheets import PAIR, RATING, Layout, Sheet, as_rating
+from ssa_core.io.columns import PAIR, RATING, as_rating
+from ssa_core.io.sheets import Layout, Sheet
+
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,9 @@ class Ratings:
     name: str
     pairs: list[tuple[str, str]]
     values: NDArray[np.float64]
+
+    def __repr__(self) -> str:
+        return f"Ratings({self.name!r}, {len(self.pairs):,} pairs)"
 
     @property
     def yes_or_no(self) -> bool:
@@ -32,6 +39,10 @@ def read_ratings(path: str | os.PathLike[str], layout: Layout = Layout()) -> Rat
         a, b, rating = sheet.picked(row)
         if not (a and b) or (value := as_rating(rating)) is None:
             raise sheet.bad(row, "two texts and a rating")
+        if _THOUSANDS.fullmatch(rating) and sheet.separator == ",":
+            sheet.warn(
+                row, "a rating's comma is read as a decimal mark: write thousands without one"
+            )
         pairs.append((a, b))
         values.append(value)
     if not pairs:

@@ -49,7 +49,7 @@ def import_flat(path: Path, folder: Path, progress: Progress = iter) -> Manifest
         try:
             manifest = Manifest.parse(json.loads(next(lines, "")), path)
             _read_tables(manifest, iter(progress(lines)), tables)
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise FileError(f"{path} is cut off or damaged ({error}): copy it again") from None
         manifest = replace(manifest, tables_folder=tables_folder_name(manifest.tables))
         target.publish(tables, manifest)

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ssa_core.io.documents import Document, holds_documents, is_text, kind_of, read_documents
-from ssa_core.io.files import name_of, read_lines
-from ssa_core.io.sheets import Layout, Role, Sheet
+from ssa_core.io.columns import Role
+from ssa_core.io.documents import Document, holds_documents, is_text, read_documents
+from ssa_core.io.files import kind_of, name_of, read_lines
+from ssa_core.io.formats import WORKBOOKS
+from ssa_core.io.sheets import Layout, Sheet
 
 TEXT = Role("TEXT", "text|contents?|body|document|sentence|description|abstract")
 TITLE = Role("TITLE", "(?!)", "title|name|id", required=False)
@@ -13,7 +15,7 @@ TITLE = Role("TITLE", "(?!)", "title|name|id", required=False)
 
 def read_collection(path: Path, layout: Layout = Layout()) -> Iterator[Document]:
     """A document for each file of a folder, row of a table, or line of any other file."""
-    if layout.columns or kind_of(path) in (".csv", ".tsv"):
+    if layout.columns or kind_of(path) in {".csv", ".tsv", *WORKBOOKS}:
         sheet = Sheet(path, [TEXT, TITLE], layout)
         for row in sheet:
             text, title = sheet.picked(row)

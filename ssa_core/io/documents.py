@@ -1,23 +1,33 @@
-"""Reads a user's own documents: text and Markdown files, folders of them, and JSON lines."""
+"""Reads a user's own documents: files of several formats, and folders of them."""
 
 import io
 import json
 import os
 import re
+import reprlib
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ssa_core.errors import FileError
-from ssa_core.io.files import read_lines
+from ssa_core.errors import FileError, MissingExtraError
+from ssa_core.io.files import kind_of, open_packed, read_lines
+from ssa_core.io.formats import read_html, read_pdf, read_word
+from ssa_core.io.markdown import markdown_prose
 
-MAX_DOCUMENT_LENGTH = 16 << 20
+MAX_DOCUMENT_LENGTH, MAX_JSON_LENGTH = 16 << 20, 256 << 20
 
 _TEXT, _MARKDOWN, _JSON_LINES = {".txt", ".text"}, {".md", ".markdown"}, {".jsonl", ".ndjson"}
+_BY_LIBRARY = {
+    ".html": read_html,
+    ".htm": read_html,
+    ".xhtml": read_html,
+    ".pdf": read_pdf,
+    ".docx": read_word,
+}
+_KINDS = "text, Markdown, JSON, HTML, PDF and Word"
 _TEXT_FIELDS = ("text", "content", "contents", "body")
 _TITLE_FIELDS = ("title", "name", "id", "_id")
-_FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.S)
 
 
 class Document(NamedTuple):
@@ -26,10 +36,8 @@ class Document(NamedTuple):
     title: str
     text: str
 
-
-def kind_of(path: Path) -> str:
-    """The file's ending, before any that names a compression."""
-    return Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name)).suffix.lower()
+    def __repr__(self) -> str:
+        return f"Document(title={self.title!r}, text={reprlib.repr(self.text)})"
 
 
 def is_text(path: Path) -> bool:
@@ -39,7 +47,7 @@ def is_text(path: Path) -> bool:
 
 def holds_documents(path: Path) -> bool:
     """Whether it is a folder, or a kind of file that `read_documents` reads."""
-    known = kind_of(path) in _TEXT | _MARKDOWN | _JSON_LINES
+    known = kind_of(path) in {*_TEXT, *_MARKDOWN, *_JSON_LINES, *_BY_LIBRARY, ".json"}
     return path.is_dir() or (known and path.is_file() and "multistream-index" not in path.name)
 
 
@@ -48,29 +56,64 @@ def document_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     found = []
-    for folder, below, names in os.walk(path):
+    for folder, below, names in os.walk(path, onerror=_unreadable):
         below[:] = [name for name in below if not name.startswith(".")]
         found += [Path(folder, name) for name in names if not name.startswith(".")]
-    if files := sorted(filter(holds_documents, found)):
+        for link in filter(Path.is_symlink, (Path(folder, name) for name in below)):
+            warnings.warn(
+                f"{link} is a link, and is left out: name it too to read it", stacklevel=1
+            )
+    if files := sorted(
+        file for file in found if holds_documents(file) and not _is_other_json(file)
+    ):
         if others := {*found}.difference(files):
             more = f" and {len(others) - 1:,} more" * (len(others) > 1)
-            message = f"only .txt, .md and .jsonl files are read: left out {min(others).name}{more}"
+            message = f"only documents in {_KINDS} are read: left out {min(others).name}{more}"
             warnings.warn(message, stacklevel=1)
         return files
-    raise FileError(f"{path} is a folder with no .txt, .md or .jsonl file: name a dump by its file")
+    raise FileError(f"{path} is a folder with no document in {_KINDS}: name a dump by its file")
 
 
 def read_documents(path: Path, encoding: str = "utf-8") -> Iterator[Document]:
-    """Those of a file, or of a folder's files in the order of their names."""
+    """Those of a file, or of a folder's files in the order of their names.
+
+    In a folder, one scan or locked PDF does not stop the rest: it is named in a warning.
+    """
     for file in document_files(path):
-        lines = read_lines(file, encoding)
-        if kind_of(file) in _JSON_LINES:
-            yield from (document for _, document, _ in json_documents(file, lines))
-            continue
-        name = re.sub(r"\.\w+(\.(gz|bz2|xz))?$", "", file.name)
-        name = os.fsencode(name).decode(errors="replace").replace("_", " ")
-        text = _whole(file, lines)
-        yield _markdown(name, text) if kind_of(file) in _MARKDOWN else Document(name, text)
+        try:
+            yield from _documents(file, encoding)
+        except (FileError, MissingExtraError) as error:
+            if file == path or kind_of(file) not in {*_BY_LIBRARY, ".json"}:
+                raise
+            warnings.warn(f"left out: {error}", stacklevel=1)
+
+
+def _documents(file: Path, encoding: str) -> Iterator[Document]:
+    kind, lines = kind_of(file), read_lines(file, encoding)
+    if kind in _JSON_LINES or kind == ".json":
+        yield from (document for _, document, _ in json_documents(file, lines))
+        return
+    if kind in _BY_LIBRARY:
+        title, text = _BY_LIBRARY[kind](file)
+        if len(text) > MAX_DOCUMENT_LENGTH:
+            raise too_large(file)
+    else:
+        title, text = "", _whole(lines, MAX_DOCUMENT_LENGTH, too_large(file))
+        title, text = markdown_prose(text, str(file)) if kind in _MARKDOWN else (title, text)
+    name = re.sub(r"\.\w+(\.(gz|bz2|xz))?$", "", file.name)
+    yield _document(title or os.fsencode(name).decode(errors="replace").replace("_", " "), text)
+
+
+def _unreadable(error: OSError) -> None:
+    warnings.warn(f"{error.filename} is left out: {error.strerror}", stacklevel=1)
+
+
+def _is_other_json(file: Path) -> bool:
+    """In a folder, most JSON is settings. Documents are an array."""
+    if kind_of(file) != ".json":
+        return False
+    with open_packed(file) as content:
+        return not content.read(1024).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"[")
 
 
 def too_large(name: object) -> FileError:
@@ -81,55 +124,51 @@ def too_large(name: object) -> FileError:
     )
 
 
-def _whole(file: Path, lines: Iterator[str]) -> str:
-    text = io.StringIO()
-    for line in lines:
-        text.write(line)
-        if text.tell() > MAX_DOCUMENT_LENGTH:
-            raise too_large(file)
-    return text.getvalue()
-
-
 def json_documents(
     file: Path, lines: Iterator[str]
-) -> Iterator[tuple[int, Document, dict[str, Any]]]:
-    """Each line's number, its document, and all its fields by their names in lower case."""
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        try:
-            fields = {name.lower(): value for name, value in json.loads(line).items()}
-        except (ValueError, AttributeError, RecursionError):
-            raise FileError(f"{file}, line {number}: not a JSON object on one line") from None
+) -> Iterator[tuple[str, Document, dict[str, Any]]]:
+    """Each record's place, its document, and all its fields by their names in lower case."""
+    for place, record in _array(file, lines) if kind_of(file) == ".json" else _lines(file, lines):
+        if not isinstance(record, dict):
+            raise FileError(f"{file}, {place}: not a JSON object")
+        fields = {name.lower(): value for name, value in record.items()}
         text = next((fields[name] for name in _TEXT_FIELDS if name in fields), None)
         if not isinstance(text, str):
             found = ", ".join(map(repr, fields)) or "none"
-            raise FileError(f'{file}, line {number}: no "text" string; its fields are {found}')
-        titles = (
-            str(fields[name]).strip() for name in _TITLE_FIELDS if fields.get(name) is not None
-        )
-        title = next(filter(None, titles), f"{file.name} line {number}")
-        parts = (part.encode(errors="replace").decode() for part in (title, text))
-        yield number, Document(*parts), fields
+            raise FileError(f'{file}, {place}: no "text" string; its fields are {found}')
+        titles = (str(fields[n]).strip() for n in _TITLE_FIELDS if fields.get(n) is not None)
+        yield place, _document(next(filter(None, titles), f"{file.name} {place}"), text), fields
 
 
-def _markdown(name: str, source: str) -> Document:
-    """Its prose, without code, images or addresses, under its own title if it gives one."""
-    from markdown_it import MarkdownIt  # Slow to import.
+def _lines(file: Path, lines: Iterable[str]) -> Iterator[tuple[str, Any]]:
+    for number, line in enumerate(lines, 1):
+        try:
+            yield from [(f"line {number}", json.loads(line))] if line.strip() else ()
+        except (ValueError, RecursionError):
+            raise FileError(f"{file}, line {number}: not a JSON object on one line") from None
 
-    titles = []
-    if front := _FRONT_MATTER.match(source):
-        titles = re.findall(r"^title:[ \t]*+[\"']?+(.*[^\s\"'])", front[1], re.M)
-        source = source[front.end() :]
-    blocks = MarkdownIt("commonmark").enable("table").parse(source)
-    paragraphs = [
-        "".join(
-            part.content if part.type in ("text", "code_inline") else " " * (not part.nesting)
-            for part in block.children or ()
-        )
-        for block in blocks
-        if block.type == "inline"
-    ]
-    if blocks and blocks[0].tag == "h1":
-        titles.append(paragraphs[0].strip())
-    return Document(next(filter(None, titles), name), "\n".join(paragraphs))
+
+def _array(file: Path, lines: Iterator[str]) -> Iterable[tuple[str, Any]]:
+    """Of objects or of strings. A .json file may also hold one object, or one on each line."""
+    limit = FileError(f"{file} is over the limit of {MAX_JSON_LENGTH >> 20} MB: save it as .jsonl")
+    source = _whole(lines, MAX_JSON_LENGTH, limit)
+    try:
+        content = json.loads(source)
+    except (ValueError, RecursionError) as error:
+        if str(error).startswith("Extra data"):
+            return _lines(file, source.split("\n"))
+        raise FileError(f"{file} is not JSON that can be read: {error}") from None
+    items = enumerate(content if isinstance(content, list) else [content], 1)
+    return ((f"item {n}", {"text": item} if isinstance(item, str) else item) for n, item in items)
+
+
+def _whole(lines: Iterator[str], limit: int, error: FileError) -> str:
+    text = io.StringIO()
+    for line in lines:
+        if text.write(line) and text.tell() > limit:
+            raise error
+    return text.getvalue()
+
+
+def _document(title: str, text: str) -> Document:
+    return Document(*(part.encode(errors="replace").decode() for part in (title, text)))

@@ -1,16 +1,20 @@
 """Reads and writes users' files."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
 import os
+import re
+import select
 import shutil
 import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -21,6 +25,17 @@ from ssa_core.errors import FileError, UsageError
 MAX_LINE_LENGTH = 16 << 20
 STANDARD_INPUT = Path("-")
 _STANDARD_OUTPUT = (Path("-"), Path("/dev/stdout"))
+_BINARY = {
+    b"%PDF-": "a PDF",
+    b"PK\3\4": "a zip archive, or a file of Office",
+    b"\xd0\xcf\x11\xe0": "a file of an old Office, such as .doc",
+    b"{\\rtf": "RTF",
+}
+
+
+def kind_of(path: Path) -> str:
+    """The file's ending, before any that names a compression."""
+    return Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name)).suffix.lower()
 
 
 def name_of(path: Path) -> str:
@@ -29,35 +44,71 @@ def name_of(path: Path) -> str:
 
 
 def read_lines(path: Path, encoding: str = "utf-8", errors: str = "strict") -> Iterator[str]:
-    """The lines of a text file, which may be compressed, or of standard input."""
-    name, count, rest = name_of(path), 0, ""
-    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+    """The lines of a text file, which may be compressed, or of standard input, with Unix ends."""
+    for line in chain.from_iterable(read_blocks(path, encoding, errors)):
+        yield line.rstrip("\r\n") + "\n" if line.endswith(("\r", "\r\n")) else line
+
+
+def read_blocks(path: Path, encoding: str, errors: str = "strict") -> Iterator[list[str]]:
+    """The whole lines that each read brings, with their ends as they are."""
+    name, count, rest, codec = name_of(path), 0, "", _codec(encoding)
+    if path == STANDARD_INPUT and not sys.stdin:
+        raise FileError("standard input is closed: name a file, or pipe one in")
     with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open_packed(path) as file:
         try:
             blocks = iter(partial(getattr(file, "read1", file.read), 1 << 16), b"")
-            for text in webencodings.iter_decode(blocks, encoding, errors)[0]:
+            first = _unless_binary(name, next(blocks, b""))
+            for text in webencodings.iter_decode(chain([first], blocks), codec, errors)[0]:
                 if "\0" in text:
                     raise FileError(
                         f"{name} is not plain text: save it as CSV or text, "
                         "or pass --encoding utf-16"
                     )
-                *lines, rest = (rest + line_ends.decode(text)).split("\n")
+                lines, rest = [], rest + text
+                if "\n" in text or "\r" in text:
+                    lines = io.StringIO(rest, newline="").readlines()
+                    rest = "" if rest.endswith("\n") else lines.pop()
                 count += len(lines)
-                yield from (f"{line}\n" for line in lines)
+                yield lines
                 if len(rest) > MAX_LINE_LENGTH:
                     raise FileError(f"{name}, line {count + 1}: longer than the limit of 16 MB")
         except UnicodeDecodeError as error:
             line = count + 1 + error.object[: error.start].count(b"\n")
             raise FileError(
-                f"{name} is not {error.encoding} text (line {line:,}): save it as UTF-8 "
+                f"{name} is not {encoding} text (line {line:,}): save it as UTF-8 "
                 "text or CSV, or pass --encoding, such as --encoding windows-1252"
             ) from None
-        except LookupError:
-            raise UsageError(f"unknown encoding {encoding!r}: try utf-8 or windows-1252") from None
         except (EOFError, zlib.error, lzma.LZMAError) as error:
             raise FileError(f"{name} is cut off or damaged ({error})") from None
-    if rest:
-        yield rest
+    yield io.StringIO(rest, newline="").readlines()
+
+
+def is_idle(path: Path, seconds: float) -> bool:
+    """Whether this is standard input, and nothing arrives there for so long."""
+    try:
+        return path == STANDARD_INPUT and not select.select([sys.stdin], [], [], seconds)[0]
+    except (OSError, ValueError):  # Windows cannot ask this of a pipe.
+        return True
+
+
+def _codec(name: str) -> webencodings.Encoding:
+    """By its name on the web, or in Python."""
+    try:
+        if found := webencodings.lookup(name):
+            return found
+        "a".encode(name)  # This refuses codecs that are not of text, such as hex.
+        return webencodings.Encoding(name, codecs.lookup(name))
+    except (LookupError, UnicodeError):
+        raise UsageError(f"unknown encoding {name!r}: try utf-8 or windows-1252") from None
+
+
+def _unless_binary(name: str, start: bytes) -> bytes:
+    for magic, kind in _BINARY.items():
+        if start.startswith(magic):
+            raise FileError(
+                f"{name} is {kind}, not text: save it as CSV or text, or give it its usual ending"
+            )
+    return start
 
 
 def open_packed(path: Path, mode: str = "rb") -> IO[bytes]:

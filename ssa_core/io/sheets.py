@@ -1,47 +1,30 @@
 """Finds the header and the wanted columns of a user's table. Every command reads through this."""
 
-import math
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, starmap
 from pathlib import Path
-from typing import NamedTuple
 
 from ssa_core.errors import FileError, UsageError
-from ssa_core.io.cells import SAMPLE_ROWS, Row, read_rows
-from ssa_core.io.files import name_of
-
-_ANSWERS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
-_HEADING_ROWS = 10
-
-
-class Role(NamedTuple):
-    """A column that a command wants. Names are patterns, matched in lower case with no spaces."""
-
-    label: str
-    names: str  # These are never data, so one of them makes a row a header.
-    other_names: str = "(?!)"  # These are also words that someone could ask about.
-    numeric: bool = False
-    required: bool = True
-    if_unnamed: str = ""  # With this advice, a header's other columns never stand in for it.
-
-    def named(self, cell: str) -> bool:
-        """Whether a header's cell is a name for this column."""
-        return re.fullmatch(f"{self.names}|{self.other_names}", _key(cell)) is not None
-
-
-_TEXT = "(word|text|term|sentence|sent|string|phrase|question|w|s)"
-FIRST = Role("A", f"{_TEXT}(1|one)|1{_TEXT}|(word|text|term|sentence)a", "a|first|left")
-SECOND = Role("B", f"{_TEXT}(2|two)|2{_TEXT}|(word|text|term|sentence)b", "b|second|right")
-RATING = Role(
-    "RATING",
-    "humanmean|simlex999",
-    "score|rating|sim|similarity|relatedness|gold|label|mean|quality|human|isduplicate",
-    numeric=True,
+from ssa_core.io.cells import BATCH_LENGTH, BATCH_ROWS, HEADING_ROWS, ONE_COLUMN, Records, Row
+from ssa_core.io.columns import (
+    RATING,
+    Role,
+    as_number,
+    filled,
+    is_numeric,
+    looks_like_header,
+    name_key,
+    names_columns,
 )
-PAIR = (FIRST, SECOND)
+from ssa_core.io.files import name_of
+from ssa_core.io.formats import WORKBOOKS, read_workbook
+
+_TOTALS = re.compile(
+    "(class|grand|overall)?(totals?|sum|average|avg|mean|median)(score|grade|mark)?"
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +34,7 @@ class Layout:
     header: bool | None = None
     columns: Sequence[str] = ()
     encoding: str = "utf-8"
+    sheet: str | None = None  # of a workbook
 
 
 class Sheet:
@@ -68,26 +52,39 @@ class Sheet:
         self._least = sum(role.required for role in roles)
         if layout.columns and not self._least <= len(layout.columns) <= len(roles):
             raise UsageError(f"--columns needs {self._flag()}, not {','.join(layout.columns)}")
-        self.separator, rest = read_rows(path, self._least, layout.encoding)
-        self.header, self._sample = self._without_heading(list(islice(rest, SAMPLE_ROWS)))
-        self._rows = chain(self._sample, rest)
-        self.width = max(map(len, [self.header, *(row.cells for row in self._sample)]))
-        self._widest = math.inf
+        self._wanted = {name_key(name) for name in layout.columns if not name.isdecimal()}
+        self._warned: set[str] = set()
+        self.separator, self._batches = self._open(path)
+        self.header, self._sample = self._without_heading(next(self._batches))
+        rows = [self.header, *(row.cells for row in self._sample)]
+        self.width, self._first = max(map(_size, rows)), next(filter(None, rows), [])
         self.columns = self._chosen() or self._guessed()
 
     def __iter__(self) -> Iterator[Row]:
-        for row in self._rows:
-            if len(row.cells) > self._widest:  # In "car,auto,3,5" the rating is probably not 3.
-                raise FileError(
-                    f"{self.name}, line {row.line}: {len(row.cells)} cells where other rows have "
-                    f"{self._widest}: quote a cell that holds the separator, "
-                    f"or {self._remedy}"
-                )
-            yield row
+        return chain.from_iterable(self.batches())
+
+    def batches(self) -> Iterator[list[Row]]:
+        """The rows, some at a time: no more than have arrived. A closing row of totals is none."""
+        totals: list[Row] = []
+        for batch in chain([self._sample], self._batches):
+            rows, totals = [*totals, *map(self._checked, batch)], []
+            while rows and _is_totals(rows[-1]):
+                totals.insert(0, rows.pop())
+            if rows:
+                yield rows
+        for row in totals:
+            self.warn(row, f"{row.cells[0]!r} is taken for a row of totals, and left out")
 
     def picked(self, row: Row) -> list[str]:
         """The row's cell for each role, or "" where it has none."""
-        return [row.cells[c] if c is not None and c < len(row.cells) else "" for c in self.columns]
+        cells = row.cells
+        return [cells[c].strip() if c is not None and c < len(cells) else "" for c in self.columns]
+
+    def warn(self, row: Row, cause: str) -> None:
+        """Of each cause once."""
+        if cause not in self._warned:
+            self._warned.add(cause)
+            warnings.warn(f"{self.name}, line {row.line}: {cause}", stacklevel=1)
 
     def pair(self, row: Row) -> tuple[str, str]:
         """The row's two texts. A row that lacks one is an error."""
@@ -108,55 +105,70 @@ class Sheet:
     def _flag(self) -> str:
         return ",".join(role.label for role in self._roles)
 
+    def _open(self, path: Path) -> tuple[str, Iterator[list[Row]]]:
+        if path.suffix.lower() in WORKBOOKS:
+            rows = starmap(Row, enumerate(read_workbook(path, self._layout.sheet), 1))
+            return ",", _batches(row for row in rows if _size(row.cells))
+        least = max([self._least, *(int(n) for n in self._layout.columns if n.isdecimal())])
+        records = Records(path, self._layout.encoding, least, self._names_columns)
+        return records.separator.replace(ONE_COLUMN, "\t"), _batches(records)
+
+    def _checked(self, row: Row) -> Row:
+        """A row has as many cells as the first."""
+        size, first = len(row.cells), len(self._first)
+        needed = (c for c, role in zip(self.columns, self._roles, strict=True) if role.required)
+        if _size(row.cells) > first or size < _size(self._first):
+            if size <= max(column or 0 for column in needed) or (
+                size > first and self.separator != "\t"
+            ):
+                raise FileError(
+                    f"{self.name}, line {row.line}: {size} cell{'s' * (size > 1)} where "
+                    f"the first row has {first}: put a cell in quotes if it holds the separator "
+                    "or a line break"
+                )
+            self.warn(row, f"not all rows have the {first} cells of the first")
+        if self.separator == "," and any(
+            cell[:1] == " " and cell.strip() for cell in row.cells[1:]
+        ):
+            self.warn(row, "a space follows a comma: if that is inside a text, put it in quotes")
+        return row
+
+    def _names_columns(self, cells: list[str]) -> bool:
+        return names_columns(cells, {*self._roles, RATING}, self._wanted)
+
     def _without_heading(self, rows: list[Row]) -> tuple[list[str], list[Row]]:
         """The header's names, and the rows below any title and header."""
-        if self._layout.header is not False:
-            for place, (_, cells) in enumerate(rows[:_HEADING_ROWS]):
-                above, below = rows[:place], rows[place + 1 :]
-                if len(cells) >= self._least and self._is_header(cells, above, below):
-                    least = min(len(cells), max(self._least, 2))
-                    self._pass_over(row for row in above if len(row.cells) >= least)
-                    return cells, below
-        titles = 0
-        while self._least > 1 and titles < len(rows) - 1 and len(rows[titles].cells) == 1:
-            titles += 1
-        self._pass_over(rows[:titles])
-        rows = rows[titles:]
-        return (rows[0].cells, rows[1:]) if self._layout.header and rows else ([], rows)
-
-    def _pass_over(self, rows: Iterable[Row]) -> None:
-        """For rows at the top that could have been meant as data."""
-        for line, cells in rows:
-            message = f"{self.name}, line {line}: {' '.join(cells)[:30]!r} is taken for a title"
-            warnings.warn(message, stacklevel=1)
-
-    def _is_header(self, cells: list[str], above: list[Row], below: list[Row]) -> bool:
-        if any(as_number(cell) is not None for cell in cells):
-            return False
-        keys, roles = [*map(_key, cells)], {*self._roles, RATING}
-        wanted = {_key(name) for name in self._layout.columns if not name.isdigit()}
-        names = sum(key in wanted or any(role.named(key) for role in roles) for key in keys)
-        # Below rows as wide as itself, one name is too little: "Question 1" may be a text.
-        if names < min(2, len(cells)) and any(len(row.cells) >= len(cells) for row in above):
-            return False
-        if wanted & {*keys} or any(re.fullmatch(r.names, key) for r in roles for key in keys):
-            return True
-        if sum(any(role.named(cell) for role in roles) for cell in cells) > 2:
-            return True
-        return any(
-            role.numeric and role.named(cell) and _is_numeric(_filled(below, column))
-            for column, cell in enumerate(cells)
-            for role in roles
-        )
+        start, told = 0, self._layout.header
+        for place, (_, cells) in enumerate(rows[:HEADING_ROWS] if told is not False else ()):
+            # Below a row as wide as itself, one name is too little: "Question 1" may be a text.
+            narrower = all(_size(row.cells) < _size(cells) for row in rows[:place])
+            sure = sum(self._names_columns([cell]) for cell in cells) > 1 or narrower
+            if sure and _size(cells) >= self._least and self._names_columns(cells):
+                start, told = place, True
+                break
+        else:
+            width = min(2, max((_size(row.cells) for row in rows), default=0))
+            while start < len(rows) - 1 and _size(rows[start].cells) < min(width, self._least):
+                start += 1
+        for row in rows[:start]:
+            if not told or _size(row.cells) > 1:
+                self.warn(row, f"{' '.join(row.cells).strip()[:30]!r} is taken for a title")
+        if told is None and rows and looks_like_header(rows[start].cells, rows[start + 1 :]):
+            told, names = True, rows[start].cells
+            if not any(
+                role.numeric and role.named(n) for role in (*self._roles, RATING) for n in names
+            ):
+                self.warn(rows[start], "this is taken for a header: pass --header or --no-header")
+        return (rows[start].cells, rows[start + 1 :]) if told and rows else ([], rows[start:])
 
     def _chosen(self) -> list[int | None]:
-        keys = [*map(_key, self.header)]
+        keys = [*map(name_key, self.header)]
         columns: list[int | None] = []
         for name in self._layout.columns:
             if name.isdecimal() and 0 < int(name) <= (self.width or int(name)):
                 columns.append(int(name) - 1)
-            elif _key(name) in keys:
-                columns.append(keys.index(_key(name)))
+            elif name_key(name) in keys:
+                columns.append(keys.index(name_key(name)))
             else:
                 known = ", ".join(self.header) or f"1 to {self.width}"
                 raise FileError(f"{self.name} has no column {name!r}: its columns are {known}")
@@ -164,15 +176,13 @@ class Sheet:
 
     def _guessed(self) -> list[int | None]:
         """By their usual names or else by their content, where that leaves no choice."""
-        cells = {column: _filled(self._sample, column) for column in range(self.width)}
+        cells = {column: filled(self._sample, column) for column in range(self.width)}
         full = [column for column, some in cells.items() if 2 * len(some) > len(self._sample)]
-        if self.separator != "\t":
-            self._widest = max(len(self.header), self._least, *(column + 1 for column in full))
         columns: dict[Role, int] = {}
         for role in self._roles:
             named = [column for column, name in enumerate(self.header) if role.named(name)]
             if not role.required:
-                named = [c for c in named if not self._holds_our_scores(c)]
+                named = [c for c in named if not self.holds_our_scores(c)]
             if len(named) == 1:
                 columns[role] = named[0]
             elif named and role.numeric and not role.required:
@@ -187,7 +197,7 @@ class Sheet:
                 r for r in self._roles if r.required and r.numeric == numeric and r not in columns
             ]
             free = [
-                c for c in full if _is_numeric(cells[c]) == numeric and c not in columns.values()
+                c for c in full if is_numeric(cells[c]) == numeric and c not in columns.values()
             ]
             if len(roles) == len(free):
                 columns |= zip(roles, free, strict=True)
@@ -203,11 +213,11 @@ class Sheet:
             return [n if role.required else None for n, role in enumerate(self._roles)]
         raise self._ambiguous()
 
-    def _holds_our_scores(self, column: int) -> bool:
-        """Whether the sheet was written by one of our commands, which added this column."""
-        numbers = [*map(as_number, _filled(self._sample, column))]
-        shares = sum(number is not None and 0 <= number <= 1 for number in numbers)
-        return _key(self.header[column]) == "score" and shares == len(self._sample)
+    def holds_our_scores(self, column: int) -> bool:
+        """Whether one of our commands added this column. Marks have fewer decimals."""
+        cells = filled(self._sample, column)
+        ours = any(re.fullmatch(r"[01][.,]\d{4,6}", cell) for cell in cells)
+        return ours and name_key(self.header[column]).removeprefix("ssa") == "score"
 
     def _ambiguous(self) -> FileError:
         shown = enumerate(self.header or self._sample[0].cells, 1)
@@ -218,27 +228,24 @@ class Sheet:
         )
 
 
-def as_number(cell: str) -> float | None:
-    """A number with a decimal point or comma."""
-    try:
-        value = float(cell.replace(",", ".").replace("\u2212", "-"))
-    except ValueError:
-        return None
-    return value if math.isfinite(value) else None
+def _batches(rows: Iterable[Row | None]) -> Iterator[list[Row]]:
+    batch, length = [], 0
+    for row in rows:
+        if row:
+            batch.append(row)
+            length += sum(map(len, row.cells))
+        if batch and (not row or len(batch) >= BATCH_ROWS or length >= BATCH_LENGTH):
+            yield batch
+            batch, length = [], 0
+    yield batch
 
 
-def as_rating(cell: str) -> float | None:
-    """A number, or 1 for yes and 0 for no."""
-    return _ANSWERS.get(cell.lower(), as_number(cell))
+def _size(cells: Sequence[str]) -> int:
+    """Without the empty cells at its end."""
+    return next((n for n in range(len(cells), 0, -1) if cells[n - 1].strip()), 0)
 
 
-def _filled(rows: Sequence[Row], column: int) -> list[str]:
-    return [row.cells[column] for row in rows if row.cells[column:] and row.cells[column]]
-
-
-def _is_numeric(cells: Sequence[str]) -> bool:
-    return 2 * sum(as_rating(cell) is not None for cell in cells) > len(cells)
-
-
-def _key(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
+def _is_totals(row: Row) -> bool:
+    cells = [cell for cell in row.cells if cell.strip()]
+    numbers = cells[1:] and None not in map(as_number, cells[1:])
+    return bool(numbers and _TOTALS.fullmatch(name_key(cells[0])))

@@ -13,12 +13,12 @@ Span = tuple[int, int]
 
 def read_spanned(path: Path, field: str, encoding: str) -> Iterator[tuple[Document, list[Span]]]:
     """Each span is [start, end], or an object with "start" and "end"."""
-    for number, document, fields in json_documents(path, read_lines(path, encoding)):
+    for place, document, fields in json_documents(path, read_lines(path, encoding)):
         given = fields.get(field.lower())
         spans = [*map(_span, given)] if isinstance(given, list) else [None]
         if not all(spans):
             raise FileError(
-                f"{name_of(path)}, line {number}: {field!r} must be a list of [start, end] or of "
+                f"{name_of(path)}, {place}: {field!r} must be a list of [start, end] or of "
                 f'{{"start": ..., "end": ...}}; its fields are {", ".join(map(repr, fields))}'
             )
         yield document, [span for span in spans if span]

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ssa_core.errors import FileError
-from ssa_core.io.sheets import PAIR, Layout, Sheet
+from ssa_core.io.columns import PAIR
+from ssa_core.io.sheets import Layout, Sheet
 from ssa_core.model import Model
 from ssa_core.store.values import Word
 from ssa_core.text.codes import standard_code

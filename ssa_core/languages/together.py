@@ -13,6 +13,7 @@ from ssa_core.languages.translators import Pair, Parallel, Translator
 from ssa_core.measures import DEFAULT_MEASURE
 from ssa_core.measures.unknown import Unknown, checked, unknown_score
 from ssa_core.model import Model
+from ssa_core.text.containers import pairs_in
 from ssa_core.text.words import without_accents
 
 Scores = NDArray[np.float64]
@@ -66,7 +67,7 @@ class Together:
     ) -> list[Combined]:
         """`unknown` is for a pair that no language can score."""
         checked(unknown)
-        translated = self.translate(list(pairs))
+        translated = self.translate([*pairs_in(pairs)])
         scores = self.by_language(translated, measure)
         results = []
         for n, score in enumerate(mean(scores, self.weights).tolist()):

@@ -10,7 +10,8 @@ from typing import Protocol, Self
 import numpy as np
 
 from ssa_core.errors import FileError
-from ssa_core.io.sheets import Layout, Role, Sheet
+from ssa_core.io.columns import Role
+from ssa_core.io.sheets import Layout, Sheet
 from ssa_core.languages.lexicon import Entry
 from ssa_core.model import Model
 from ssa_core.store.values import Word

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ssa_core.linking.senses import lower_share, names_of, with_singular
 from ssa_core.linking.settings import MentionWeights
 from ssa_core.linking.tokens import CONTENT, STOP_WORD, Words
+from ssa_core.store.caching import cached
 from ssa_core.store.names import MAX_NAME_WORDS, Route
 from ssa_core.store.reader import Store
 from ssa_core.text.phrases import MULTIPLIER
@@ -86,7 +87,7 @@ class Spotter:
         self._names, self._weights = names_of(store, code), np.array(MentionWeights())
         self.title = lru_cache(1 << 16)(store.title)
         self._find = lru_cache(1 << 17)(self._names.find)
-        self.candidates = lru_cache(1 << 16)(self._candidates)
+        self.candidates = cached(self._candidates, 1 << 16)
 
     def spot(self, words: Words) -> Spots:
         """No two overlap. Where they would, the likelier and longer one stays."""

@@ -7,7 +7,6 @@ so a text's arrays are one `join` of those.
 import re
 import struct
 import unicodedata
-from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from ssa_core.store.caching import cached
 from ssa_core.store.dbm import fingerprint
 from ssa_core.store.reader import Store
 from ssa_core.text.capitals import Shape
@@ -65,8 +65,8 @@ class WordReader:
         language = store.languages[code]
         assert isinstance(language, Language)
         self._store, self._language = store, language
-        self._cached = lru_cache(_CACHED_RUNS)(self._packed)
-        self._facts = lru_cache(_CACHED_RUNS)(self._look_up)
+        self._cached = cached(self._packed, _CACHED_RUNS)
+        self._facts = cached(self._look_up, _CACHED_RUNS)
 
     def read(self, texts: list[str]) -> Words:
         """The words of some texts, end to end. Places count from the start of a word's own text."""

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ssa_core.errors import UsageError
+from ssa_core.store.caching import cached
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
 from ssa_core.text.base import MAX_WORD_LENGTH, Use
@@ -37,7 +38,7 @@ class Reader:
 
     def __init__(self, store: Store, code: str) -> None:
         self.code, self._store, self._language = code, store, store.languages[code]
-        self._word = lru_cache(1 << 15)(self._look_up)
+        self._word = cached(self._look_up, 1 << 15)
         self._alias = lru_cache(1 << 12)(store.entries(code).alias)
 
     def read(self, text: str, stemmed: bool = True) -> Text:

@@ -6,13 +6,13 @@ sum of its words' topics, from `ContextTopics`.
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.store.arrays import ends_of
+from ssa_core.store.caching import cached
 
 ROWS_PER_KEY = 4096
 
@@ -82,7 +82,7 @@ class Concepts:
     def __init__(self, read: Callable[[int], ConceptRows], topics: ContextTopics) -> None:
         self._read, self.context_topics = read, topics
         self._records: dict[int, tuple[memoryview, memoryview, ConceptRows]] = {}
-        self.vectors = lru_cache(1 << 15)(self._vectors)
+        self.vectors = cached(self._vectors, 1 << 15)
 
     def row(self, concept: int) -> ConceptRow:
         """That of a concept's number. It is empty if no article mentions the concept."""

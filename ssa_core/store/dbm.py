@@ -5,6 +5,7 @@ threads and forked processes. So `DbmReader` reads the files. semidbm creates th
 appends its records through a buffer, where semidbm would make a system call for each.
 """
 
+import errno
 import mmap
 import os
 import struct
@@ -126,25 +127,40 @@ class DbmReader:
 
     def get(self, key: bytes) -> memoryview | None:
         """A key's value, or None. Its checksum is checked."""
-        mark = fingerprint(key)
-        position = bisect_left(self._fingerprints, mark)
-        if position == len(self._places) or self._fingerprints[position] != mark:
+        position = self.position(key)
+        if position is None:
             return None
         found, value = self._record(position)
         return value if found == key else None
 
     def position(self, key: bytes) -> int | None:
-        """Where `at` finds a key."""
-        position = bisect_left(self._fingerprints, fingerprint(key))
-        return position if position < len(self) and self._record(position)[0] == key else None
+        """Where `at` finds a key.
 
-    def get_many(self, keys: Sequence[bytes]) -> Iterator[tuple[int, memoryview]]:
-        """The number and value of each key that is present. Quick where most are not."""
+        The index has no checksums. But a key is truly missing if the two entries between which it
+        would lie are the fingerprints of their records' keys.
+        """
+        mark, marks = fingerprint(key), self._fingerprints
+        position = bisect_left(marks, mark)
+        if position < len(marks) and marks[position] == mark:
+            return position
+        for beside in (position - 1, position):
+            if 0 <= beside < len(marks):
+                self._record(beside, whole=False)
+        return None
+
+    def get_many(
+        self, keys: Sequence[bytes], sure: bool = True
+    ) -> Iterator[tuple[int, memoryview]]:
+        """The number and value of each key that is present. Only if `sure` is a miss checked."""
         if len(self):
             index = np.asarray(self._fingerprints)
             wanted = np.fromiter(map(fingerprint, keys), np.uint64, len(keys))
             positions = index.searchsorted(wanted)
-            for number in (index.take(positions, mode="clip") == wanted).nonzero()[0].tolist():
+            present = index.take(positions, mode="clip") == wanted
+            for number in (~present).nonzero()[0].tolist() if sure else ():
+                if (position := self.position(keys[number])) is not None:
+                    positions[number], present[number] = position, True
+            for number in present.nonzero()[0].tolist():
                 found, value = self._record(positions.item(number))
                 if found == keys[number]:
                     yield number, value
@@ -166,8 +182,6 @@ class DbmReader:
         digest = xxhash.xxh3_128()
         for position in range(len(self)):
             key, value = self._record(position)
-            if fingerprint(key) != self._fingerprints[position]:
-                raise self.damaged(f"its index does not match record {position:,}")
             digest.update(_SIZES.pack(len(key), len(value)) + key + value)
         if digest.hexdigest() != self._info.digest:
             raise self.damaged("its content is not what the manifest says")
@@ -176,7 +190,8 @@ class DbmReader:
         """The error that names this table."""
         return ModelError(f"{self._folder} is damaged ({cause}): copy or build the model again")
 
-    def _record(self, position: int) -> tuple[memoryview, memoryview]:
+    def _record(self, position: int, whole: bool = True) -> tuple[memoryview, memoryview]:
+        """A key, checked against the index; and a value, checked too if `whole`."""
         place = self._places[position]
         try:
             data, offset = self._shards[place >> _OFFSET_BITS], place & _OFFSET_MASK
@@ -187,9 +202,11 @@ class DbmReader:
         except (IndexError, struct.error):
             raise self.damaged("a record lies past the end of its file") from None
         record = data[start:end]
-        if key_size < 0 or value_size < 0 or zlib.crc32(record) != checksum:
+        if key_size < 0 or value_size < 0 or (whole and zlib.crc32(record) != checksum):
             raise self.damaged(f"record {position:,} fails its checksum")
-        return record[:key_size], record[key_size:]
+        if fingerprint(key := record[:key_size]) != self._fingerprints[position]:
+            raise self.damaged(f"its index does not match record {position:,}")
+        return key, record[key_size:]
 
 
 def _map(path: Path, size: int) -> memoryview:
@@ -203,6 +220,10 @@ def _map(path: Path, size: int) -> memoryview:
         with path.open("rb") as file:
             return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     except OSError as error:
-        raise ModelError(
-            f"cannot read {path} ({error.strerror}): copy or build the model again"
-        ) from error
+        exhausted = error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOMEM)
+        remedy = (
+            "close other models, or raise the limit"
+            if exhausted
+            else "copy or build the model again"
+        )
+        raise ModelError(f"cannot read {path} ({error.strerror}): {remedy}") from error

@@ -102,6 +102,13 @@ class Manifest:
     guest: Guest | None = None
     base: Base | None = None
 
+    def __repr__(self) -> str:
+        codes, counts = ", ".join(language.code for language in self.languages), self.counts
+        sizes = (
+            f"{counts.articles:,} articles, {counts.words:,} words, {counts.concepts:,} concepts"
+        )
+        return f"Manifest(format {self.format}, {codes}, {sizes})"
+
     @property
     def all_articles(self) -> int:
         """Those that the words were counted in."""
@@ -137,7 +144,7 @@ class Manifest:
             ) from None
         except OSError as error:
             raise ModelError(f"cannot read {path}: {error.strerror}") from error
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise ModelError(
                 f"{path} is damaged, or is not a model's manifest ({error!r}): "
                 "copy or build the model again"

@@ -45,17 +45,24 @@ from ssa_core.text.format1 import Format1Language
 from ssa_core.text.phrases import phrase_keys
 from ssa_core.text.words import is_number
 
+CLOSED = "this model is closed: load it again"
+
 
 class _Tables(dict[str, DbmReader]):
     def __missing__(self, name: str) -> DbmReader:
         raise ModelError(f"this model has no table {name!r}: build it again")
 
 
+class _Closed(_Tables):
+    def __missing__(self, name: str) -> DbmReader:
+        raise ModelError(CLOSED)
+
+
 class Store:
     """A model's manifest and tables. Every file is mapped at once, so a rebuild cannot mix in."""
 
     def __init__(self, folder: Path) -> None:
-        self.manifest = Manifest.read(folder)
+        self.manifest, self.closed = Manifest.read(folder), False
         while True:
             try:
                 self.tables = _Tables(
@@ -68,6 +75,16 @@ class Store:
                 stale, self.manifest = self.manifest, Manifest.read(folder)
                 if self.manifest == stale:
                     raise
+
+    def close(self) -> None:
+        """Lets go of the files. A map ends with its last view, so all that holds one is emptied."""
+        holders = [*self.tables.values(), *vars(self).pop("names", {}).values()]
+        if concepts := vars(self).pop("concepts", None):
+            concepts.vectors.cache_clear()
+            holders.append(concepts)
+        for holder in holders:
+            vars(holder).clear()
+        self.tables, self.closed = _Closed(), True
 
     @cached_property
     def languages(self) -> dict[str, BaseLanguage]:
@@ -204,7 +221,7 @@ class Store:
         """Those of each language that has any. A language of format 1 has none."""
         tables = {code: GUEST_NAMES if self.prefix(code) else NAMES for code in self.languages}
         return {
-            code: Names(partial(self.required, table), len(self.tables[table.name]))
+            code: Names(partial(table.read, self.tables[table.name]), len(self.tables[table.name]))
             for code, table in tables.items()
             if table.name in self.tables
         }
@@ -212,14 +229,17 @@ class Store:
     @cached_property
     def concepts(self) -> Concepts:
         """The concepts' own rows."""
-        return Concepts(partial(self.required, CONCEPT_ROWS), self.required(CONTEXT_TOPICS, 0))
+        return Concepts(
+            partial(CONCEPT_ROWS.read, self.tables[CONCEPT_ROWS.name]),
+            self.required(CONTEXT_TOPICS, 0),
+        )
 
     def phrases(
         self, words: Sequence[str], stems: Sequence[str], longest: int
     ) -> Iterator[tuple[int, int, int]]:
         """In format 1: each phrase that names a concept, leftmost and longest first."""
         starts, stops, keys = phrase_keys(words, stems, longest)
-        found = self.tables[PHRASES.name].get_many(keys)
+        found = self.tables[PHRASES.name].get_many(keys, sure=False)  # Most are missing.
         longest_at = {starts.item(i): (stops.item(i), value) for i, value in found}
         covered = 0
         for start, (stop, value) in longest_at.items():

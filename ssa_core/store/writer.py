@@ -1,6 +1,5 @@
 """Writes a model's tables, and changes its manifest."""
 
-import fcntl
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -80,6 +79,8 @@ def rewrite_manifest(folder: Path, old: Manifest, new: Manifest) -> None:
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Keeps other writers out of a folder. The lock ends with its process, and leaves no file."""
+    import fcntl  # Windows lacks it, and can score all the same.
+
     handle = os.open(folder, os.O_RDONLY)
     try:
         try:

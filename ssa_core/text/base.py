@@ -52,6 +52,9 @@ class BaseLanguage(ABC):
     articles: Sequence[str] = ()  # that are written onto the front of a word; longest first
     segmenter: str = ""
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.code!r})"
+
     @abstractmethod
     def read(self, text: str) -> list[Use]:
         """A text's words, stop words too."""

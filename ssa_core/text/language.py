@@ -26,7 +26,7 @@ _DATA = Path(__file__).with_name("data")
 _SAME_SYMBOLS = str.maketrans("♯", "#")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Language(BaseLanguage):
     """docs/languages.md says what a data file's fields hold."""
 

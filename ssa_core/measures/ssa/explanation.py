@@ -1,5 +1,6 @@
 """What `Model.explain` gives: a score in parts, each with what carries it."""
 
+import reprlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,9 @@ class Part:
     name: str
     score: float
     evidence: Evidence
+
+    def __repr__(self) -> str:
+        return f"Part({self.name!r}, {self.score:.3f}, {reprlib.repr(self.evidence)})"
 
 
 class Pairing(NamedTuple):
@@ -76,6 +80,10 @@ class Explanation:
             quoted = " and ".join(f'"{piece}"' for piece in pieces)
             notes.append(f'"{word}" is unknown, and guessed from {quoted}')
         return [*dict.fromkeys(notes)]
+
+    def __repr__(self) -> str:
+        parts = ", ".join(f"{part.name} {part.score:.3f}" for part in self.parts)
+        return f"Explanation({self.score:.3f}: {parts})"
 
     def __str__(self) -> str:
         lines = [f"{self.score:.3f}"]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from ssa_core.measures.ssa.senses import Senses
 from ssa_core.measures.ssa.settings import PhraseSettings, TextSettings
 from ssa_core.measures.ssa.terms import Term, term_of, word_weight
 from ssa_core.measures.ssa.unseen import Guesser, made_vectors
+from ssa_core.store.caching import cached
 from ssa_core.store.names import Entry
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
@@ -34,10 +34,10 @@ class Lexicon:
         self._store, self._settings = store, texts
         self.guesser, self.composer = Guesser(store), Composer(lambda: store.concepts, phrases)
         self.readers = {code: NameReader(store, code, texts) for code in store.names}
-        self.vectors = lru_cache(CACHED_WORDS)(self._vectors)
-        self.term = lru_cache(CACHED_WORDS)(self._term)
-        self._entry = lru_cache(CACHED_WORDS)(self._own_entry)
-        self._phrase = lru_cache(CACHED_WORDS // 2)(self._compose)
+        self.vectors = cached(self._vectors, CACHED_WORDS)
+        self.term = cached(self._term, CACHED_WORDS)
+        self._entry = cached(self._own_entry, CACHED_WORDS)
+        self._phrase = cached(self._compose, CACHED_WORDS // 2)
 
     def phrase(self, text: Text) -> Phrase:
         """A word's senses are those of its spelling in the text: "windows" has its own."""

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +25,7 @@ from ssa_core.measures.ssa.texts import text_parts
 from ssa_core.measures.ssa.wording import is_negated
 from ssa_core.measures.ssa.words import pair_scores, score_of, word_evidence
 from ssa_core.measures.vectors import Indices, unit
+from ssa_core.store.caching import cached
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import SSA
 from ssa_core.store.values import Profile, Word
@@ -51,7 +51,7 @@ class Ssa(Measure):
         self.phrase_settings = phrases or PhraseSettings()
         self.lexicon = Lexicon(store, self.phrase_settings, self.text_settings)
         self.vectors, self.term = self.lexicon.vectors, self.lexicon.term
-        self._cached_read = lru_cache(CACHED_WORDS)(self._read)
+        self._cached_read = cached(self._read, CACHED_WORDS)
 
     def read(self, text: str, reader: Reader) -> Text:
         """A name is one term."""

@@ -7,6 +7,7 @@ from itertools import chain
 from ssa_core.linking.senses import entry_of, exact_entry, linked_concepts
 from ssa_core.measures.reading import Reader, Text, checked_text
 from ssa_core.measures.ssa.settings import TextSettings
+from ssa_core.store.caching import cached
 from ssa_core.store.names import MAX_NAME_WORDS, Entry, Route
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
@@ -47,7 +48,7 @@ class NameReader:
         self._prefix, self._titles = store.prefix(code), Reader(store, store.manifest.language.code)
         self._find = lru_cache(1 << 16)(store.names[code].find)
         self._hashes = lru_cache(1 << 15)(word_hashes)
-        self.entry = lru_cache(1 << 13)(self._entry)
+        self.entry = cached(self._entry, 1 << 13)
 
     def read(self, text: str, reader: Reader) -> Text:
         """A wiki link is read as its concept's title, whatever its label."""

@@ -5,7 +5,6 @@ A phrase's vectors are its words', to which each of its terms adds those of one 
 
 import math
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from ssa_core.measures.ssa.names import Name, Sentence
 from ssa_core.measures.ssa.senses import Senses
 from ssa_core.measures.ssa.settings import PhraseSettings
 from ssa_core.measures.vectors import dot, total, unit, unit_vector
+from ssa_core.store.caching import cached
 from ssa_core.store.concept_rows import Concepts
 from ssa_core.store.values import Profile, Word
 from ssa_core.store.word_vectors import WordVectors
@@ -57,7 +57,7 @@ class Composer:
 
     def __init__(self, rows: Callable[[], Concepts], settings: PhraseSettings) -> None:
         self._rows, self._settings = rows, settings
-        self._topic = lru_cache(1 << 13)(self._smoothed_topic)
+        self._topic = cached(self._smoothed_topic, 1 << 13)
 
     def phrase(
         self, words: Sequence[tuple[WordVectors, float]], terms: Sequence[TermSenses]

@@ -1,6 +1,5 @@
 """A word that the corpus never had backs off to the known words that it is made of."""
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.typing import NDArray
 
 from ssa_core.measures.ssa.packed import HEAVIEST
 from ssa_core.measures.vectors import total, unit
+from ssa_core.store.caching import cached
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import SSA
 from ssa_core.store.values import Profile, Word
@@ -34,7 +34,7 @@ class Guesser:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._prefixes = cache(self._common_prefixes)
+        self._prefixes = cached(self._common_prefixes, None)
 
     def vectors(self, word: Word) -> WordVectors | None:
         """A known word's own vectors, or else the sums of its parts' vectors, or else None."""

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 ANSWERS = [
@@ -121,9 +122,57 @@ def test_students_names_are_not_taken_for_keys(ssa, file):
     assert ssa("grade", sheet, "--columns", "student,answer")[0] == 0
 
 
-def test_no_text_is_written_under_a_workbooks_name(ssa, file, tmp_path):
-    code, _, err = ssa("score", "--pairs", file("tiger,lion\n"), "-o", tmp_path / "out.xlsx")
-    assert (code, "out.csv" in err, (tmp_path / "out.xlsx").exists()) == (2, True, False)
+def test_in_a_workbook_text_stays_text(ssa, model, file, tmp_path):
+    pairs = file("id,word1,word2\n007,=1+tiger,lion\n8,car,road\n")
+    assert ssa("score", "--pairs", pairs, "-o", tmp_path / "a.xlsx")[0] == 0
+    _, first, second = openpyxl.load_workbook(tmp_path / "a.xlsx").active
+    assert [(cell.value, cell.data_type) for cell in first[:2]] == [("007", "s"), ("=1+tiger", "s")]
+    assert [cell.value for cell in second] == [
+        8,
+        "car",
+        "road",
+        round(model.score("car", "road"), 6),
+    ]
+    assert (
+        ssa("score", "--pairs", tmp_path / "a.xlsx")[1].splitlines()[2].startswith("8,car,road,0.")
+    )
+
+
+@pytest.mark.parametrize(("name", "cell"), [("a.ods", "car"), ("a.xlsx", "car " * 9000)])
+def test_what_a_workbook_cannot_hold_is_refused(ssa, file, tmp_path, name, cell):
+    code, _, err = ssa("score", "--pairs", file(f"{cell}x,lion\n"), "-o", tmp_path / name)
+    assert (bool(code), ".csv" in err, (tmp_path / name).exists()) == (True, True, False)
+
+
+def test_a_flag_that_is_given_twice_uses_both(ssa, file):
+    first, second = file("word1,word2\ncar,road\n"), file("word1;word2\ntiger;lion\n", "b.csv")
+    rows = ssa("score", "--pairs", first, "--pairs", second)[1].splitlines()
+    assert [row.split(",")[0] for row in rows] == ["word1", "car", "tiger"]
+    graded = ssa("grade", file("answer\ncar\ntiger\n"), "--key", "car", "--key", "tiger")[1]
+    assert graded.count("1.000000") == 2
+    assert ssa("matrix", "car", "--against", "road", "--against", "lion")[1].startswith(
+        "\troad\tlion"
+    )
+
+
+@pytest.mark.filterwarnings("always::UserWarning")
+def test_replacing_an_index_is_said(ssa, file, tmp_path):
+    command = "search", "car", file("road\n", "a.txt"), "--index", tmp_path / "i"
+    assert ssa(*command)[2] == ""
+    assert "is replaced" in ssa(*command)[2]
+
+
+def test_evaluate_says_how_unknown_pairs_count(ssa, file):
+    assert (
+        "counts with the score 0" in ssa("evaluate", file("car,road,3\nzz,yy,1\ncar,monk,2\n"))[1]
+    )
+    code, out, err = ssa("evaluate", file("qq,ww,3\nzz,yy,1\n"))
+    assert (code, out, "can score no pair" in err) == (1, "", True)
+
+
+def test_an_empty_profile_has_a_reason(ssa):
+    code, out, err = ssa("profile", "1960")
+    assert (code, out, "has no profile" in err) == (0, "", True)
 
 
 def test_a_missing_file_is_named(ssa):
@@ -170,9 +219,7 @@ def test_no_answer_is_taken_for_a_comment(ssa, file):
 
 @pytest.mark.filterwarnings("always::UserWarning")
 def test_a_comment_that_could_be_a_row_is_named(ssa, file):
-    _, out, err = ssa(
-        "score", "--pairs", file('# by, me\ncar,road\n# of cars,lion\n"# car",lion\n')
-    )
+    _, out, err = ssa("score", "--pairs", file('# by me\ncar,road\n# of cars,lion\n"# car",lion\n'))
     assert [line.split(",")[0] for line in out.splitlines()] == ["car", "# car"]
     assert (err.count("comments"), "line 3: '# of cars,lion'" in err) == (1, True)
 

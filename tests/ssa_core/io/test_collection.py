@@ -22,7 +22,7 @@ def test_a_spreadsheets_empty_rows_do_not_hide_its_columns(tmp_path):
 
 
 def test_a_folders_other_files_are_named(tmp_path):
-    for name in ("a.txt", "b.pdf", "c.docx"):
+    for name in ("a.txt", "b.png", "c.zip"):
         (tmp_path / name).write_text("lion")
-    with pytest.warns(UserWarning, match="left out b.pdf and 1 more"):
+    with pytest.warns(UserWarning, match="left out b.png and 1 more"):
         assert [*read_collection(tmp_path)] == [("a", "lion")]

@@ -18,6 +18,9 @@ SAVED = {
     "title and no header": "My ratings\n" + CLEAN,
     "comments and empty rows": "# by\tme\tonly\n" + CLEAN.replace("\n", "\n\t\t\n#note\n\n"),
     "other order": "id,score,text2,text1\n1,3.5,auto,car\n2,2,tea,café\n3,0.25,1990,noon\n",
+    "unknown names": "mot\tautre\tnote\n" + CLEAN,
+    "a row of totals": CLEAN + "Mean\t\t1.9\n",
+    "padded quotes": CLEAN.replace("\t", " , ").replace("auto", '"auto"'),
     "rating first": "3.5,car,auto\n2,café,tea\n0.25,noon,1990\n",
 }
 
@@ -47,8 +50,8 @@ def test_texts_that_look_like_syntax(tmp_path, content, rows):
 
 
 def test_tabs_may_have_quotes_of_either_kind_however_late_they_come(tmp_path):
-    late = '"open\tb\t1\nc"\td\t2\n"two\nlines"\t"say ""e"""\t3\n'
-    rows = [('"open', "b", 1), ('c"', "d", 2), ("two\nlines", 'say "e"', 3)]
+    late = '"open\tb\t1\n"c" d\td\t2\n"two\nlines"\t"say ""e"""\t3\n'
+    rows = [('"open', "b", 1), ('"c" d', "d", 2), ("two\nlines", 'say "e"', 3)]
     assert read(tmp_path, CLEAN * 1000 + late) == ROWS * 1000 + rows
 
 
@@ -56,7 +59,7 @@ def test_tabs_may_have_quotes_of_either_kind_however_late_they_come(tmp_path):
     ("content", "message", "remedy"),
     [
         (CLEAN.encode("cp1252"), "--encoding", {"encoding": "windows-1252"}),
-        ("mot\tautre\tnote\n" + CLEAN, "line 1.*--header", {"header": True}),
+        ("mot\t2\tnote\n" + CLEAN, "line 1.*--header", {"header": True}),
         (CLEAN.replace("\n", "\t7\n"), "--columns", {"columns": ["1", "2", "3"]}),
         (CLEAN + "a\tb\tn/a\n", "line 4.*'n/a'", None),
         ("car\tauto\t\n" + CLEAN, "line 1", None),
