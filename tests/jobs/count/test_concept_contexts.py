@@ -47,5 +47,9 @@ def test_a_common_concept_makes_no_more_keys_than_a_fairly_common_one(tmp_path, 
 
 
 def test_an_article_of_stop_words_may_mention_a_concept_very_often(tmp_path):
-    pages = {"Empty": "[[Hub|the]] the " * 9, "Other": "alpha [[Hub]] beta " * 9}
+    pages = {
+        "Empty": "[[Hub|the]] the " * 9,
+        "Other": "alpha [[Hub]] beta " * 9,
+        "Long": "gamma " * 99,
+    }
     assert row_of(built(dumps.write(tmp_path / "d", dumps.xml(pages))), "Hub")[1] == {"Other"}
