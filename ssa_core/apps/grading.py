@@ -39,7 +39,7 @@ class Scale(NamedTuple):
 
     def grade(self, score: float) -> float:
         """The grade that a score suggests."""
-        return min(self.highest, max(self.lowest, self.slope * score + self.intercept))
+        return float(np.clip(self.slope * score + self.intercept, self.lowest, self.highest))
 
     @classmethod
     def spanning(cls, lowest: float, highest: float) -> "Scale":

@@ -32,7 +32,7 @@ from ssa_core.linking.settings import DEFAULT_THRESHOLD
 from ssa_core.model import Model
 
 _FILE_NAME = re.compile(
-    r"\S*(/|\.(txt|text|md|markdown|jsonl?|ndjson|[ct]sv|gz|bz2|xz))|[./~]\S*/\S*"
+    r"\S*(/|\.(te?xt|md|markdown|(nd)?jsonl?|[ct]sv|gz|bz2|xz|html?|pdf|docx?|xlsx?|ods))|[./~]\S*/\S*"
 )
 
 

@@ -41,10 +41,12 @@ def read_ratings(path: str | os.PathLike[str], layout: Layout = Layout()) -> Rat
             raise sheet.bad(row, "two texts and a rating")
         if _THOUSANDS.fullmatch(rating) and sheet.separator == ",":
             sheet.warn(
-                row, "a rating's comma is read as a decimal mark: write thousands without one"
+                row.line, "a rating's comma is read as a decimal mark: write thousands without one"
             )
         pairs.append((a, b))
         values.append(value)
+    if sheet.header and sheet.width > 3 and sheet.holds_our_scores(sheet.columns[2] or 0):
+        sheet.warn(1, "the ratings look like scores of `ssa score`: --columns names others")
     if not pairs:
         raise FileError(f"{sheet.name} has no rows of two texts and a rating")
     return Ratings(Path(path).name, pairs, np.array(values))

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import chain, count
 from pathlib import Path
 from statistics import mode
@@ -17,7 +18,7 @@ ONE_COLUMN = "\0"  # as a separator. No text has it.
 BATCH_ROWS, BATCH_LENGTH = 1000, 1 << 22  # The first batch settles how a file is laid out.
 HEADING_ROWS = 10
 
-_DECIMAL_COMMAS = re.compile(r"(?:[^,]*+|\s*+[-+]?\d++,\d++\s*+)")
+_PROSE_COMMAS = re.compile(r"(?:[^,]|, )*+|\s*+[-+]?\d++,\d++\s*+")
 
 
 class Row(NamedTuple):
@@ -25,6 +26,20 @@ class Row(NamedTuple):
 
     line: int
     cells: list[str]
+
+
+@dataclass
+class Warner:
+    """Warns of each cause once, with the first line that has it."""
+
+    name: str
+    said: set[str] = field(default_factory=set)
+
+    def __call__(self, line: int, cause: str) -> None:
+        """Unless it has been said."""
+        if cause not in self.said:
+            self.said.add(cause)
+            warnings.warn(f"{self.name}, line {line}: {cause}", stacklevel=1)
 
 
 class Records:
@@ -35,55 +50,39 @@ class Records:
     ) -> None:
         csv.field_size_limit(MAX_LINE_LENGTH)
         self._path, self._blocks, self._ahead = path, read_blocks(path, encoding), deque[str]()
-        self._warned, length = set[str](), 0
+        self._warn, self._quoting, length = Warner(name_of(path)), True, 0
         for block in self._blocks:
             self._ahead += block
             length += sum(map(len, block))
-            begun = any(re.search(r"^[^#].*\S[\t,;| ]", line) for line in block)
-            if (
-                len(self._ahead) > BATCH_ROWS
-                or length > BATCH_LENGTH
-                or (begun and is_idle(path, 0.1))
-            ):
+            paused = any(line.strip() and line[0] != "#" for line in block) and is_idle(path, 0.1)
+            if paused or len(self._ahead) > BATCH_ROWS or length > BATCH_LENGTH:
                 break
         lines = [line for line in self._ahead if line.strip()]
         order = ",;\t|" if kind_of(path) == ".csv" else "\t,;|"
-        strict = _well_formed(lines, order, max(2, least))
-        plain = lines if strict else [line for line in lines if not line.startswith("# ")] or [""]
-        self.separator = strict or self._likeliest(plain, order, least, is_header)
-        self._comments, self._usual_tabs = not strict, mode(line.count("\t") for line in plain)
-        self._padded = self.separator == " " or bool(
-            re.search(f" [{self.separator}]|[{self.separator}] ", plain[0])
-        )
+        self._strict = _well_formed(lines, order, max(2, least))
+        lines = [line for line in lines if self._strict or not line.startswith("# ")] or [""]
+        self.separator = mark = self._strict or self._likeliest(lines, order, least, is_header)
+        self._usual_tabs = mode(line.count("\t") for line in lines)
+        first = "".join(next((line for line in lines if mark in line), "").split('"')[::2])
+        self._padded = mark == " " or f" {mark}" in first or f"{mark} " in first
 
     def __iter__(self) -> Iterator[Row | None]:
         line, width = 1, 0
         while True:
-            if not self._ahead and is_idle(self._path, 0):
-                yield None
-            if not self._ahead and (block := next(self._blocks, None)) is not None:
+            while not self._ahead:
+                if is_idle(self._path, 0):
+                    yield None
+                if (block := next(self._blocks, None)) is None:
+                    return
                 self._ahead += block
-                continue
-            if not self._ahead:
-                return
-            cells, size = (
-                ([], 1)
-                if self._is_comment(self._ahead[0], line, width)
-                else self._record(line, width)
-            )
+            is_comment = self._is_comment(self._ahead[0], line, width)
+            cells, size = ([], 1) if is_comment else self._record(line, width)
             for _ in range(size):
                 self._ahead.popleft()
             if any(map(str.strip, cells)):
                 width = width or len(cells)
                 yield Row(line, [*map(str.strip, cells)] if self._padded else cells)
             line += size
-
-    def warn(self, line: int, cause: str, text: str = "") -> None:
-        """Of each cause once. `text` is the start of the line."""
-        if cause not in self._warned:
-            self._warned.add(cause)
-            shown = f"{text.strip()[:30]!r} " * bool(text)
-            warnings.warn(f"{name_of(self._path)}, line {line}: {shown}{cause}", stacklevel=1)
 
     def _likeliest(
         self, lines: list[str], order: str, least: int, is_header: Callable[[list[str]], bool]
@@ -99,50 +98,44 @@ class Records:
         if separator in header:
             return separator
         if not header and separator in lines[0]:
-            self.warn(1, f"is read as one column, since not every line has {separator!r}", lines[0])
+            self._warn(1, f"the file is read as one column, since not every line has {separator!r}")
         return ONE_COLUMN
 
     def _is_comment(self, text: str, line: int, width: int) -> bool:
         """A text may start with #. In one column any line could be a row, so none below one is."""
-        if not text.startswith("#") or (width and self.separator == ONE_COLUMN):
+        one_column, marked = self.separator == ONE_COLUMN, text[1:2] in " #"
+        if not text.startswith("#") or (one_column and (width or not marked)):
             return False
-        marked, could_be_a_row = text[1:2] in " #", self.separator in text
-        if self.separator == ONE_COLUMN:
-            comment = could_be_a_row = marked
-        else:
-            comment = not could_be_a_row or self.separator == " " or (marked and self._comments)
-            could_be_a_row = bool(width) and (could_be_a_row or not marked)
-        if comment and could_be_a_row:
-            self.warn(
-                line, "and any like it are taken for comments: put such a text in quotes", text
-            )
-        return comment
+        is_row = self.separator in text.replace(" ", "") and (self._strict or not marked)
+        if is_row and marked:
+            self._warn(line, "this starts with #, but has a row's cells and is read as one")
+        elif not is_row and (one_column or (width and (self.separator in text or not marked))):
+            self._warn(line, "lines with # are taken for comments: put such a text in quotes")
+        return not is_row
 
     def _record(self, line: int, width: int) -> tuple[list[str], int]:
         """The cells that begin on the next line, and how many lines they take."""
         first, separator = self._ahead[0].rstrip("\r\n"), self.separator
-        if '"' not in first and separator != " ":
-            return first.split(separator), 1
+        plain = first.split(separator)
+        if separator != " " and not (self._quoting and '"' in first):
+            return plain, 1
         try:
             cells, size = _parsed(self._lines(), separator, self._padded)
         except csv.Error as error:
-            if separator in ("\t", ONE_COLUMN):  # Research data has no quoting, but has quotes.
-                return first.split(separator), 1
+            # Research data has no quoting, but has quotes. So has `"Go" is a verb`.
+            if separator in ("\t", ONE_COLUMN) or first.count('"') % 2 == 0:
+                self._quoting = "expected after" in str(error)  # Or else it ran on to the end.
+                return plain, 1
             raise FileError(
                 f"{name_of(self._path)}, line {line}: {error}: is a quote left open? "
                 'Inside quotes, write a quote as ""'
             ) from None
         usual = self._usual_tabs + 1  # A quote must not swallow a tab that parts two cells.
-        if (
-            separator == "\t"
-            and first.count("\t") + 1 == usual
-            and len(cells) not in (usual, width)
-        ):
-            return first.split("\t"), 1
-        if size > 1 and {self._ahead[n].count(separator) for n in range(size)} == {len(cells) - 1}:
-            self.warn(
-                line, f"opens a quote that makes one row of {size} lines: is that meant?", first
-            )
+        if separator == "\t" and len(plain) == usual and len(cells) not in (usual, width):
+            return plain, 1
+        inner = [text.replace(", ", "") for cell in cells for text in cell.split("\n")[1:]]
+        if inner and 2 * sum(separator in text or not cells[1:] for text in inner) > len(inner):
+            self._warn(line, "a quote makes one row of several lines that look like rows")
         return cells, size
 
     def _lines(self) -> Iterator[str]:
@@ -157,7 +150,7 @@ class Records:
 
 def _parsed(lines: Iterable[str], separator: str, padded: bool) -> tuple[list[str], int]:
     if padded and separator != " ":
-        lines = (re.sub(f'" +(?=[{separator}\r\n]|$)', '"', line) for line in lines)
+        lines = (re.sub(f'(?<!")" ++(?=[{separator}\r\n]|$)', '"', line) for line in lines)
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=padded)
     return next(reader), reader.line_num
 
@@ -175,6 +168,6 @@ def _well_formed(lines: list[str], separators: str, least: int) -> str:
         if len({*map(len, rows)}) == 1 and len(rows[0]) >= least:
             found[separator] = rows
     for separator in found.keys() - {","}:
-        if all(map(_DECIMAL_COMMAS.fullmatch, chain.from_iterable(found[separator]))):
+        if all(map(_PROSE_COMMAS.fullmatch, chain.from_iterable(found[separator]))):
             found.pop(",", None)
     return next(iter(found), "")

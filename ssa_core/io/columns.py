@@ -10,7 +10,8 @@ from ssa_core.io.cells import Row
 _ANSWERS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 _USUAL_NAMES = re.compile(
     "(id|no|nr|name|student|question|answer|response|essay|text|title|query|document|passage|"
-    "sentence|word|term|phrase|source|target|reference|candidate|premise|hypothesis|comment)s?\\d?"
+    "sentence|word|term|phrase|source|target|reference|candidate|premise|hypothesis|comment|"
+    "key|score|grade|timestamp|email|emailaddress)s?\\d?"
 )
 
 
@@ -52,10 +53,13 @@ def names_columns(cells: Sequence[str], roles: Collection[Role], wanted: Collect
 
 
 def looks_like_header(cells: Sequence[str], below: Sequence[Row]) -> bool:
-    """Whether it has only usual names, or a word above a column of nothing but numbers."""
+    """Whether it has usual names, pandas' numbers, or a word above a column of numbers."""
+    keys = [name_key(cell) for cell in cells if cell.strip()]
+    if keys[1:] and keys == [*map(str, range(len(keys)))]:
+        return True
     if any(as_rating(cell) is not None for cell in cells):
         return False
-    if all(_USUAL_NAMES.fullmatch(name_key(cell)) for cell in cells if cell.strip()):
+    if sum(bool(_USUAL_NAMES.fullmatch(key)) for key in keys) >= min(2, len(keys)):
         return True
     columns = (filled(below, column) for column, cell in enumerate(cells) if cell.strip())
     return any(some and None not in map(as_rating, some) for some in columns)

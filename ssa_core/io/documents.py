@@ -7,6 +7,7 @@ import re
 import reprlib
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -81,7 +82,8 @@ def read_documents(path: Path, encoding: str = "utf-8") -> Iterator[Document]:
     """
     for file in document_files(path):
         try:
-            yield from _documents(file, encoding)
+            found = _documents(file, encoding)
+            yield from [*found] if kind_of(file) == ".json" else found  # All of it, or none.
         except (FileError, MissingExtraError) as error:
             if file == path or kind_of(file) not in {*_BY_LIBRARY, ".json"}:
                 raise
@@ -89,7 +91,9 @@ def read_documents(path: Path, encoding: str = "utf-8") -> Iterator[Document]:
 
 
 def _documents(file: Path, encoding: str) -> Iterator[Document]:
-    kind, lines = kind_of(file), read_lines(file, encoding)
+    kind = kind_of(file)
+    limit = MAX_JSON_LENGTH if kind == ".json" else MAX_DOCUMENT_LENGTH
+    lines = read_lines(file, encoding, limit=limit)
     if kind in _JSON_LINES or kind == ".json":
         yield from (document for _, document, _ in json_documents(file, lines))
         return
@@ -112,8 +116,9 @@ def _is_other_json(file: Path) -> bool:
     """In a folder, most JSON is settings. Documents are an array."""
     if kind_of(file) != ".json":
         return False
-    with open_packed(file) as content:
+    with suppress(EOFError, OSError), open_packed(file) as content:
         return not content.read(1024).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"[")
+    return True
 
 
 def too_large(name: object) -> FileError:

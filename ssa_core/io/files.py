@@ -11,7 +11,7 @@ import select
 import shutil
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from itertools import chain
@@ -43,37 +43,45 @@ def name_of(path: Path) -> str:
     return "standard input" if path == STANDARD_INPUT else str(path)
 
 
-def read_lines(path: Path, encoding: str = "utf-8", errors: str = "strict") -> Iterator[str]:
+def read_lines(
+    path: Path, encoding: str = "utf-8", errors: str = "strict", limit: int = MAX_LINE_LENGTH
+) -> Iterator[str]:
     """The lines of a text file, which may be compressed, or of standard input, with Unix ends."""
-    for line in chain.from_iterable(read_blocks(path, encoding, errors)):
+    for line in chain.from_iterable(read_blocks(path, encoding, errors, limit)):
         yield line.rstrip("\r\n") + "\n" if line.endswith(("\r", "\r\n")) else line
 
 
-def read_blocks(path: Path, encoding: str, errors: str = "strict") -> Iterator[list[str]]:
+def read_blocks(
+    path: Path, encoding: str, errors: str = "strict", limit: int = MAX_LINE_LENGTH
+) -> Iterator[list[str]]:
     """The whole lines that each read brings, with their ends as they are."""
-    name, count, rest, codec = name_of(path), 0, "", _codec(encoding)
+    name, count, rest = name_of(path), 0, ""
     if path == STANDARD_INPUT and not sys.stdin:
         raise FileError("standard input is closed: name a file, or pipe one in")
     with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open_packed(path) as file:
         try:
             blocks = iter(partial(getattr(file, "read1", file.read), 1 << 16), b"")
             first = _unless_binary(name, next(blocks, b""))
-            for text in webencodings.iter_decode(chain([first], blocks), codec, errors)[0]:
+            for text in _decoded(chain([first], blocks), encoding, errors):
                 if "\0" in text:
                     raise FileError(
                         f"{name} is not plain text: save it as CSV or text, "
                         "or pass --encoding utf-16"
                     )
-                lines, rest = [], rest + text
+                lines = []
+                rest += text
                 if "\n" in text or "\r" in text:
                     lines = io.StringIO(rest, newline="").readlines()
                     rest = "" if rest.endswith("\n") else lines.pop()
                 count += len(lines)
                 yield lines
-                if len(rest) > MAX_LINE_LENGTH:
-                    raise FileError(f"{name}, line {count + 1}: longer than the limit of 16 MB")
-        except UnicodeDecodeError as error:
-            line = count + 1 + error.object[: error.start].count(b"\n")
+                if len(rest) > limit:
+                    raise FileError(
+                        f"{name}, line {count + 1}: longer than the limit of {limit >> 20} MB"
+                    )
+        except UnicodeError as error:
+            read = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+            line = count + 1 + read.count(b"\n")
             raise FileError(
                 f"{name} is not {encoding} text (line {line:,}): save it as UTF-8 "
                 "text or CSV, or pass --encoding, such as --encoding windows-1252"
@@ -91,15 +99,16 @@ def is_idle(path: Path, seconds: float) -> bool:
         return True
 
 
-def _codec(name: str) -> webencodings.Encoding:
-    """By its name on the web, or in Python."""
+def _decoded(blocks: Iterable[bytes], encoding: str, errors: str) -> Iterator[str]:
+    """By a name of the web, where a BOM overrules it; or by any other of Python's."""
+    if webencodings.lookup(encoding):
+        texts: Iterator[str] = webencodings.iter_decode(blocks, encoding, errors)[0]
+        return texts
     try:
-        if found := webencodings.lookup(name):
-            return found
-        "a".encode(name)  # This refuses codecs that are not of text, such as hex.
-        return webencodings.Encoding(name, codecs.lookup(name))
+        "a".encode(encoding)  # This refuses codecs that are not of text, such as hex.
     except (LookupError, UnicodeError):
-        raise UsageError(f"unknown encoding {name!r}: try utf-8 or windows-1252") from None
+        raise UsageError(f"unknown encoding {encoding!r}: try utf-8 or windows-1252") from None
+    return codecs.iterdecode(blocks, encoding, errors)
 
 
 def _unless_binary(name: str, start: bytes) -> bytes:

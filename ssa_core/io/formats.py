@@ -1,6 +1,7 @@
 """The formats that a library reads: workbooks, HTML, PDF and Word. Each is imported when needed."""
 
 import logging
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -11,10 +12,12 @@ from typing import Any
 from ssa_core.errors import FileError, SSAError, needs
 from ssa_core.io.files import open_packed
 
-MAX_UNPACKED = 256 << 20
+MAX_UNPACKED, MAX_CELLS = 256 << 20, 30_000_000
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 
+_EXTENT = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
+_BREAK = "\u2029"  # A line break in HTML's source is only a space.
 _BLOCKS = (
     "address article aside blockquote br caption dd div dt figcaption footer h1 h2 h3 h4 h5 h6 "
     "header hr li main nav option p pre section td th tr"
@@ -42,15 +45,17 @@ def read_workbook(path: Path, sheet: str | None) -> Iterator[list[str]]:
 
 def html_prose(source: str | bytes) -> tuple[str, str]:
     """The title and the text, with a line for each block. Bytes name their own encoding."""
-    from bs4 import BeautifulSoup
+    from selectolax.lexbor import LexborHTMLParser
 
-    with warnings.catch_warnings(action="ignore"):  # of what the markup looks like
-        page = BeautifulSoup(source, "html.parser")
-    title = page.title.extract().get_text() if page.title else ""
-    for block in page.find_all(_BLOCKS.split()):
-        block.insert(0, "\0")
-        block.append("\0")
-    lines = (" ".join(line.split()) for line in page.get_text().split("\0"))
+    page = LexborHTMLParser(source, encoding=isinstance(source, bytes))
+    title = found.text() if (found := page.css_first("title")) else ""
+    page.strip_tags(["script", "style", "title"])
+    for block in page.css(",".join(_BLOCKS.split())):
+        block.insert_before(_BREAK)
+        block.insert_after(_BREAK)
+    lines = (
+        " ".join(line.split()) for line in (page.body.text() if page.body else "").split(_BREAK)
+    )
     return " ".join(title.split()), "\n".join(filter(None, lines))
 
 
@@ -59,7 +64,10 @@ def read_html(path: Path) -> tuple[str, str]:
     with _reading(path, "HTML"), open_packed(path) as file:
         if len(source := file.read(MAX_UNPACKED // 8 + 1)) > MAX_UNPACKED // 8:
             raise FileError(f"{path} is over the limit of {MAX_UNPACKED >> 23} MB for HTML")
-        return html_prose(source)
+        title, text = html_prose(source)
+    if "\ufffd" in text:
+        warnings.warn(f"{path} has letters that cannot be read: save it as UTF-8", stacklevel=1)
+    return title, text
 
 
 def read_pdf(path: Path) -> tuple[str, str]:
@@ -97,11 +105,23 @@ def _reading(path: Path, kind: str) -> Iterator[None]:
                     raise FileError(f"{path} unpacks to over {MAX_UNPACKED >> 20} MB: split it")
                 if member := archive.testzip():  # A size that is not true fails this too.
                     raise zipfile.BadZipFile(f"{member} fails its checksum")
+                _check_extent(path, archive)
         yield
     except SSAError:
         raise
     except Exception as error:
         raise FileError(f"{path} cannot be read as {kind} ({error}): save it again") from None
+
+
+def _check_extent(path: Path, archive: zipfile.ZipFile) -> None:
+    """The library holds every cell up to the last, and a stray one may lie very far out."""
+    for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
+        with archive.open(name) as sheet:
+            found = _EXTENT.search(sheet.read(4096))
+        columns = found and sum((c - 64) * 26**n for n, c in enumerate(reversed(found[1])))
+        if found and columns and columns * int(found[2]) > MAX_CELLS:
+            last = b"".join(found.groups()).decode()
+            raise FileError(f"{path} reaches to the cell {last}: delete its far rows and columns")
 
 
 def _shown(value: Any) -> str:

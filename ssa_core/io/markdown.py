@@ -1,4 +1,4 @@
-"""The prose of Markdown: all but code, images and addresses."""
+"""The prose of Markdown: all but fenced code, images and addresses."""
 
 import re
 import warnings
@@ -36,6 +36,8 @@ def markdown_prose(source: str, name: str) -> tuple[str, str]:
                     for part in parts
                 )
             )
+        elif block.type == "code_block":  # People indent paragraphs too.
+            paragraphs.append(block.content.strip())
         elif block.type == "html_block":
             paragraphs.append(html_prose(block.content)[1])
         elif block.type == "fence" and len(block.content.splitlines()) > stop - start - 2:

@@ -1,18 +1,24 @@
 """Finds the header and the wanted columns of a user's table. Every command reads through this."""
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, starmap
 from pathlib import Path
 
 from ssa_core.errors import FileError, UsageError
-from ssa_core.io.cells import BATCH_LENGTH, BATCH_ROWS, HEADING_ROWS, ONE_COLUMN, Records, Row
+from ssa_core.io.cells import (
+    BATCH_LENGTH,
+    BATCH_ROWS,
+    HEADING_ROWS,
+    ONE_COLUMN,
+    Records,
+    Row,
+    Warner,
+)
 from ssa_core.io.columns import (
     RATING,
     Role,
-    as_number,
     filled,
     is_numeric,
     looks_like_header,
@@ -23,7 +29,7 @@ from ssa_core.io.files import name_of
 from ssa_core.io.formats import WORKBOOKS, read_workbook
 
 _TOTALS = re.compile(
-    "(class|grand|overall)?(totals?|sum|average|avg|mean|median)(score|grade|mark)?"
+    "(class|grand|overall)?(totals?|sum|average|avg|mean|median|max|min|count|stdev)(score|grade|mark)?"
 )
 
 
@@ -53,8 +59,9 @@ class Sheet:
         if layout.columns and not self._least <= len(layout.columns) <= len(roles):
             raise UsageError(f"--columns needs {self._flag()}, not {','.join(layout.columns)}")
         self._wanted = {name_key(name) for name in layout.columns if not name.isdecimal()}
-        self._warned: set[str] = set()
+        self.warn = Warner(self.name)
         self.separator, self._batches = self._open(path)
+        self._typed_commas = self.separator == "," and path.suffix.lower() not in WORKBOOKS
         self.header, self._sample = self._without_heading(next(self._batches))
         rows = [self.header, *(row.cells for row in self._sample)]
         self.width, self._first = max(map(_size, rows)), next(filter(None, rows), [])
@@ -73,18 +80,15 @@ class Sheet:
             if rows:
                 yield rows
         for row in totals:
-            self.warn(row, f"{row.cells[0]!r} is taken for a row of totals, and left out")
+            self.warn(
+                row.line,
+                f"{next(filter(str.strip, row.cells))!r} is left out as a row of totals",
+            )
 
     def picked(self, row: Row) -> list[str]:
         """The row's cell for each role, or "" where it has none."""
         cells = row.cells
         return [cells[c].strip() if c is not None and c < len(cells) else "" for c in self.columns]
-
-    def warn(self, row: Row, cause: str) -> None:
-        """Of each cause once."""
-        if cause not in self._warned:
-            self._warned.add(cause)
-            warnings.warn(f"{self.name}, line {row.line}: {cause}", stacklevel=1)
 
     def pair(self, row: Row) -> tuple[str, str]:
         """The row's two texts. A row that lacks one is an error."""
@@ -126,11 +130,11 @@ class Sheet:
                     f"the first row has {first}: put a cell in quotes if it holds the separator "
                     "or a line break"
                 )
-            self.warn(row, f"not all rows have the {first} cells of the first")
-        if self.separator == "," and any(
-            cell[:1] == " " and cell.strip() for cell in row.cells[1:]
-        ):
-            self.warn(row, "a space follows a comma: if that is inside a text, put it in quotes")
+            self.warn(row.line, f"not all rows have the {first} cells of the first")
+        if self._typed_commas and any(cell[:1] == " " and cell.strip() for cell in row.cells[1:]):
+            self.warn(
+                row.line, "a space follows a comma: if that is inside a text, put it in quotes"
+            )
         return row
 
     def _names_columns(self, cells: list[str]) -> bool:
@@ -140,9 +144,10 @@ class Sheet:
         """The header's names, and the rows below any title and header."""
         start, told = 0, self._layout.header
         for place, (_, cells) in enumerate(rows[:HEADING_ROWS] if told is not False else ()):
-            # Below a row as wide as itself, one name is too little: "Question 1" may be a text.
-            narrower = all(_size(row.cells) < _size(cells) for row in rows[:place])
-            sure = sum(self._names_columns([cell]) for cell in cells) > 1 or narrower
+            # One row as wide as a header may be a title, if two names show that it is one.
+            wide = sum(_size(row.cells) >= _size(cells) for row in rows[:place])
+            names = sum(self._names_columns([cell]) for cell in cells)
+            sure = not wide or (wide == 1 and names >= min(2, _size(cells)))
             if sure and _size(cells) >= self._least and self._names_columns(cells):
                 start, told = place, True
                 break
@@ -151,14 +156,16 @@ class Sheet:
             while start < len(rows) - 1 and _size(rows[start].cells) < min(width, self._least):
                 start += 1
         for row in rows[:start]:
-            if not told or _size(row.cells) > 1:
-                self.warn(row, f"{' '.join(row.cells).strip()[:30]!r} is taken for a title")
+            if not told or _size(row.cells) >= min(2, _size(rows[start].cells)):
+                self.warn(row.line, f"{' '.join(row.cells).strip()[:30]!r} is taken for a title")
         if told is None and rows and looks_like_header(rows[start].cells, rows[start + 1 :]):
-            told, names = True, rows[start].cells
+            told, header = True, rows[start].cells
             if not any(
-                role.numeric and role.named(n) for role in (*self._roles, RATING) for n in names
+                role.numeric and role.named(n) for role in (*self._roles, RATING) for n in header
             ):
-                self.warn(rows[start], "this is taken for a header: pass --header or --no-header")
+                self.warn(
+                    rows[start].line, "this is taken for a header: pass --header or --no-header"
+                )
         return (rows[start].cells, rows[start + 1 :]) if told and rows else ([], rows[start:])
 
     def _chosen(self) -> list[int | None]:
@@ -185,7 +192,7 @@ class Sheet:
                 named = [c for c in named if not self.holds_our_scores(c)]
             if len(named) == 1:
                 columns[role] = named[0]
-            elif named and role.numeric and not role.required:
+            elif named and role.numeric != role.required:
                 raise self._ambiguous()
             elif self.header and role.if_unnamed and not named:
                 raise FileError(
@@ -203,7 +210,7 @@ class Sheet:
                 columns |= zip(roles, free, strict=True)
         if all(role in columns for role in self._roles if role.required):
             return [columns.get(role) for role in self._roles]
-        if max(full, default=0) < self._least:
+        if max(full, default=0 if self._sample else self.width - 1) < self._least:
             for role, name in zip(self._roles, self.header, strict=False):
                 if not role.named(name) and any(r.named(name) for r in (*self._roles, RATING)):
                     raise FileError(
@@ -247,5 +254,5 @@ def _size(cells: Sequence[str]) -> int:
 
 def _is_totals(row: Row) -> bool:
     cells = [cell for cell in row.cells if cell.strip()]
-    numbers = cells[1:] and None not in map(as_number, cells[1:])
+    numbers = cells[1:] and all(re.match(r"\s*[-+.]?\d", cell) for cell in cells[1:])
     return bool(numbers and _TOTALS.fullmatch(name_key(cells[0])))

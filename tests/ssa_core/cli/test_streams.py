@@ -26,7 +26,7 @@ def shell(model_folder, tmp_path, monkeypatch):
 def test_each_line_is_answered_as_it_arrives():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     with subprocess.Popen([SSA, "score", "--pairs", "-"], **pipes) as process:
-        for line in b"word1,word2", b"car,road", b'"tiger, lion",prey':
+        for line in b"a,b", b"car,road", b'"tiger, lion",prey':
             process.stdin.write(line + b"\n")
             assert select.select([process.stdout], [], [], 30)[0]
             assert process.stdout.readline().startswith(line + b",")

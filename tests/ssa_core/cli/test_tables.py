@@ -170,6 +170,19 @@ def test_evaluate_says_how_unknown_pairs_count(ssa, file):
     assert (code, out, "can score no pair" in err) == (1, "", True)
 
 
+@pytest.mark.filterwarnings("always::UserWarning")
+def test_our_own_scores_are_not_taken_for_ratings_in_silence(ssa, file, tmp_path):
+    pairs = file("word1,word2,mine\ncar,road,3\ncar,monk,1\ntiger,lion,2\n")
+    ssa("score", "--pairs", pairs, "-o", tmp_path / "o.csv")
+    assert "look like scores of" in ssa("evaluate", tmp_path / "o.csv")[2]
+
+
+@pytest.mark.filterwarnings("ignore:.*taken for a title")
+def test_one_column_may_have_a_title(ssa, file):
+    out = ssa("grade", file("Quiz 3\nanswer\nWell, lion\n"), "--key", KEY)[1]
+    assert [line.split("\t")[0] for line in out.splitlines()] == ["answer", "Well, lion"]
+
+
 def test_an_empty_profile_has_a_reason(ssa):
     code, out, err = ssa("profile", "1960")
     assert (code, out, "has no profile" in err) == (0, "", True)
@@ -221,7 +234,7 @@ def test_no_answer_is_taken_for_a_comment(ssa, file):
 def test_a_comment_that_could_be_a_row_is_named(ssa, file):
     _, out, err = ssa("score", "--pairs", file('# by me\ncar,road\n# of cars,lion\n"# car",lion\n'))
     assert [line.split(",")[0] for line in out.splitlines()] == ["car", "# car"]
-    assert (err.count("comments"), "line 3: '# of cars,lion'" in err) == (1, True)
+    assert (err.count("comments"), "line 3: lines with #" in err) == (1, True)
 
 
 def test_a_private_file_stays_private(ssa, file):

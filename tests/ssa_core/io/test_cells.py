@@ -12,7 +12,7 @@ from ssa_core.errors import FileError
 from ssa_core.io.columns import PAIR
 from ssa_core.io.sheets import Layout, Sheet
 
-PIECES = [*",;\t|\"\n #'", "\r\n", "# ", "1,5", "3", "a", "é", "word1", "answer"]
+PIECES = [*",;\t|\"\n #'", "\r\n", "# ", "1,5", "3", "a", "é", "word1", "answer", ", ", '" ,']
 cell = st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
 tables = st.integers(2, 4).flatmap(
     lambda width: st.lists(
@@ -75,12 +75,39 @@ def test_a_late_row_is_held_to_the_same_rules(tmp_path, late):
 
 
 def test_a_quote_that_may_have_swallowed_rows_is_named(tmp_path):
-    (tmp_path / "a.csv").write_text('a,b\n1,"one\n2,two\n3,three"\n')
-    with pytest.warns(UserWarning, match="line 2: .* one row of 3 lines"):
+    (tmp_path / "a.csv").write_text('a,b\n1,"one\n2,two\n3\n4,four"\n')
+    with pytest.warns(UserWarning, match="line 2: a quote makes one row"):
         assert len([*Sheet(tmp_path / "a.csv", PAIR, Layout(True))]) == 1
 
 
-@pytest.mark.parametrize("encoding", ["latin-1", "cp850", "mac-roman", "utf-8-sig", "utf_16_le"])
+@pytest.mark.parametrize(
+    "encoding", ["latin-1", "cp850", "mac-roman", "utf-8-sig", "utf_16_le", "utf-32"]
+)
 def test_pythons_names_of_encodings(tmp_path, encoding):
     (tmp_path / "a.csv").write_text("café,thé\n", encoding)
     assert read(tmp_path / "a.csv", encoding=encoding) == [[], ["café", "thé"]]
+
+
+@pytest.mark.parametrize(
+    ("content", "rows"),
+    [
+        ('"Well, yes", car\n', [["Well, yes", "car"]]),
+        ('"Well, yes",car\n"a ""no"" , b", c\n', [["Well, yes", "car"], ['a "no" , b', " c"]]),
+        ('Pairs\ncar, auto\n"a, b" , moon\n', [["car", "auto"], ["a, b", "moon"]]),
+        ('car,"Go" is a verb\n', [["car", '"Go" is a verb']]),
+        ("Well, no\tsun\nCats, dogs\tpets\n", [["Well, no", "sun"], ["Cats, dogs", "pets"]]),
+        ("a,b\nc,d\nword1,word2\n", [["a", "b"], ["c", "d"], ["word1", "word2"]]),
+        (",0,1\n0,car,road\n", [["0", "car", "road"]]),
+        ("car,road,1\nTotal,1 pair,1\nMax,,1\n", [["car", "road", "1"]]),
+        ("sum,total,9\n", [["sum", "total", "9"]]),
+    ],
+)
+def test_files_that_people_type(tmp_path, content, rows):
+    (tmp_path / "a.csv").write_text(content)
+    assert read(tmp_path / "a.csv")[1:] == rows
+
+
+def test_a_header_alone_does_not_settle_on_its_first_columns(tmp_path):
+    (tmp_path / "a.csv").write_text("id,question,answer\n")
+    with pytest.raises(FileError, match="several columns"):
+        Sheet(tmp_path / "a.csv", PAIR, Layout(True))

@@ -4,6 +4,7 @@ import sys
 import zipfile
 
 import docx
+import openpyxl
 import pandas as pd
 import pypdf
 import pytest
@@ -45,6 +46,14 @@ def test_word_gives_its_tables_too(tmp_path):
     document.add_table(1, 2).cell(0, 1).text = "A lion."
     document.save(tmp_path / "a.docx")
     assert [*read_documents(tmp_path)] == [("a", "A tiger.\nA lion.")]
+
+
+def test_a_stray_cell_far_out_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["CA1048576"] = "car"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(FileError, match="reaches to the cell CA1048576"):
+        read_ratings(tmp_path / "a.xlsx")
 
 
 def test_a_pdf(tmp_path):
