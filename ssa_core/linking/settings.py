@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-DEFAULT_THRESHOLD = 0.2
+DEFAULT_THRESHOLD = 0.1  # the lowest that keeps the F1 of names within .02 of its best
 
 
 class MentionWeights(NamedTuple):

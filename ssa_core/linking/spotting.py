@@ -126,8 +126,12 @@ class Spotter:
         )
         written = np.where(marked > 0, Written.CAPITAL, lower * Written.LOWER)[kept]
         starts, stops = starts[kept], stops[kept]
-        names = [*map(NameKey, hashes[kept].tolist(), lemmas[kept].tolist(), written.tolist())]
-        own = np.array([self.candidates(name).mention_features for name in names]).reshape(-1, 5).T
+        hashes, lemmas = hashes[kept], lemmas[kept]
+        _, firsts, places = np.unique(hashes + written.astype(np.uint64), return_index=True, return_inverse=True)
+        keys = [*map(NameKey, *(column[firsts].tolist() for column in (hashes, lemmas, written)))]
+        names = [*map(keys.__getitem__, places.tolist())]
+        own = np.array([self.candidates(key).mention_features for key in keys])
+        own = own.reshape(-1, 5)[places].T
         # How seldom "us" is linked says nothing of "US".
         shouted = (others[kept] == 0) & words.acronyms[starts]
         own[0, shouted] = own[0, shouted].clip(min=math.log(STOP_KEYPHRASENESS))
