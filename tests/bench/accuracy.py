@@ -68,7 +68,7 @@ def embedding(model, vector_of, entity_of=lambda title: None):
     def vector(text):
         total, words = 0, ENGLISH.split(text)
         for spelling in words:
-            (word,) = model.words(spelling) or [None]
+            word, *_ = model.words(spelling) or [None]
             if (word or len(words) == 1) and (found := vector_of(spelling)) is not None:
                 holding = word.articles if word else 0
                 total += found * math.log(1 + model.manifest.counts.articles / (1 + holding))
