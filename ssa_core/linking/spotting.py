@@ -127,7 +127,9 @@ class Spotter:
         written = np.where(marked > 0, Written.CAPITAL, lower * Written.LOWER)[kept]
         starts, stops = starts[kept], stops[kept]
         hashes, lemmas = hashes[kept], lemmas[kept]
-        _, firsts, places = np.unique(hashes + written.astype(np.uint64), return_index=True, return_inverse=True)
+        _, firsts, places = np.unique(
+            hashes + written.astype(np.uint64), return_index=True, return_inverse=True
+        )
         keys = [*map(NameKey, *(column[firsts].tolist() for column in (hashes, lemmas, written)))]
         names = [*map(keys.__getitem__, places.tolist())]
         own = np.array([self.candidates(key).mention_features for key in keys])
