@@ -6,7 +6,7 @@ import os
 import re
 import reprlib
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,7 +28,7 @@ _BY_LIBRARY = {
 }
 _KINDS = "text, Markdown, JSON, HTML, PDF and Word"
 _TEXT_FIELDS = ("text", "content", "contents", "body")
-_TITLE_FIELDS = ("title", "name", "id", "_id")
+_TITLE_FIELDS, _ID_FIELDS = ("title", "name"), ("id", "_id")
 
 
 class Document(NamedTuple):
@@ -39,6 +39,36 @@ class Document(NamedTuple):
 
     def __repr__(self) -> str:
         return f"Document(title={self.title!r}, text={reprlib.repr(self.text)})"
+
+
+class Record(Document):
+    """A document with an id and further fields. Its `heading` is its title, unless that is an id."""
+
+    id: str
+    fields: Mapping[str, str]
+    heading: str
+
+    @classmethod
+    def of(cls, title: str, text: str, id: str, fields: Mapping[str, str], is_heading: bool = True) -> "Record":
+        """Characters that UTF-8 cannot hold become question marks."""
+        record = cls(_encodable(title), _encodable(text) if isinstance(text, str) else text)
+        record.id, record.fields, record.heading = _encodable(id), fields, record.title * is_heading
+        return record
+
+    @classmethod
+    def from_fields(cls, given: Mapping[str, Any], place: str = "") -> "Record | None":
+        """None if no field is its text. `place` stands in for a missing id."""
+        fields = {str(name).lower(): value for name, value in given.items() if value is not None}
+        text = next((fields.pop(name) for name in _TEXT_FIELDS if name in fields), None)
+        if not isinstance(text, str):
+            return None
+        title, id = (
+            next(filter(None, (str(fields.get(name, "")).strip() for name in names)), "")
+            for names in (_TITLE_FIELDS, _ID_FIELDS)
+        )
+        shown = (json.dumps(v) if isinstance(v, bool | list | dict) else str(v) for v in fields.values())
+        kept = {_encodable(n): _encodable(v) for n, v in zip(fields, shown, strict=True) if n not in ("title", *_ID_FIELDS)}
+        return cls.of(title or id or place, text, id or place, kept, bool(title))
 
 
 def is_text(path: Path) -> bool:
@@ -75,7 +105,7 @@ def document_files(path: Path) -> list[Path]:
     raise FileError(f"{path} is a folder with no document in {_KINDS}: name a dump by its file")
 
 
-def read_documents(path: Path, encoding: str = "utf-8") -> Iterator[Document]:
+def read_documents(path: Path, encoding: str = "utf-8") -> Iterator[Record]:
     """Those of a file, or of a folder's files in the order of their names.
 
     In a folder, one scan or locked PDF does not stop the rest: it is named in a warning.
@@ -90,7 +120,7 @@ def read_documents(path: Path, encoding: str = "utf-8") -> Iterator[Document]:
             warnings.warn(f"left out: {error}", stacklevel=1)
 
 
-def _documents(file: Path, encoding: str) -> Iterator[Document]:
+def _documents(file: Path, encoding: str) -> Iterator[Record]:
     kind = kind_of(file)
     limit = MAX_JSON_LENGTH if kind == ".json" else MAX_DOCUMENT_LENGTH
     lines = read_lines(file, encoding, limit=limit)
@@ -105,7 +135,7 @@ def _documents(file: Path, encoding: str) -> Iterator[Document]:
         title, text = "", _whole(lines, MAX_DOCUMENT_LENGTH, too_large(file))
         title, text = markdown_prose(text, str(file)) if kind in _MARKDOWN else (title, text)
     name = re.sub(r"\.\w+(\.(gz|bz2|xz))?$", "", file.name)
-    yield _document(title or os.fsencode(name).decode(errors="replace").replace("_", " "), text)
+    yield Record.of(title or os.fsencode(name).decode(errors="replace").replace("_", " "), text, str(file), {})
 
 
 def _unreadable(error: OSError) -> None:
@@ -131,18 +161,16 @@ def too_large(name: object) -> FileError:
 
 def json_documents(
     file: Path, lines: Iterator[str]
-) -> Iterator[tuple[str, Document, dict[str, Any]]]:
+) -> Iterator[tuple[str, Record, dict[str, Any]]]:
     """Each record's place, its document, and all its fields by their names in lower case."""
     for place, record in _array(file, lines) if kind_of(file) == ".json" else _lines(file, lines):
         if not isinstance(record, dict):
             raise FileError(f"{file}, {place}: not a JSON object")
         fields = {name.lower(): value for name, value in record.items()}
-        text = next((fields[name] for name in _TEXT_FIELDS if name in fields), None)
-        if not isinstance(text, str):
+        if not (document := Record.from_fields(record, f"{file.name} {place}")):
             found = ", ".join(map(repr, fields)) or "none"
             raise FileError(f'{file}, {place}: no "text" string; its fields are {found}')
-        titles = (str(fields[n]).strip() for n in _TITLE_FIELDS if fields.get(n) is not None)
-        yield place, _document(next(filter(None, titles), f"{file.name} {place}"), text), fields
+        yield place, document, fields
 
 
 def _lines(file: Path, lines: Iterable[str]) -> Iterator[tuple[str, Any]]:
@@ -175,5 +203,5 @@ def _whole(lines: Iterator[str], limit: int, error: FileError) -> str:
     return text.getvalue()
 
 
-def _document(title: str, text: str) -> Document:
-    return Document(*(part.encode(errors="replace").decode() for part in (title, text)))
+def _encodable(text: str) -> str:
+    return text if text.isascii() else text.encode(errors="replace").decode()

@@ -6,8 +6,8 @@ REPOSITORY = "Xenova/all-MiniLM-L6-v2"  # The same weights in ONNX, which needs 
 LONGEST, BATCH = 256, 64
 
 
-def minilm():
-    """A scorer of pairs: the cosine of the means of the tokens' vectors."""
+def embedder():
+    """From texts to the means of their tokens' vectors, with length 1."""
     from huggingface_hub import hf_hub_download
     from onnxruntime import InferenceSession
     from tokenizers import Tokenizer
@@ -26,11 +26,22 @@ def minilm():
         sums = (session.run(None, inputs)[0] * mask[..., None]).sum(axis=1)
         return sums / np.linalg.norm(sums, axis=1, keepdims=True)
 
-    def scores(pairs):
-        texts, vectors = sorted({text for pair in pairs for text in pair}, key=len), {}
-        for start in range(0, len(texts), BATCH):
-            some = texts[start : start + BATCH]
+    def all_embedded(texts):
+        distinct, vectors = sorted({*map(str, texts)}, key=len), {}
+        for start in range(0, len(distinct), BATCH):
+            some = distinct[start : start + BATCH]
             vectors.update(zip(some, embedded(some), strict=True))
-        return np.array([vectors[a] @ vectors[b] for a, b in pairs])
+        return np.array([vectors[text] for text in texts])
+
+    return all_embedded
+
+
+def minilm():
+    """A scorer of pairs, by the cosine."""
+    embedded = embedder()
+
+    def scores(pairs):
+        vectors = embedded([text for pair in pairs for text in pair])
+        return np.vecdot(vectors[::2], vectors[1::2])
 
     return scores

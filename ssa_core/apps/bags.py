@@ -1,0 +1,155 @@
+"""Many texts as sparse rows of words, and what the model knows of those words as matrices.
+
+The work for a collection is done once for each distinct word. A text's vectors are then a product.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ssa_core.measures.reading import MAX_TEXT_LENGTH
+from ssa_core.measures.ssa.terms import smoothed_idf
+from ssa_core.model import Model
+from ssa_core.store.values import Word
+from ssa_core.text.words import is_number
+
+Floats = NDArray[np.float32]
+
+_AROUND_WORDS = "\"'()[]{},;:!?“”‘’«»¿¡"
+_WORDS_AT_ONCE = 4096
+_MOST_RUNS = 500_000
+
+
+class WordNumbers(dict[str, tuple[int, ...]]):
+    """From a run of characters between spaces to the places of its content words in `words`."""
+
+    def __init__(self, model: Model, language: str | None) -> None:
+        self._model, self._language = model, language
+        self._by_stem: dict[str, int] = {}
+        self.words: list[Word] = []
+
+    def __missing__(self, run: str) -> tuple[int, ...]:
+        plain = run.strip(_AROUND_WORDS)
+        if plain[:-1].isalpha():  # A capital at the start says nothing without its sentence.
+            plain = plain.removesuffix(".")
+            plain = plain.lower() if plain[1:].islower() and plain[0] not in "Iİ" else plain
+        if plain == run:
+            words = self._model.words(run[:MAX_TEXT_LENGTH], self._language)
+            numbers = tuple(map(self._number, words))
+        else:
+            numbers = self[plain]
+        if len(self) >= _MOST_RUNS:
+            self.clear()
+        self[run] = numbers
+        return numbers
+
+    def of(self, texts: Iterable[str]) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        """The texts' words end to end, and where each text's end, after a first 0."""
+        found: list[int] = []
+        ends = [0]
+        for text in texts:
+            if not isinstance(text, str):
+                raise TypeError(f"a text must be a str, not {type(text).__name__}")
+            runs = (text.lower() if text.isupper() and text.count(" ") > 1 else text).split()
+            found += chain.from_iterable(map(self.__getitem__, runs))
+            ends.append(len(found))
+        return np.array(found, np.int32), np.array(ends, np.int64)
+
+    def _number(self, word: Word) -> int:
+        if word.stem not in self._by_stem:
+            self._by_stem[word.stem] = len(self.words)
+            self.words.append(word)
+        return self._by_stem[word.stem]
+
+
+class Bags:
+    """`counts` is texts × words, and `words` has its columns. Texts may be of any length."""
+
+    def __init__(self, model: Model, texts: Iterable[str], language: str | None = None) -> None:
+        numbers = WordNumbers(model, language)
+        self.model, self.words = model, numbers.words
+        self.counts = counted(*numbers.of(texts), len(self.words))
+
+    def tf_idf(self) -> csr_array:
+        """By the texts' own idf, with rows of length 1."""
+        return tf_idf(self.counts)
+
+    @cached_property
+    def weights(self) -> csr_array:
+        """By the model's idf, so that a text's row does not depend on the other texts."""
+        return weighted(self.counts, model_idf(self.model, self.words))
+
+    def topics(self) -> Floats:
+        """Texts × axes, with rows of length 1, or 0 if no word is known."""
+        return unit_rows(self.weights @ word_axes(self.model, self.words))
+
+    @cached_property
+    def concepts(self) -> csr_array:
+        """Words × concepts, with rows of length 1. A number or an unknown word has none."""
+        store, sizes = self.model.store, np.zeros(len(self.words) + 1, int)
+        concepts, weights = [np.empty(0, np.int32)], [np.empty(0, np.float32)]
+        for some in _known(self.words):
+            rows = store.vector_batch([self.words[n] for n in some.tolist()])
+            filled = rows.concepts.weights > 0
+            sizes[some + 1] = filled.sum(axis=1)
+            concepts.append(rows.concepts.concepts[filled].astype(np.int32))
+            weights.append((rows.concepts.weights * rows.scales[:, :1].astype("f4"))[filled])
+        cells = np.concatenate(weights), np.concatenate(concepts), sizes.cumsum()
+        return csr_array(cells, shape=(len(self.words), store.manifest.counts.concepts))
+
+
+def word_axes(model: Model, words: Sequence[Word], usage: float = 0) -> Floats:
+    """Words × axes: topics of length 1, and usages of that length. An unknown word has zeros."""
+    zero = model.store.zero_vectors
+    axes = np.zeros((len(words), len(zero.topic) + (len(zero.usage) if usage else 0)), np.float32)
+    for some in _known(words):
+        rows = model.store.vector_batch([words[n] for n in some.tolist()])
+        scales = rows.scales.astype(np.float32)
+        axes[some, : len(zero.topic)] = rows.topic * scales[:, 1:2]
+        if usage:
+            axes[some, len(zero.topic) :] = rows.usage * (usage * scales[:, 2:])
+    return axes
+
+
+def model_idf(model: Model, words: Sequence[Word]) -> Floats:
+    """Of each word."""
+    articles = model.manifest.all_articles
+    return np.array([smoothed_idf(word.articles / articles) for word in words], np.float32)
+
+
+def counted(columns: NDArray[np.integer], ends: NDArray[np.integer], width: int) -> csr_array:
+    """How often each row has each column, from the rows end to end."""
+    cells = np.ones(len(columns), np.float32), columns.astype(np.int32), ends.astype(np.int32)
+    counts = csr_array(cells, shape=(len(ends) - 1, width))
+    counts.sum_duplicates()
+    return counts
+
+
+def tf_idf(counts: csr_array) -> csr_array:
+    """By the rows' own idf, with rows of length 1."""
+    holding = np.bincount(counts.indices, minlength=counts.shape[1])
+    return weighted(counts, np.log((counts.shape[0] + 1) / (holding + 0.5)))
+
+
+def weighted(counts: csr_array, idf: NDArray[np.floating]) -> csr_array:
+    """(1 + ln count) · idf, with rows of length 1."""
+    values = (1 + np.log(counts.data)) * idf.astype(np.float32)[counts.indices]
+    owners = np.repeat(np.arange(counts.shape[0], dtype=np.int32), np.diff(counts.indptr))
+    values /= np.sqrt(np.bincount(owners, values**2)).astype(np.float32)[owners]
+    return csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
+
+
+def unit_rows(rows: NDArray[np.floating]) -> Floats:
+    """Each row with length 1, unless it is all zeros."""
+    lengths = np.sqrt(np.vecdot(rows, rows)).clip(min=1e-12)
+    scaled: Floats = (rows / lengths[..., None]).astype(np.float32, copy=False)
+    return scaled
+
+
+def _known(words: Sequence[Word]) -> list[NDArray[np.intp]]:
+    known = np.flatnonzero([word.frequency and not is_number(word.stem) for word in words])
+    return [known[at : at + _WORDS_AT_ONCE] for at in range(0, len(known), _WORDS_AT_ONCE)]

@@ -1,0 +1,11 @@
+"""Ranks a collection for a query: BM25, and what the model and the best hits add to it.
+
+index     the class `Index`: adding, removing, saving and searching
+indexing  from documents to arrays; joining and pruning those
+ranking   from a query to scored passages
+arrays    the arrays, in memory or in a file
+"""
+
+from ssa_core.apps.search.index import Hit, Index
+
+__all__ = ["Hit", "Index"]

@@ -1,0 +1,270 @@
+"""A collection that can be searched, changed and kept."""
+
+import json
+import re
+import reprlib
+import threading
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count, repeat
+from pathlib import Path
+from typing import Any, NamedTuple, overload
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from ssa_core.apps.bags import WordNumbers
+from ssa_core.apps.search.arrays import MAGIC, Arrays, StoredArrays, damaged
+from ssa_core.apps.search.indexing import Indexer, key_of
+from ssa_core.apps.search.ranking import WEIGHTS, Ranker
+from ssa_core.errors import FileError, UsageError
+from ssa_core.io.documents import Document, Record
+from ssa_core.measures.base import Measure
+from ssa_core.measures.blas import one_thread
+from ssa_core.measures.reading import MAX_TEXT_LENGTH, checked_text
+from ssa_core.measures.unknown import warn, why_unknown
+from ssa_core.model import Model, checked_top
+from ssa_core.store.folder import Folder
+from ssa_core.text.containers import texts_in
+
+MEASURED = 200  # documents that a named measure scores, at least
+
+Documents = Iterable[str | tuple[str, str] | Mapping[str, Any]] | Mapping[Any, str]
+
+
+class _Hit(NamedTuple):
+    number: int  # from 0, in the order of adding. It stays when others are removed.
+    score: float
+    title: str
+    text: str
+
+
+class Hit(_Hit):
+    """A document that a search found. It also has the attributes below."""
+
+    id: str = ""
+    fields: Mapping[str, str] = {}  # noqa: RUF012 Nothing changes it.
+    passage: tuple[int, int] = 0, 0  # the place of the best one in `text`
+    parts: Mapping[str, float] = {}  # noqa: RUF012 They add up to the default ranking's score.
+
+    def __repr__(self) -> str:
+        start = f"Hit(number={self.number}, score={self.score}, title={self.title!r}"
+        return f"{start}, text={self.text[:100] + '...' * (len(self.text) > 100)!r})"
+
+
+@dataclass(frozen=True)
+class _Stored(Sequence[Record]):
+    """An index's documents, each decoded when it is asked for."""
+
+    arrays: Arrays
+
+    def __len__(self) -> int:
+        return self.arrays.size("ids")
+
+    @overload
+    def __getitem__(self, place: int) -> Record: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Record]: ...
+    def __getitem__(self, place: int | slice) -> Record | list[Record]:
+        if isinstance(places := range(len(self))[place], range):
+            return [*map(self.__getitem__, places)]
+        content = self.arrays.span("records", *self.arrays.span("record_ends", places, places + 2).tolist())
+        title, text, id, fields, is_heading = msgspec.json.decode(content.data)
+        return Record.of(title, text, id, fields, is_heading)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and [*self] == [*other]
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} documents>"
+
+
+class Index:
+    """In a bridge, the documents are in its second language, and queries in its first.
+
+    Threads can share one. Changes take effect together, at the next search or save.
+    """
+
+    def __init__(self, model: Model, arrays: Arrays | None = None, next_number: int = 0) -> None:
+        self.model, self._next, self._lock = model, next_number, threading.Lock()
+        self._state = arrays and (arrays, Ranker(model, arrays))
+        self._indexer, self._removed = None if arrays else Indexer(model), set[int]()
+
+    @classmethod
+    def of(cls, model: Model, documents: Documents) -> "Index":
+        """Documents are texts, (title, text), or dicts with "text"; or one dict of ids to texts."""
+        index = cls(model)
+        index.add(documents)
+        index._current()
+        return index
+
+    def __repr__(self) -> str:
+        return f"Index({len(self.documents):,} documents, {self.model!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Index, (self.model, self._current()[0].in_memory(), self._next)
+
+    @property
+    def documents(self) -> Sequence[Record]:
+        """Each is (title, text), with an `id` and `fields`. They are in the order of their numbers."""
+        return _Stored(self._current()[0])
+
+    def add(self, documents: Documents) -> None:
+        """One with the id of an earlier one replaces it. Without an id, its number is its id."""
+        with self._lock, one_thread():
+            self._indexer, numbers = self._indexer or Indexer(self.model), count(self._next)
+            self._indexer.add(_records(documents, numbers))
+            self._next = next(numbers)
+
+    def remove(self, ids: Iterable[object]) -> None:
+        """Raises `UsageError`, and removes none, if no document has one of the ids."""
+        if isinstance(ids, str):
+            raise TypeError("ids must be a list of ids, not one str")
+        arrays, wanted = self._current()[0], {key_of(id): id for id in ids}
+        places = np.flatnonzero(np.isin(arrays.whole("ids"), np.array([*wanted], np.uint64)))
+        if missing := wanted.keys() - arrays.rows("ids", places).tolist():
+            raise UsageError(f"no document has the id {wanted[min(missing)]!r}")
+        with self._lock:
+            self._removed.update(arrays.rows("numbers", places).tolist())
+
+    @one_thread()
+    def search(
+        self,
+        query: str,
+        top: int = 10,
+        measure: str | Measure | None = None,
+        *,
+        where: Mapping[str, object] | None = None,
+    ) -> list[Hit]:
+        """The best documents. A named measure gives a shortlist the scores of `Model.score`.
+
+        `where` has a value, or a list of them, for each field that documents must match.
+        """
+        (arrays, ranker), words = self._current(), self.model.words(checked_text(query))
+        limit = arrays.size("ids") if checked_top(top) is None else top
+        wanted = limit if measure is None else max(MEASURED, 2 * limit)
+        allowed = _allowed(arrays, where) if where else None
+        open_passages = None if allowed is None else allowed[arrays.whole("owners")]
+        asked = wanted
+        while True:  # Many of the best passages may be of one document.
+            ranking = ranker.rank(words, asked, open_passages)
+            owners = arrays.rows("owners", ranking.passages)
+            firsts = np.sort(np.unique(owners, return_index=True)[1])[:wanted]
+            if len(firsts) >= wanted or len(owners) < asked:
+                break
+            asked *= 4
+        spans, parts = arrays.rows("spans", ranking.passages[firsts]).tolist(), ranking.parts[firsts].tolist()
+        found = dict(zip(owners[firsts].tolist(), zip(spans, parts, strict=True), strict=True))
+        if measure is None:
+            hits = [_hit(arrays, place, sum(own[1]), *own) for place, own in found.items()]
+        else:
+            hits = self._measured(arrays, query, measure, found, allowed)[:limit]
+        if not hits and not any(word.frequency for word in words):
+            warn(why_unknown(query, words))
+        return hits
+
+    def matches(self, query: str, hit: Hit) -> list[tuple[int, int, str]]:
+        """The place in `hit.text` of each word of its passage that a word of the query found, and that word."""
+        ranker, numbers = self._current()[1], WordNumbers(self.model, self.model.languages[1])
+        asked = ranker.looked_for(self.model.words(query))
+        runs = [*re.compile(r"\w(?:\S*\w)?[+#]*").finditer(hit.text, *hit.passage)]
+        own = [numbers[run[0]] for run in runs]
+        terms = ranker.terms_of(numbers.words).tolist()
+        met = ([asked[terms[n]] for n in some if terms[n] in asked] for some in own)
+        return [(*run.span(), words[0]) for run, words in zip(runs, met, strict=True) if words]
+
+    def save(self, path: Folder) -> None:
+        """Writes the index with its documents. No other kind of file is replaced."""
+        if Path(path).exists() and not _format_of(Path(path)):
+            raise FileError(f"{path} exists, and is not a search index: name another file")
+        self._current()[0].save(Path(path), [_stamp(self.model), self._next])
+
+    @classmethod
+    def load(cls, model: Model, path: Folder) -> "Index":
+        """Opens a saved index, with the model that made it. One of format 1 is indexed anew."""
+        if (format := _format_of(Path(path))) == 2:
+            arrays = StoredArrays(Path(path))
+            stamp, content = arrays.about
+        else:
+            stamp, content = _format_1(Path(path))
+        if stamp != _stamp(model):
+            raise FileError(f"{path} was made with another model or language: index again")
+        return cls(model, arrays, content) if format == 2 else cls.of(model, content)
+
+    def _current(self) -> tuple[Arrays, Ranker]:
+        with self._lock:
+            if self._indexer or self._removed or not self._state:
+                indexer, old = self._indexer or Indexer(self.model), self._state and self._state[0]
+                arrays = indexer.joined(old, self._removed)
+                self._state, self._indexer, self._removed = (arrays, Ranker(self.model, arrays)), None, set()
+            return self._state
+
+    def _measured(
+        self, arrays: Arrays, query: str, measure: str | Measure, found: Mapping[int, Any], allowed: NDArray[np.bool_] | None
+    ) -> list[Hit]:
+        others = np.arange(arrays.size("ids")) if allowed is None else np.flatnonzero(allowed)
+        places = sorted([*dict.fromkeys([*found, *others[:MEASURED].tolist()])][: max(MEASURED, len(found))])
+        texts = [_Stored(arrays)[place].text[:MAX_TEXT_LENGTH] for place in places]
+        scores = self.model.score_many(zip(repeat(query), texts), measure, unknown="nan")
+        best = (n for n in np.argsort(-scores, kind="stable").tolist() if scores[n] > 0)
+        return [
+            _hit(arrays, places[n], scores.item(n), found.get(places[n], [(0, len(texts[n]))])[0], ())
+            for n in best
+        ]
+
+
+def _hit(arrays: Arrays, place: int, score: float, span: Sequence[int], parts: Sequence[float]) -> Hit:
+    record = _Stored(arrays)[place]
+    hit = Hit(arrays.span("numbers", place, place + 1).item(), score, *record)
+    hit.id, hit.fields, hit.passage = record.id, record.fields, (span[0], span[1])
+    hit.parts = dict(zip(WEIGHTS, parts, strict=False))
+    return hit
+
+
+def _records(documents: Documents, numbers: Iterator[int]) -> Iterator[tuple[int, Record]]:
+    ids = map(str, documents) if isinstance(documents, Mapping) else repeat("")
+    for id, given, number in zip(ids, texts_in(documents, "documents"), numbers, strict=False):
+        if isinstance(given, Mapping):
+            given = Record.from_fields(given)
+        if isinstance(given, str):
+            given = Record.of(id, given, id, {}, is_heading=False)
+        elif isinstance(given, tuple | list) and len(given) == 2 and not isinstance(given, Record):
+            given = Record.of("" if given[0] is None else str(given[0]), given[1], id, {})
+        if not (isinstance(given, Record) and isinstance(given.text, str)):
+            kinds = 'a str, (title, text), or a dict with "text"'
+            raise TypeError(f"a document must be {kinds}, not {reprlib.repr(given)}")
+        yield number, given if given.id else Record.of(*given, str(number), given.fields, bool(given.heading))
+
+
+def _allowed(arrays: Arrays, where: Mapping[str, object]) -> NDArray[np.bool_]:
+    owners, allowed = np.arange(arrays.size("ids")).repeat(arrays.whole("field_sizes")), np.ones(arrays.size("ids"), bool)
+    for name, value in where.items():
+        values = value if isinstance(value, list | tuple | set) else [value]
+        keys = np.array([key_of(name.lower(), own) for own in values], np.uint64)
+        allowed &= np.bincount(owners[np.isin(arrays.whole("fields"), keys)], minlength=len(allowed)) > 0
+    return allowed
+
+
+def _stamp(model: Model) -> str:
+    return f"{model.manifest.tables_folder} {model.languages[1]}"
+
+
+def _format_of(path: Path) -> int:
+    """0 for a file that is no index."""
+    with path.open("rb") as file:
+        start = file.read(64)
+    return 2 if start.startswith(MAGIC) else int(b"ssa_index.npy" in start)
+
+
+def _format_1(path: Path) -> tuple[str, list[Document]]:
+    """The stamp, and the documents. Titles such as "a.txt:7" were only places."""
+    try:
+        with np.load(path) as stored:
+            if stored.zip.testzip():  # numpy may stop before a checksum.
+                raise zipfile.BadZipFile
+            stamp, documents = json.loads(stored["ssa_index"].tobytes())
+        return stamp, [Record.of(t, text, "", {}, not re.search(r"(:| line )\d+$", t)) for t, text in documents]
+    except Exception:  # zipfile raises half a dozen kinds, by which bit is wrong.
+        raise damaged(path) from None
