@@ -3,7 +3,7 @@
 import reprlib
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import islice, product
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
@@ -17,7 +17,8 @@ from ssa_core.linking.mentions import Mention, checked_threshold
 from ssa_core.linking.senses import Sense, concept_of, names_of, whole_name
 from ssa_core.measures import DEFAULT_MEASURE, make_measure
 from ssa_core.measures.base import Measure
-from ssa_core.measures.pairs import PairScorer
+from ssa_core.measures.blas import one_thread
+from ssa_core.measures.pairs import BATCH, PairScorer
 from ssa_core.measures.reading import Reader
 from ssa_core.measures.ssa.explainer import Explainer
 from ssa_core.measures.ssa.explanation import Explanation
@@ -36,8 +37,6 @@ from ssa_core.store.reader import CLOSED, Store
 from ssa_core.store.values import Word
 from ssa_core.text.codes import standard_code
 from ssa_core.text.containers import pairs_in, texts_in
-
-_BATCH = 8192
 
 Languages = Sequence[str] | None
 
@@ -112,6 +111,7 @@ class Model:
         """The relatedness of two words or texts, from 0 to 1."""
         return self._scorer(measure, unknown, languages).one(a, b)
 
+    @one_thread()
     def score_many(
         self,
         pairs: Iterable[tuple[str, str]],
@@ -126,10 +126,11 @@ class Model:
             pairs_in(pairs),
             [np.empty(0)],
         )
-        while batch := list(islice(rest, _BATCH)):
+        while batch := list(islice(rest, BATCH)):
             scores.append(scorer.batch(batch))
         return np.concatenate(scores)
 
+    @one_thread()
     def matrix(
         self,
         rows: Iterable[str],
@@ -144,10 +145,9 @@ class Model:
         seconds = firsts if columns is None else [*texts_in(columns, "columns")]
         if columns is None:
             languages = [self._chosen(languages)[0].code] * 2
-        pairs = product(firsts, seconds)
-        scores = self.score_many(pairs, measure, unknown=unknown, languages=languages)
-        return scores.reshape(len(firsts), len(seconds))
+        return self._scorer(measure, unknown, languages).matrix(firsts, seconds)
 
+    @one_thread()
     def neighbors(
         self,
         word: str,
@@ -204,6 +204,7 @@ class Model:
         order = np.argsort(-weights, kind="stable")[: checked_top(top)]
         return [(self.store.title(int(concepts[i])), float(weights[i])) for i in order]
 
+    @one_thread()
     def explain(
         self, a: str, b: str, top: int | None = 10, *, languages: Languages = None
     ) -> Explanation:

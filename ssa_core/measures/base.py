@@ -88,3 +88,7 @@ class Measure(ABC):
     def score_text_pairs(self, pairs: Sequence[tuple[Text, Text]]) -> list[float]:
         """`score_texts` of each pair. A measure may be faster."""
         return [self.score_texts(a, b) for a, b in pairs]
+
+    def text_matrix(self, rows: Sequence[Text], columns: Sequence[Text]) -> NDArray[np.float64]:
+        """The scores that a measure finds faster for all pairs at once. The others are NaN."""
+        return np.full((len(rows), len(columns)), np.nan)

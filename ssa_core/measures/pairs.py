@@ -11,6 +11,8 @@ from ssa_core.measures.base import Measure
 from ssa_core.measures.reading import Reader, Text
 from ssa_core.measures.unknown import Unknown, unknown_score, why_unknown
 
+BATCH = 8192  # pairs
+
 _RUN_LENGTH = 16_000  # characters
 
 
@@ -54,6 +56,20 @@ class PairScorer(NamedTuple):
                 else:
                     scores[place] = read
             scores[[*waiting]] = np.minimum(1.0, measure.score_text_pairs([*waiting.values()]))
+        return scores
+
+    def matrix(self, rows: Sequence[str], columns: Sequence[str]) -> NDArray[np.float64]:
+        """What the measure's `text_matrix` leaves is scored in batches."""
+        measure, (left, right), _ = self
+        firsts = [measure.read(text, left) for text in rows]
+        is_square = columns is rows and left is right
+        seconds = firsts if is_square else [measure.read(text, right) for text in columns]
+        scores = np.minimum(1.0, measure.text_matrix(firsts, seconds))
+        rest = np.flatnonzero(np.isnan(scores))
+        for start in range(0, len(rest), BATCH):
+            places = rest[start : start + BATCH]
+            pairs = (divmod(place, len(columns)) for place in places.tolist())
+            scores.flat[places] = self.batch([(rows[i], columns[j]) for i, j in pairs])
         return scores
 
     def _read(self, a: str, b: str) -> float | tuple[Text, Text]:

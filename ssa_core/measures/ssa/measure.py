@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import islice, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +32,8 @@ from ssa_core.store.tables import SSA
 from ssa_core.store.values import Profile, Word
 from ssa_core.text.base import MAX_WORD_LENGTH
 from ssa_core.text.words import is_number
+
+FEWEST_FOR_PRODUCTS = 8  # rows, and columns
 
 
 class Ssa(Measure):
@@ -140,6 +143,24 @@ class Ssa(Measure):
                 phrase_evidence(*self.phrases(a, b), self.phrase_settings)
             )
             scores.append((1 - share) * as_texts + share * as_phrases)
+        return scores
+
+    def text_matrix(self, rows: Sequence[Text], columns: Sequence[Text]) -> NDArray[np.float64]:
+        """See `matrix.py`. In format 1, a word's synonyms depend on its text, which rules that out."""
+        scores, settings = super().text_matrix(rows, columns), self.text_settings
+        are_words = all(len(text.words) < 2 for text in (*rows, *columns))
+        if are_words or min(scores.shape) < FEWEST_FOR_PRODUCTS or not self.store.names:
+            return scores
+        from ssa_core.measures.ssa.matrix import Side, side_scores, sides  # scipy is slow to import.
+
+        def runs(texts: Sequence[Text]) -> list[tuple[list[int], Side]]:
+            known = [n for n, text in enumerate(texts) if any(map(self.knows, text.words))]
+            selves, places = (self.text_pairs([(texts[n],) * 2])[0] for n in known), iter(known)
+            return [([*islice(places, len(side.texts))], side) for side in sides(selves, settings)]
+
+        firsts = runs(rows)
+        for (i, a), (j, b) in product(firsts, firsts if columns is rows else runs(columns)):
+            scores[np.ix_(i, j)] = side_scores(a, b, settings, self.phrase_settings.words[-1])
         return scores
 
     def phrases(self, a: Text, b: Text) -> tuple[PhraseVectors, PhraseVectors]:

@@ -82,6 +82,24 @@ def same_phrase(store: Store, pairs: Sequence[tuple[Text, Text]]) -> list[Synony
     ]
 
 
+def sense_cues(own: TextPair, settings: TextSettings, margin: float) -> Iterator[tuple[Word, Word]]:
+    """Of a text paired with itself: each word that `_other_senses` may doubt, and its cue."""
+    words = [*own.words[0].values()]
+    nouns = _nouns(own, own.words[0], settings)
+    if nouns and settings.other_sense and len(words) > 1:
+        cosines, _ = own.within(own.word_cosines(settings.concepts), nouns)
+        least = np.maximum(cosines.max(axis=1, keepdims=True), settings.cue_cosine) - margin
+        for noun, cue in np.argwhere(cosines >= least).tolist():
+            word = own.words[0][nouns[noun]]
+            if own.score_words(word, words[cue]) > settings.sense_gap[0] - margin:
+                yield word, words[cue]
+
+
+def _nouns(pair: TextPair, stems: Iterable[str], settings: TextSettings) -> list[str]:
+    words = (stem for stem in stems if not isinstance(pair.words[0][stem], Name))
+    return [stem for stem in words if pair.terms[stem].links >= settings.sense_links]
+
+
 def _match_shorter_forms(
     name: Name, others: Iterable[Word], pair: TextPair, matches: Floats
 ) -> None:
@@ -102,8 +120,7 @@ def _other_senses(
     and to money. Links tell of too few of a common word's senses to go by them.
     """
     first, second = pair.words
-    shared = [s for s, word in first.items() if s in second and not isinstance(word, Name)]
-    shared = [stem for stem in shared if pair.terms[stem].links >= settings.sense_links]
+    shared = _nouns(pair, filter(second.__contains__, first), settings)
     if not shared:
         return
     left, right = pair.within(cosines, shared)
@@ -126,12 +143,13 @@ def _other_senses(
 def _match_by_letters(word: Word, others: Iterable[Word], matches: Floats) -> None:
     """An unknown word, often a name, matches one that is spelled much like it."""
     if not is_number(word.stem):
-        mine = _trigrams(word)
-        for place, theirs in enumerate(map(_trigrams, others)):
+        mine = letter_triples(word)
+        for place, theirs in enumerate(map(letter_triples, others)):
             if (likeness := 2 * len(mine & theirs) / (len(mine) + len(theirs))) >= LEAST_LIKENESS:
                 matches[place] = likeness
 
 
-def _trigrams(word: Word) -> set[str]:
+def letter_triples(word: Word) -> set[str]:
+    """Of its spelling, with a space at each end."""
     padded = f" {word.spelling.lower()} "
     return {padded[i : i + 3] for i in range(len(padded) - 2)}

@@ -149,7 +149,7 @@ def share_by_form(a: Text, b: Text, settings: PhraseSettings) -> float:
         return 0
     terms = a.words + b.words
     beside_name = len(a.words) == len(b.words) == 1 and any(isinstance(t, Name) for t in terms)
-    if not (beside_name or (_is_bare(a) and _is_bare(b))):
+    if not (beside_name or (is_bare(a) and is_bare(b))):
         return 0
     return float(np.interp(_size(a) + _size(b), settings.words, settings.shares))
 
@@ -159,7 +159,7 @@ def _size(text: Text) -> int:
     return len(text.stems) - sum(len(_stems(term)) - 1 for term in text.words)
 
 
-def _is_bare(text: Text) -> bool:
+def is_bare(text: Text) -> bool:
     """Whether no stop word stands first or last, outside a name; and no full stop ends it."""
     if not text.words or isinstance(text, Sentence):
         return False

@@ -9,6 +9,14 @@ from ssa_core.store.values import Word
 
 def whole_cosine(pair: TextPair, settings: TextSettings) -> tuple[float, float, float]:
     """What concepts, topic and shared names each add to the cosine."""
+    first, second, concepts, topic = whole_products(pair, settings)
+    names = sum(square for _, square in shared_names(pair))
+    length = math.sqrt(first * second or 1)
+    return concepts / length, topic / length, names / length
+
+
+def whole_products(pair: TextPair, settings: TextSettings) -> tuple[float, ...]:
+    """The square of each text's length, and the products of their concepts and of their topics."""
     share = settings.concepts
     first, second, both = pair.profile_products()
     uu, vv, uv = pair.topic_products()
@@ -16,9 +24,7 @@ def whole_cosine(pair: TextPair, settings: TextSettings) -> tuple[float, float, 
     for stem, weight in pair.vectorless.items():
         for side, words in enumerate(pair.words):
             squares[side] += weight**2 * (stem in words)
-    names = sum(square for _, square in shared_names(pair))
-    length = math.sqrt(squares[0] * squares[1] or 1)
-    return share * both / length, (1 - share) * max(0.0, uv) / length, names / length
+    return *squares, share * both, (1 - share) * max(0.0, uv)
 
 
 def shared_names(pair: TextPair) -> list[tuple[Word, float]]:
