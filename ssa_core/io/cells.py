@@ -18,7 +18,7 @@ ONE_COLUMN = "\0"  # as a separator. No text has it.
 BATCH_ROWS, BATCH_LENGTH = 1000, 1 << 22  # The first batch settles how a file is laid out.
 HEADING_ROWS = 10
 
-_PROSE_COMMAS = re.compile(r"(?:[^,]|, )*+|\s*+[-+]?\d++,\d++\s*+")
+_PROSE_COMMAS = re.compile(r"(?:[^,]|, |)*+|\s*+[-+]?\d++,\d++\s*+")
 
 
 class Row(NamedTuple):

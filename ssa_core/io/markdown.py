@@ -9,7 +9,8 @@ MOST_NESTING = 200  # The parser drops all that follows anything deeper.
 
 # Only YAML's keys, and what may follow one. Two rules with prose between them are no front matter.
 _FRONT_MATTER = re.compile(
-    r"---[ \t]*\n((?:[\w-]++:(?=\s).*+\n(?:(?:[ \t#-].*+)?(?<!---)\n)*+)++)(?:---|\.\.\.)[ \t]*\n"
+    r"---[ \t]*\n(?=\w)((?:[\w-]++:(?=\s).*+\n(?:(?:[ \t#-].*+)?(?<!---)\n|)*+|)*+)"
+    r"(?:---|\.\.\.)[ \t]*\n"
 )
 
 

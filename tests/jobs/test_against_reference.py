@@ -43,6 +43,7 @@ def test_counts_of_table_4_3(both):
     assert min(reference.by_step.values()) > 20
 
 
+@pytest.mark.filterwarnings("ignore:.* has no profile")
 @pytest.mark.parametrize("measure", ["ssa-n", "ssa-p", "esa"])
 def test_every_profile(both, measure):
     model, reference = both

@@ -32,7 +32,8 @@ def test_every_package_is_installed_and_none_as_jobs():
     found = (path for name in ("jobs", "ssa_core") for path in (ROOT / name).rglob("__init__.py"))
     names = [".".join(path.parent.relative_to(ROOT).parts) for path in found]
     expected = sorted(f"ssa_{name}" if name.startswith("jobs") else name for name in names)
-    assert setup["options"]["packages"].split() == expected
+    expected.remove("ssa_core.cli.start")
+    assert setup["options"]["packages"].split() == [*expected, "ssa_start"]
 
 
 def test_imports_within_jobs_are_relative():
