@@ -9,7 +9,7 @@ DUMP := $(SSA_DATA)/corpora/enwiki-large-multistream.xml.bz2
 RAW_DUMP := "$(SSA_DATA)/corpora/enwiki-raw-multistream.xml.bz2"
 endif
 
-.PHONY: demo test test-large lint bench bench-growth bench-peers bench-accuracy bench-linking reproduce hadoop-up hadoop-down test-hadoop clean
+.PHONY: demo test test-large lint bench bench-growth bench-peers bench-accuracy bench-linking bench-tasks reproduce hadoop-up hadoop-down test-hadoop clean
 .DELETE_ON_ERROR:
 
 demo: $(DEMO)/enwiki-sample.xml.bz2
@@ -43,6 +43,11 @@ bench-accuracy: $(VENV)/.bench
 
 bench-linking: $(VENV)/.test
 	$(BIN)/python -m tests.bench.linking "$(MODEL)" "$(SSA_DATA)/tasks/linking/tune" "$(SSA_DATA)/tasks/linking/report"
+
+# BRIDGE names a bridge from Spanish to English, for the one set that needs it.
+bench-tasks: $(VENV)/.bench
+	SSA_BRIDGE="$(BRIDGE)" $(BIN)/python -m tests.bench.tasks "$(MODEL)" "$(SSA_DATA)/tasks"
+	$(BIN)/python -m tests.bench.scale "$(MODEL)" "$(DUMP)"
 
 # TABLES="6.1 6.2" picks some. Models and tagged counts stay in REPRODUCE_DIR.
 reproduce: $(VENV)/.test

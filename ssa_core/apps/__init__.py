@@ -1,1 +1,1 @@
-"""The jobs that people bring to a model: search, grading, explanations to share."""
+"""The jobs that people bring to a model: search, labels, duplicates, groups and grading."""

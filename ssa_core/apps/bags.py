@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 from ssa_core.measures.reading import MAX_TEXT_LENGTH
 from ssa_core.measures.ssa.terms import smoothed_idf
 from ssa_core.model import Model
+from ssa_core.store.tables import SSA
 from ssa_core.store.values import Word
 from ssa_core.text.words import is_number
 
@@ -113,6 +114,13 @@ def word_axes(model: Model, words: Sequence[Word], usage: float = 0) -> Floats:
         if usage:
             axes[some, len(zero.topic) :] = rows.usage * (usage * scales[:, 2:])
     return axes
+
+
+def one_words_axes(model: Model, word: Word, usage: float) -> Floats:
+    """A row of `word_axes`, which is slow to start."""
+    found = model.store.required(SSA, word.stem) if _known([word]) else model.store.zero_vectors
+    topic, own = found.unit_axes()
+    return np.concatenate([topic, usage * own], dtype=np.float32)
 
 
 def model_idf(model: Model, words: Sequence[Word]) -> Floats:

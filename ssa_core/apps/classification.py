@@ -51,7 +51,7 @@ class Choice:
 def classify(
     model: Model, texts: Iterable[str] | str, labels: Labels, *, threshold: float = 0
 ) -> list[Choice]:
-    """A choice for each text. Given many, it learns from them, so a text's label may depend on the rest.
+    """A choice for each text. Given many, it learns from them, so each depends on the rest.
 
     `labels` are names, or a dict from names to a description or to examples. A text whose `fit` is
     under `threshold`, or that has no known word, gets None. In a bridge, labels are in its first
@@ -79,12 +79,14 @@ def classify(
     for n, label in zip(known.tolist(), best[known].tolist(), strict=True):
         fit, shared = fits.item(n, label), partial(_shared, finder, bags, profiles, n, label)
         is_kept = fit >= threshold
-        choices[n] = Choice(names[label], sure.item(n), fit, shared) if is_kept else Choice(None, 0, fit)
+        choices[n] = (
+            Choice(names[label], sure.item(n), fit, shared) if is_kept else Choice(None, 0, fit)
+        )
     return choices
 
 
 def _label_vectors(model: Model, labels: Labels) -> tuple[list[str], Floats, csr_array]:
-    """The names; labels × axes; and labels × concepts. A name counts as much as all that describes it."""
+    """The names; labels × axes; and labels × concepts. A name counts as much as a description."""
     if not isinstance(labels, Mapping):
         labels = dict.fromkeys(texts_in(labels, "labels"), ())
     if not labels:
@@ -92,8 +94,14 @@ def _label_vectors(model: Model, labels: Labels) -> tuple[list[str], Floats, csr
     measure, topics, profiles = model.default_measure, [], []
     for name, about in labels.items():
         examples = [about] if isinstance(about, str) else [*texts_in(about, "a label's examples")]
-        texts = [(name.replace("_", " "), 1.0), *((text, len(examples) ** -0.5) for text in examples)]
-        read = [([w for w in dict.fromkeys(model.terms(text)) if measure.vectors(w)], weight) for text, weight in texts]
+        texts = [
+            (name.replace("_", " "), 1.0),
+            *((text, len(examples) ** -0.5) for text in examples),
+        ]
+        read = [
+            ([w for w in dict.fromkeys(model.terms(text)) if measure.vectors(w)], weight)
+            for text, weight in texts
+        ]
         read = [(terms, weight) for terms, weight in read if terms]
         if not read:
             raise UsageError(f"the model knows no word of the label {name!r}: describe it")
@@ -106,7 +114,11 @@ def _label_vectors(model: Model, labels: Labels) -> tuple[list[str], Floats, csr
 
 
 def _row(model: Model, profile: Profile) -> csr_array:
-    cells = profile.weights.astype(np.float32), profile.concepts.astype(np.int32), [0, len(profile[0])]
+    cells = (
+        profile.weights.astype(np.float32),
+        profile.concepts.astype(np.int32),
+        [0, len(profile[0])],
+    )
     return csr_array(cells, shape=(1, model.manifest.counts.concepts))
 
 
@@ -121,7 +133,7 @@ def _learnt(start: Floats, topics: Floats, words: csr_array) -> Floats:
 
 
 def _by_centroids(rows: Floats | csr_array, shares: Floats) -> Floats:
-    """Each row's cosine with each label's sum of the other rows. So a label's size plays no part."""
+    """Each row's cosine with each label's sum of the other rows, whatever the label's size."""
     sums = rows.T @ shares
     products = rows @ sums
     squares = (sums**2).sum(axis=0) - 2 * shares * products + shares**2
@@ -130,10 +142,14 @@ def _by_centroids(rows: Floats | csr_array, shares: Floats) -> Floats:
 
 def _standard(scores: Floats) -> Floats:
     """From each label's own baseline, in a unit that all labels share."""
-    found: Floats = (scores - np.quantile(scores, BASELINE, axis=0)) / (scores.std(axis=0).mean() or 1)
+    found: Floats = (scores - np.quantile(scores, BASELINE, axis=0)) / (
+        scores.std(axis=0).mean() or 1
+    )
     return found
 
 
-def _shared(finder: EvidenceFinder, bags: Bags, profiles: csr_array, text: int, label: int) -> list[str]:
+def _shared(
+    finder: EvidenceFinder, bags: Bags, profiles: csr_array, text: int, label: int
+) -> list[str]:
     both = (bags.weights[[text]] @ bags.concepts).multiply(profiles[[label]]).tocsr()
     return [title for title, _ in finder.concepts(Profile(both.indices, both.data), 1, 3)]

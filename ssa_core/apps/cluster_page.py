@@ -17,21 +17,32 @@ def cluster_page(model: Model, texts: Sequence[str], clusters: Sequence[Cluster]
     """A dot for each text, or for a sample of them, and each group's most typical ones below."""
     step = len(texts) // MOST_POINTS + 1
     shown = [group.members[::step] for group in clusters]
-    places = _places(Bags(model, (texts[n] for own in shown for n in own), model.languages[1]).topics())
-    dots, names, rows, start = [], [], [], 0
+    places = _places(
+        Bags(model, (texts[n] for own in shown for n in own), model.languages[1]).topics()
+    )
+    dots, names, rows, start = list[str](), [], [], 0
     for number, (group, own) in enumerate(zip(clusters, shown, strict=True)):
-        points, colour = places[start : (start := start + len(own))], f"hsl({number * 137.5:.0f} 60% 48%)"
+        points, colour = (
+            places[start : (start := start + len(own))],
+            f"hsl({number * 137.5:.0f} 60% 48%)",
+        )
         dots += (
-            f'<circle cx="{x:.0f}" cy="{y:.0f}" r="4" fill="{colour}"><title>{escape(texts[n][:200])}</title></circle>'
+            f'<circle cx="{x:.0f}" cy="{y:.0f}" r="4" fill="{colour}">'
+            f"<title>{escape(texts[n][:200])}</title></circle>"
             for n, (x, y) in zip(own, points.tolist(), strict=True)
         )
         x, y = np.median(points, axis=0).tolist()
         names.append(f'<text x="{x:.0f}" y="{y:.0f}">{escape(group.name)}</text>')
-        concepts = ", ".join(concept_link(title, model.article_url(title)) for title in group.concepts)
-        examples = "".join(f'<li dir="auto">{escape(texts[n][:200])}</li>' for n in group.members[:EXAMPLES])
+        concepts = ", ".join(
+            concept_link(title, model.article_url(title)) for title in group.concepts
+        )
+        examples = "".join(
+            f'<li dir="auto">{escape(texts[n][:200])}</li>' for n in group.members[:EXAMPLES]
+        )
         rows.append(
             f'<h2><span style="color: {colour}">●</span> {escape(group.name)} '
-            f'<span class="number">{len(group.members):,}</span></h2><p>{concepts}</p><ul>{examples}</ul>\n'
+            f'<span class="number">{len(group.members):,}</span></h2>'
+            f"<p>{concepts}</p><ul>{examples}</ul>\n"
         )
     figure = f'<svg class="map" viewBox="-100 -20 1000 640">{"".join(dots + names)}</svg>'
     return f"{page_head('Groups')}<body>{figure}\n{''.join(rows)}</body></html>\n"
@@ -43,8 +54,10 @@ def _places(topics: Floats) -> Floats:
 
     points = unit_rows(topics - topics.sum(axis=0) / max(1, len(topics)))
     if len(points) > 4 and points.shape[1] > 2 and points.any():
-        points = TSNE(perplexity=min(30, (len(points) - 1) / 3), max_iter=400, random_state=0).fit_transform(points)
+        points = TSNE(
+            perplexity=min(30, (len(points) - 1) / 3), max_iter=400, random_state=0
+        ).fit_transform(points)
     points = np.pad(points, ((0, 0), (0, 2)))[:, :2]
     points -= points.min(axis=0, initial=0)
-    places: Floats = points / points.max(axis=0, initial=1e-9) * np.float32([800, 600])
+    places: Floats = points / points.max(axis=0, initial=1e-9) * np.array([800, 600], "f4")
     return places

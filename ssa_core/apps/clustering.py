@@ -15,7 +15,7 @@ from ssa_core.text.containers import texts_in
 from ssa_core.text.words import without_qualifier
 
 NO_TOPIC = "(no known word)"
-MOST_GROUPS = 20  # that are tried, if no count is given
+MOST_GROUPS, NEARLY = 20, 0.9  # If no count is given, up to so many are tried.
 NEIGHBORS, NEIGHBORS_AMONG = 15, 10_000  # A short text says little, so its nearest others join it.
 NAME_CANDIDATES, NAME_CONCEPTS = 150, 2
 
@@ -50,12 +50,18 @@ def cluster(model: Model, texts: Iterable[str], count: int | None = None) -> lis
         with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
             points = _smoothed(unit_rows(topics[known] - topics[known].mean(axis=0)))
             size = min(count or _clearest_count(points), len(points))
-            labels = KMeans(size, n_init=max(1, min(10, 100_000 // len(points))), random_state=0).fit_predict(points)
+            labels = KMeans(
+                size, n_init=max(1, min(10, 100_000 // len(points))), random_state=0
+            ).fit_predict(points)
         overall = bags.weights[known].sum(axis=0) / len(known)
         for label in np.unique(labels).tolist():
             own = np.flatnonzero(labels == label)
             members = known[own[np.argsort(-points[own] @ points[own].mean(axis=0), kind="stable")]]
-            found.append(_named(bags, members, overall * (len(own) < len(known)), topics[members].mean(axis=0)))
+            found.append(
+                _named(
+                    bags, members, overall * (len(own) < len(known)), topics[members].mean(axis=0)
+                )
+            )
     found.sort(key=lambda group: -len(group.members))
     rest = np.flatnonzero(~is_known).tolist()
     return found + ([Cluster(NO_TOPIC, rest, [])] if rest else [])
@@ -72,15 +78,15 @@ def _smoothed(points: Floats) -> Floats:
 
 
 def _clearest_count(points: Floats) -> int:
-    """The count with the highest silhouette, on a sample."""
+    """The least count whose silhouette is nearly the highest, on a sample."""
     from sklearn.cluster import KMeans
     from sklearn.metrics import silhouette_score
 
-    sample, best = points[:: len(points) // 1500 + 1], (-1.0, 1)
+    sample, found = points[:: len(points) // 1500 + 1], {1: 0.0}
     for count in range(2, min(MOST_GROUPS, len(np.unique(sample, axis=0)), len(sample) // 2) + 1):
         labels = KMeans(count, n_init=2, random_state=0).fit_predict(sample)
-        best = max(best, (silhouette_score(sample, labels, metric="cosine"), count))
-    return best[1]
+        found[count] = silhouette_score(sample, labels, metric="cosine")
+    return min(count for count, own in found.items() if own >= NEARLY * max(found.values()))
 
 
 def _named(bags: Bags, members: NDArray[Any], overall: Floats, topic: Floats) -> Cluster:
@@ -93,7 +99,9 @@ def _named(bags: Bags, members: NDArray[Any], overall: Floats, topic: Floats) ->
         rows = [*map(store.concepts.vectors, best.tolist())]
         fits = np.array([row.topic @ topic for row in rows]).clip(min=0.01)
         worth = worth * fits * np.log1p([row.mentions for row in rows])
-    titles = [store.title(concept) for concept in best[np.argsort(-worth, kind="stable")[:12]].tolist()]
+    titles = [
+        store.title(concept) for concept in best[np.argsort(-worth, kind="stable")[:12]].tolist()
+    ]
     words: list[str] = []
     for title in map(without_qualifier, titles):  # "Film" and "Films" are one.
         if not any(a.lower() in b.lower() for w in words for a, b in ((w, title), (title, w))):

@@ -6,7 +6,7 @@ that of each one's nearest others, since in a series of like products every reco
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
@@ -32,10 +32,11 @@ _CELLS_AT_ONCE = 4_000_000
 _INSIDE_CODE = re.compile(r"(?<=\w)[-./](?=\w)")
 
 Ints = NDArray[np.integer]
+Progress = Callable[[Iterable[int], str], Iterable[int]]  # takes the steps, and what they are
 
 
 class Duplicate(NamedTuple):
-    """Two records' places, and from 0 to 1 how much nearer they are to each other than to the rest."""
+    """Two records' places, and from 0 to 1 how much nearer they are than their other neighbours."""
 
     i: int
     j: int
@@ -50,6 +51,7 @@ def duplicates(
     *,
     others: Iterable[str] | None = None,
     threshold: float | None = None,
+    progress: Progress = lambda steps, unit: steps,
 ) -> list[Duplicate]:
     """The `top` best pairs, best first; or without `top`, all from `DEFAULT_THRESHOLD` up.
 
@@ -59,7 +61,10 @@ def duplicates(
     if not 0 <= threshold <= 1:
         raise UsageError(f"threshold must be from 0 to 1, not {threshold}")
     checked_top(top)
-    sides = [[*texts_in(texts, "texts")], *([] if others is None else [[*texts_in(others, "others")]])]
+    sides = [
+        [*texts_in(texts, "texts")],
+        *([] if others is None else [[*texts_in(others, "others")]]),
+    ]
     # Each distinct record is compared once. It has its places in each side.
     places: dict[tuple[int, str], list[int]] = {}
     originals = []
@@ -72,13 +77,17 @@ def duplicates(
     copies, keys = [*places.values()], [*places]
     split = sum(side == 0 for side, _ in keys) if others is not None else None
     wanted = CANDIDATES + 2 * (top or 0) // max(1, len(keys))
-    firsts, seconds, scores = _scored(model, originals, [key for _, key in keys], split, wanted)
+    firsts, seconds, scores = _scored(
+        model, originals, [key for _, key in keys], split, wanted, progress
+    )
 
     def pairs() -> Iterator[Duplicate]:
         for own in copies if others is None else ():
             yield from (Duplicate(i, j, 1.0) for i, j in combinations(own, 2))
         order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= threshold)]
-        for a, b, score in zip(*(c[order].tolist() for c in (firsts, seconds, scores)), strict=True):
+        for a, b, score in zip(
+            *(c[order].tolist() for c in (firsts, seconds, scores)), strict=True
+        ):
             for pair in product(copies[a], copies[b]):
                 i, j = pair if others is not None else sorted(pair)
                 yield Duplicate(i, j, score)
@@ -92,7 +101,9 @@ def groups(pairs: Iterable[Duplicate]) -> list[list[int]]:
     records, ends = np.unique(edges, return_inverse=True)
     graph = coo_array((np.ones(len(edges)), ends.reshape(-1, 2).T), (len(records),) * 2)
     found: dict[int, list[int]] = {}
-    for record, group in zip(records.tolist(), connected_components(graph)[1].tolist(), strict=True):
+    for record, group in zip(
+        records.tolist(), connected_components(graph)[1].tolist(), strict=True
+    ):
         found.setdefault(group, []).append(record)
     return sorted(found.values(), key=len, reverse=True)
 
@@ -106,19 +117,31 @@ def _plain(text: str) -> str:
 
 
 def _scored(
-    model: Model, texts: Sequence[str], plain: Sequence[str], split: int | None, wanted: int
+    model: Model,
+    texts: Sequence[str],
+    plain: Sequence[str],
+    split: int | None,
+    wanted: int,
+    progress: Progress,
 ) -> tuple[Ints, Ints, NDArray[np.floating]]:
     """The candidate pairs. With `split`, only those of a record before it and one from it on."""
     bags, size = Bags(model, texts, model.languages[1]), len(texts)
     parts = bags.tf_idf() * WORDS_WEIGHT**0.5, tf_idf(_triples(plain)) * LETTERS_WEIGHT**0.5
     rows, topics = csr_array(hstack(parts, format="csr", dtype=np.float32)), bags.topics()
-    topics = unit_rows(topics - topics.sum(axis=0) / (size + 20)) * topics.any(axis=1)[:, None]
-    firsts, seconds = _candidates(rows, split, wanted)
-    likeness, step = np.zeros(len(firsts)), max(1, _CELLS_AT_ONCE * size // (rows.nnz + 300 * size + 1))
-    for start in range(0, len(firsts), step):
+    topics = unit_rows(topics - topics.sum(axis=0) / (size + 20)) * topics.any(
+        axis=1, keepdims=True
+    )
+    firsts, seconds = _candidates(rows, split, wanted, progress)
+    likeness, step = (
+        np.zeros(len(firsts)),
+        max(1, _CELLS_AT_ONCE * size // (rows.nnz + 300 * size + 1)),
+    )
+    for start in progress(range(0, len(firsts), step), "batches of pairs"):
         i, j = firsts[start : start + step], seconds[start : start + step]
         by_topic = np.vecdot(topics[i], topics[j]).clip(min=0)
-        likeness[start : start + step] = rows[i].multiply(rows[j]).sum(axis=1) + TOPIC_WEIGHT * by_topic
+        likeness[start : start + step] = (
+            rows[i].multiply(rows[j]).sum(axis=1) + TOPIC_WEIGHT * by_topic
+        )
     # A record with no content word, or none that is known, is compared by what it has.
     lengths = np.sqrt(rows.multiply(rows).sum(axis=1) + TOPIC_WEIGHT * np.vecdot(topics, topics))
     distances = (1 - likeness / (lengths[firsts] * lengths[seconds])).clip(min=0).round(6)
@@ -135,7 +158,9 @@ def _triples(texts: Sequence[str]) -> csr_array:
     columns, sizes = [np.empty(0, np.int32)], [0]
     for start in range(0, len(texts), 10_000):
         padded = [f" {text[:_LETTERS_READ]} " for text in texts[start : start + 10_000]]
-        codes = np.frombuffer("".join(padded).encode("utf-32-le", "replace"), "<u4").astype(np.uint64)
+        codes = np.frombuffer("".join(padded).encode("utf-32-le", "replace"), "<u4").astype(
+            np.uint64
+        )
         mixed = (codes[:-2] << 42 | codes[1:-1] << 21 | codes[2:]) * np.uint64(0x9E3779B97F4A7C15)
         inside = codes[1:-1] != ord(" ")
         ends = np.cumsum([*map(len, padded)]).clip(max=len(inside))
@@ -144,13 +169,23 @@ def _triples(texts: Sequence[str]) -> csr_array:
     return counted(np.concatenate(columns), np.cumsum(sizes), _TRIPLES)
 
 
-def _candidates(rows: csr_array, split: int | None, wanted: int) -> tuple[Ints, Ints]:
+def _candidates(
+    rows: csr_array, split: int | None, wanted: int, progress: Progress
+) -> tuple[Ints, Ints]:
     """Each record looks up its rarest features, as many as its share of the work allows."""
     size, holding = rows.shape[0], np.bincount(rows.indices, minlength=rows.shape[1])
-    postings, work, found = rows.T.tocsr(), max(_LEAST_WORK, _WORK // (size + 1)), [np.empty(0, int)]
-    for start in range(0, size, step := max(1, _CELLS_AT_ONCE // min(work, size + 1))):
+    postings, work, found = (
+        rows.T.tocsr(),
+        max(_LEAST_WORK, _WORK // (size + 1)),
+        [np.empty(0, int)],
+    )
+    step = max(1, _CELLS_AT_ONCE // min(work, size + 1))
+    for start in progress(range(0, size, step), "batches of records"):
         some = rows[start : start + step]
-        owners, costs = np.arange(some.shape[0]).repeat(np.diff(some.indptr)), holding[some.indices] - 1
+        owners, costs = (
+            np.arange(some.shape[0]).repeat(np.diff(some.indptr)),
+            holding[some.indices] - 1,
+        )
         order = np.argsort(owners << 32 | costs)
         before = np.append(0, costs[order].cumsum())
         spent = before[:-1] - before[some.indptr[owners]]

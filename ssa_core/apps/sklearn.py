@@ -6,17 +6,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
 
-from ssa_core.errors import ModelError, UsageError, needs
+from ssa_core.errors import ModelError, UsageError
 from ssa_core.measures import DEFAULT_MEASURE
 from ssa_core.measures.vectors import unit
 from ssa_core.model import Model, checked_top, kept_open
 from ssa_core.store.folder import Folder
 from ssa_core.text.containers import texts_in
-
-with needs("sklearn", "ConceptVectorizer"):
-    from sklearn.base import BaseEstimator, TransformerMixin
-    from sklearn.utils.validation import check_is_fitted
 
 
 class _NotTextsError(UsageError, TypeError):

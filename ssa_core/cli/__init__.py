@@ -9,7 +9,8 @@ from ssa_core.cli.shell import Parser, run_command
 
 COMMANDS = (
     *("score", "explain", "profile", "neighbors", "matrix", "senses", "link"),
-    *("search", "expand", "grade", "paraphrase", "combine"),
+    *("search", "index", "expand", "classify", "duplicates", "cluster"),
+    *("grade", "paraphrase", "combine"),
     *("evaluate", "combinations", "tune", "info", "verify", "export", "import"),
 )
 

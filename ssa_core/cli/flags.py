@@ -9,10 +9,8 @@ from ssa_core.measures import AGGREGATIONS, DEFAULT_MEASURE, MEASURES
 from ssa_core.measures.unknown import Unknown
 from ssa_core.model import Model, load
 
-MEASURE_CHOICES = (
-    f"{', '.join(MEASURES)}; for texts also NAME+{', NAME+'.join(AGGREGATIONS)} "
-    f"(default: {DEFAULT_MEASURE})"
-)
+MEASURE_NAMES = f"{', '.join(MEASURES)}; for texts also NAME+{', NAME+'.join(AGGREGATIONS)}"
+MEASURE_CHOICES = f"{MEASURE_NAMES} (default: {DEFAULT_MEASURE})"
 
 
 def names(text: str) -> list[str]:

@@ -12,7 +12,6 @@ examples:
 """
 
 import json
-import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
@@ -21,6 +20,7 @@ from pathlib import Path
 
 from ssa_core.apps.mentions_page import PAGE_END, document_section, page_start
 from ssa_core.cli import flags
+from ssa_core.cli.inputs import are_texts, check_outputs, is_file
 from ssa_core.cli.output import progress
 from ssa_core.errors import FileError, UsageError
 from ssa_core.io.collection import read_collection
@@ -30,10 +30,6 @@ from ssa_core.io.spans import Span, read_spanned
 from ssa_core.linking.mentions import Mention
 from ssa_core.linking.settings import DEFAULT_THRESHOLD
 from ssa_core.model import Model
-
-_FILE_NAME = re.compile(
-    r"\S*(/|\.(te?xt|md|markdown|(nd)?jsonl?|[ct]sv|gz|bz2|xz|html?|pdf|docx?|xlsx?|ods))|[./~]\S*/\S*"
-)
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -65,7 +61,7 @@ def run(options: Namespace) -> None:
     """Writes each document as soon as it is linked."""
     model = flags.model_of(options)
     model.link("", threshold=options.threshold)  # An old model is refused before a file is read.
-    _check_outputs(options)
+    check_outputs(options.inputs, options.output, options.html)
     with ExitStack() as stack:
         lines = stack.enter_context(text_output(options.output))
         page = options.html and stack.enter_context(text_output(options.html))
@@ -92,28 +88,14 @@ def _documents(options: Namespace) -> Iterator[tuple[Document, list[Span] | None
     if options.spans_field:
         for name in inputs:
             yield from read_spanned(Path(name), options.spans_field, layout.encoding)
-    elif options.spans and (inputs[1:] or _is_file(inputs[0])):
+    elif options.spans and (inputs[1:] or is_file(inputs[0])):
         raise UsageError("--spans is for one text in quotes: for a file, use --spans-field")
-    elif not any(map(_is_file, inputs)) and all(" " in text for text in inputs[1:] and inputs):
+    elif are_texts(inputs):
         for text in inputs:
             yield Document("text", text.encode(errors="replace").decode()), options.spans
-    elif texts := [name for name in inputs if not _is_file(name)]:
-        raise UsageError(f"there is no file {texts[0]!r}: put a text of several words in quotes")
     else:
         for name in inputs:
             yield from ((document, None) for document in read_collection(Path(name), layout))
-
-
-def _is_file(argument: str) -> bool:
-    """A mistyped file name is reported, not linked."""
-    return argument == "-" or os.path.exists(argument) or bool(_FILE_NAME.fullmatch(argument))
-
-
-def _check_outputs(options: Namespace) -> None:
-    outputs = [os.path.realpath(path) for path in (options.output, options.html) if path]
-    inputs = {os.path.realpath(name) for name in options.inputs if _is_file(name)}
-    if len({*outputs} - inputs) < len(outputs):
-        raise UsageError("an output would replace an input, or the other output: name a new file")
 
 
 def _record(model: Model, text: str, mention: Mention) -> dict[str, object]:

@@ -2,66 +2,160 @@
 
 A collection is a file in Markdown, HTML, PDF, Word or JSON; a folder of those and of text files;
 a table with a column of texts; or any other file with a document on each line. --index keeps it
-for later queries.
+for later queries, and `ssa index` changes that.
 
 examples:
   ssa search "space travel" headlines.txt --model models/en
   ssa search "space travel" notes/ --index notes.index --model models/en
-  ssa search "bank loans" --index notes.index --model models/en
+  ssa search "bank loans" --index notes.index --where year=2024 --why --model models/en
+  ssa search --queries queries.jsonl --index notes.index --trec --top 100 --model models/en
 """
 
+import json
+import re
 import warnings
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
-from ssa_core.apps.search import Index
+from ssa_core.apps.search import Hit, Index
 from ssa_core.cli import flags
-from ssa_core.cli.output import print_json, print_ranked, progress
-from ssa_core.errors import FileError, UsageError
-from ssa_core.io.collection import read_collection
+from ssa_core.cli.index import documents
+from ssa_core.cli.output import print_json, progress
+from ssa_core.errors import UsageError
+from ssa_core.io.collection import read_queries
+from ssa_core.io.terminal import one_line
+from ssa_core.model import Model
+
+SHOWN, SHOWN_BEFORE = 160, 30  # characters of a passage, and of those before its first match
+
+Matches = Sequence[tuple[int, int, str]]
 
 
 def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
-    parser.add_argument("query", metavar="QUERY", help="a word, or a text in quotes")
+    parser.add_argument("query", nargs="?", metavar="QUERY", help="a word, or a text in quotes")
     parser.add_argument("files", nargs="*", type=Path, metavar="COLLECTION")
     parser.add_argument(
         "--index", type=Path, metavar="FILE", help="written if a collection is named, or else read"
     )
+    help = "in place of QUERY: a query on each line, or a table or JSON lines with ids"
+    parser.add_argument("--queries", type=Path, metavar="FILE", help=help)
+    help = "keep to documents with this value; several for one field are alternatives"
+    parser.add_argument(
+        "--where", type=_condition, action="append", metavar="FIELD=VALUE", help=help
+    )
+    parser.add_argument("--why", action="store_true", help="say why each document matched")
     flags.add_top(parser, "documents")
-    flags.add_json(parser)
-    flags.add_measure(parser)
+    formats = parser.add_mutually_exclusive_group()
+    formats.add_argument(
+        "--json", action="store_true", help="print JSON; with --queries, JSON lines"
+    )
+    formats.add_argument("--trec", action="store_true", help="print a TREC run")
+    help = f"give a shortlist the scores of one of {flags.MEASURE_NAMES}"
+    parser.add_argument("--measure", metavar="NAME", help=help)
     flags.add_languages(parser)
     flags.add_layout(parser, "TEXT,TITLE")
 
 
 def run(options: Namespace) -> None:
     """Makes or opens the index, and prints the hits."""
-    if not (options.files or options.index):
-        raise UsageError("name a collection, or an --index FILE that was made of one")
-    model, layout = flags.model_of(options), flags.layout_of(options)
-    model.measure(options.measure)
-    if options.files:
-        documents = (found for path in options.files for found in read_collection(path, layout))
-        index = Index.of(model, progress(documents, "documents"))
-        if not index.documents:
-            raise FileError(f"there is no document in {', '.join(map(str, options.files))}")
-        if options.index:
-            replacing = options.index.exists()
-            index.save(options.index)
-            if replacing:
-                warnings.warn(
-                    f"{options.index} is replaced by an index of just this collection", stacklevel=1
-                )
+    if options.queries:
+        files = [*map(Path, filter(None, [options.query])), *options.files]
+        queries = [*read_queries(options.queries, options.encoding)]
+    elif options.query is None:
+        raise UsageError("give a QUERY, or --queries FILE")
     else:
-        index = Index.load(model, options.index)
-    hits = index.search(options.query, options.top, options.measure)
-    if options.json:
-        print_json([hit._asdict() for hit in hits])
-    else:
-        print_ranked((f"{hit.title}  {_start(hit.text)}", hit.score) for hit in hits)
+        files, queries = options.files, [("1", options.query)]
+    model, where = flags.model_of(options), defaultdict(list)
+    if options.measure:
+        model.measure(options.measure)
+    for field, value in options.where or ():
+        where[field].append(value)
+    index = _index(model, files, options)
+    for name, query in progress(queries, "queries"):
+        hits = index.search(query, options.top, options.measure, where=where)
+        if options.trec:
+            for rank, hit in enumerate(hits, 1):
+                print(_one_word(name), "Q0", _one_word(hit.id), rank, f"{hit.score:.6f}", "ssa")
+        elif options.json:
+            found = [_facts(index, query, hit, options.why) for hit in hits]
+            if options.queries:
+                print(json.dumps({"id": name, "query": query, "hits": found}))
+            else:
+                print_json(found)
+        else:
+            if options.queries:
+                print(one_line(f"# {name}  {query}"))
+            for hit in hits:
+                _print(index, query, hit, options.why)
+    if where and not any(index.count({field: values}) for field, values in where.items()):
+        warnings.warn("no document has a field and value of --where", stacklevel=1)
 
 
-def _start(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= 120 else f"{line[:117]}..."
+def _index(model: Model, files: Sequence[Path], options: Namespace) -> Index:
+    if not files:
+        if not options.index:
+            raise UsageError("name a collection, or an --index FILE that was made of one")
+        return Index.load(model, options.index)
+    index = Index.of(model, documents(files, options))
+    if options.index:
+        replacing = options.index.exists()
+        index.save(options.index)
+        if replacing:
+            message = f"{options.index} is replaced by an index of just this collection"
+            warnings.warn(f"{message}: `ssa index` adds to one", stacklevel=1)
+    return index
+
+
+def _facts(index: Index, query: str, hit: Hit, why: bool) -> dict[str, object]:
+    facts = hit._asdict() | {"id": hit.id, "fields": hit.fields, "passage": hit.passage}
+    facts["matches"] = index.matches(query, hit)
+    return facts | ({"parts": hit.parts, "concepts": index.concepts(query, hit)} if why else {})
+
+
+def _print(index: Index, query: str, hit: Hit, why: bool) -> None:
+    matches = index.matches(query, hit)
+    name = hit.title if hit.id == hit.title else f"{hit.title} ({hit.id})"
+    print(one_line(f"{hit.score:.3f}  {name}  {_excerpt(hit, matches)}"))
+    if why:
+        words = {hit.text[start:end].lower(): asked for start, end, asked in matches}
+        reasons = {
+            "score": [f"{part} {value:.3f}" for part, value in hit.parts.items() if value >= 5e-4],
+            "words": [
+                own if own == asked.lower() else f"{own} (for {asked})"
+                for own, asked in words.items()
+            ],
+            "concepts": index.concepts(query, hit),
+        }
+        for kind, found in reasons.items():
+            if found:
+                print(one_line(f"       {kind}: {'; '.join(found)}"))
+
+
+def _excerpt(hit: Hit, matches: Matches) -> str:
+    """The part of the passage with most of the query's words, which stand between asterisks."""
+
+    def shown(start: int) -> Matches:
+        return [match for match in matches if start <= match[0] and match[1] <= start + SHOWN]
+
+    first, last = hit.passage
+    starts = [first, *(max(first, min(match[0] - SHOWN_BEFORE, last - SHOWN)) for match in matches)]
+    start = max(starts, key=lambda start: len({asked for _, _, asked in shown(start)}))
+    pieces, at = ["..." * (start > 0)], start
+    for begin, end, _ in shown(start):
+        pieces += hit.text[at:begin], "*", hit.text[begin : (at := end)], "*"
+    pieces += hit.text[at : start + SHOWN], "..." * (start + SHOWN < len(hit.text))
+    return " ".join("".join(pieces).split())
+
+
+def _one_word(name: str) -> str:
+    return one_line(re.sub(r"\s", "_", name))
+
+
+def _condition(text: str) -> tuple[str, str]:
+    field, sign, value = map(str.strip, text.partition("="))
+    if not (field and sign):
+        raise ArgumentTypeError(f"needs FIELD=VALUE, not {text!r}")
+    return field, value

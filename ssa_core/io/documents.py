@@ -42,14 +42,16 @@ class Document(NamedTuple):
 
 
 class Record(Document):
-    """A document with an id and further fields. Its `heading` is its title, unless that is an id."""
+    """A document with an id and more fields. Its `heading` is its title, unless that is an id."""
 
     id: str
     fields: Mapping[str, str]
     heading: str
 
     @classmethod
-    def of(cls, title: str, text: str, id: str, fields: Mapping[str, str], is_heading: bool = True) -> "Record":
+    def of(
+        cls, title: str, text: str, id: str, fields: Mapping[str, str], is_heading: bool = True
+    ) -> "Record":
         """Characters that UTF-8 cannot hold become question marks."""
         record = cls(_encodable(title), _encodable(text) if isinstance(text, str) else text)
         record.id, record.fields, record.heading = _encodable(id), fields, record.title * is_heading
@@ -66,8 +68,14 @@ class Record(Document):
             next(filter(None, (str(fields.get(name, "")).strip() for name in names)), "")
             for names in (_TITLE_FIELDS, _ID_FIELDS)
         )
-        shown = (json.dumps(v) if isinstance(v, bool | list | dict) else str(v) for v in fields.values())
-        kept = {_encodable(n): _encodable(v) for n, v in zip(fields, shown, strict=True) if n not in ("title", *_ID_FIELDS)}
+        shown = (
+            json.dumps(v) if isinstance(v, bool | list | dict) else str(v) for v in fields.values()
+        )
+        kept = {
+            _encodable(n): _encodable(v)
+            for n, v in zip(fields, shown, strict=True)
+            if n not in ("title", *_ID_FIELDS)
+        }
         return cls.of(title or id or place, text, id or place, kept, bool(title))
 
 
@@ -135,7 +143,9 @@ def _documents(file: Path, encoding: str) -> Iterator[Record]:
         title, text = "", _whole(lines, MAX_DOCUMENT_LENGTH, too_large(file))
         title, text = markdown_prose(text, str(file)) if kind in _MARKDOWN else (title, text)
     name = re.sub(r"\.\w+(\.(gz|bz2|xz))?$", "", file.name)
-    yield Record.of(title or os.fsencode(name).decode(errors="replace").replace("_", " "), text, str(file), {})
+    yield Record.of(
+        title or os.fsencode(name).decode(errors="replace").replace("_", " "), text, str(file), {}
+    )
 
 
 def _unreadable(error: OSError) -> None:

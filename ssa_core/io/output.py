@@ -92,7 +92,7 @@ def write_extended(
         kept = cells if any(cells[width:]) else cells[:width]
         return kept + [""] * (width - len(kept))
 
-    with _writer(path, sheets[0].separator.replace(" ", "\t")) as writer:
+    with table_writer(path, sheets[0].separator.replace(" ", "\t")) as writer:
         for sheet in sheets:
             if sheet.header and sheet.header != header:
                 header, taken = sheet.header, {name.casefold() for name in sheet.header}
@@ -105,7 +105,8 @@ def write_extended(
 
 
 @contextmanager
-def _writer(path: Path | None, separator: str) -> Iterator[SheetWriter | WorkbookWriter]:
+def table_writer(path: Path | None, separator: str) -> Iterator[SheetWriter | WorkbookWriter]:
+    """For the format that the name's ending says, or else with the separator."""
     endings = [ending.lower() for ending in path.suffixes] if path else []
     if path and endings[-1:] == [".xlsx"]:
         from xlsxwriter import Workbook

@@ -44,7 +44,11 @@ def queries(model, dump):
     texts, rng = [*islice(paragraphs(dump), 100_000)], random.Random(0)
     asked = [" ".join(text.split()[3 : 3 + rng.randint(3, 12)]) for text in rng.sample(texts, 1000)]
     (index, indexing), (peer, peer_indexing) = timed(Index.of, model, texts), timed(Bm25s, texts)
-    row(f"indexing {len(texts):,} paragraphs", f"{indexing:.1f} s", f"{indexing / peer_indexing:.1f} times bm25s")
+    row(
+        f"indexing {len(texts):,} paragraphs",
+        f"{indexing:.1f} s",
+        f"{indexing / peer_indexing:.1f} times bm25s",
+    )
     ours, theirs = (timed(list, map(own.search, asked))[1] for own in (index, peer))
     row("a query of them, 3 to 12 words", f"{ours:.1f} ms", f"{ours / theirs:.1f} times bm25s")
 
@@ -52,7 +56,11 @@ def queries(model, dump):
 def pairs(model, dump):
     texts = [*islice(sentences(dump), 100_000)]
     ours, theirs = timed(duplicates, model, texts, 1000)[1], timed(Bm25s, texts)[1]
-    row(f"duplicates among {len(texts):,} sentences", f"{ours:.1f} s", f"{ours / theirs:.1f} times bm25s's indexing")
+    row(
+        f"duplicates among {len(texts):,} sentences",
+        f"{ours:.1f} s",
+        f"{ours / theirs:.1f} times bm25s's indexing",
+    )
 
 
 def matrix(model, dump):
@@ -60,9 +68,15 @@ def matrix(model, dump):
     texts = rng.sample([*islice(sentences(dump), 50_000)], 2000)
     scores, ours = timed(model.matrix, texts[:1000], texts[1000:])
     i, j = np.array([rng.choices(range(1000), k=5000) for _ in "ij"])
-    exact, theirs = timed(model.score_many, [(texts[a], texts[1000 + b]) for a, b in zip(i, j, strict=True)])
+    exact, theirs = timed(
+        model.score_many, [(texts[a], texts[1000 + b]) for a, b in zip(i, j, strict=True)]
+    )
     against = f"{theirs / len(i) * scores.size / ours:.0f} times faster a pair than `score_many`"
-    row("`matrix` of 1,000 by 1,000 sentences", f"{ours:.1f} s", f"{against}, and within {abs(scores[i, j] - exact).max():.0e}")
+    row(
+        "`matrix` of 1,000 by 1,000 sentences",
+        f"{ours:.1f} s",
+        f"{against}, and within {abs(scores[i, j] - exact).max():.0e}",
+    )
 
 
 def indexed(path, lines, count, target):
@@ -80,9 +94,12 @@ def million(model, dump):
             file.writelines(f"{text}\n" for text in islice(sentences(dump), 1_000_000))
         for count in 250_000, 1_000_000:
             with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-                size, seconds, peak = pool.submit(indexed, model.path, lines, count, target).result()
+                size, seconds, peak = pool.submit(
+                    indexed, model.path, lines, count, target
+                ).result()
             opening = timed(Index.load, model, target)[1] * 1e3
-            about = f"{peak:.2f} GB at most; {target.stat().st_size >> 20} MB, opened in {opening:.1f} ms"
+            about = f"{peak:.2f} GB at most; {target.stat().st_size >> 20} MB"
+            about += f", opened in {opening:.1f} ms"
             row(f"indexing {size:,} sentences", f"{seconds:.0f} s", about)
 
 

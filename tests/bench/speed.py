@@ -19,7 +19,6 @@ import ssa_core
 from jobs.dumps.pages import read_site
 from jobs.parse.collector import ArticleCollector
 from jobs.runtime.job import seldom_collecting
-from ssa_core.apps.search import Index
 from ssa_core.evaluation.ratings import read_ratings
 from ssa_core.io.files import read_lines
 from ssa_core.measures.ssa.neighbors import usual_min_articles
@@ -91,18 +90,6 @@ def looking_up(folder, gold):
     for word in asked[:30]:
         tenth = np.sort(np.nan_to_num(model.matrix([word], every, unknown="nan")[0]))[-11]
         hits += [score >= tenth for _, score in model.neighbors(word)]
-    yield "its recall", f"{np.mean(hits):.0%}"
-
-    files = [*gold.parent.glob("*/msrp-*.tsv")]
-    texts = [text for file in files for pair in read_ratings(file).pairs for text in pair]
-    texts, queries = [*dict.fromkeys(texts)][:10_000], [a for a, _ in sentences[-30:]]
-    index = Index.of(model, texts)
-    yield f"indexing {len(texts):,} sentences", f"{seconds(Index.of, model, texts):.1f} s"
-    yield "a search of them", f"{median(seconds(index.search, q) for q in queries):.2f} s"
-    hits = []
-    for query in queries[:10]:
-        tenth = np.sort(np.nan_to_num(model.matrix([query], texts, unknown="nan")[0]))[-10]
-        hits += [hit.score >= tenth for hit in index.search(query)]
     yield "its recall", f"{np.mean(hits):.0%}"
 
 

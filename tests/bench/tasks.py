@@ -68,7 +68,9 @@ class Bm25s:
         import Stemmer
 
         stemmer = Stemmer.Stemmer("english")
-        self.tokens = lambda some: bm25s.tokenize(some, stopwords="en", stemmer=stemmer, show_progress=False)
+        self.tokens = lambda some: bm25s.tokenize(
+            some, stopwords="en", stemmer=stemmer, show_progress=False
+        )
         self.index = bm25s.BM25(backend="numpy")
         self.index.index(self.tokens(texts), show_progress=False)
 
@@ -77,7 +79,16 @@ class Bm25s:
 
 
 def search(model, folder):
-    head("nDCG@10", "ours", "no model", "bm25s", "TF-IDF", "MiniLM", "indexing, times bm25s", "a query")
+    head(
+        "nDCG@10",
+        "ours",
+        "no model",
+        "bm25s",
+        "TF-IDF",
+        "MiniLM",
+        "indexing, times bm25s",
+        "a query",
+    )
     for path in sorted(folder.iterdir()):
         own = model
         if path.name.endswith("-es-en"):
@@ -87,7 +98,9 @@ def search(model, folder):
         corpus, gains = [*map(json.loads, read_lines(path / "corpus.jsonl.gz"))], defaultdict(dict)
         for query, document, gain in cells_of(path / "qrels.tsv")[1:]:
             gains[query][document] = max(0, int(gain))
-        asked = [q for q in map(json.loads, read_lines(path / "queries.jsonl")) if q["_id"] in gains]
+        asked = [
+            q for q in map(json.loads, read_lines(path / "queries.jsonl")) if q["_id"] in gains
+        ]
         documents, queries = [(d["title"], d["text"]) for d in corpus], [q["text"] for q in asked]
         texts, discounts = [*map(" ".join, documents)], 1 / np.log2(np.arange(2, 12))
 
@@ -97,21 +110,38 @@ def search(model, folder):
                 judged = gains[query["_id"]]
                 got = [judged.get(corpus[n]["_id"], 0) for n in ranking[:10]]
                 best = sorted(judged.values(), reverse=True)[:10]
-                found.append(np.dot(got, discounts[: len(got)]) / (np.dot(best, discounts[: len(best)]) or 1))
+                found.append(
+                    np.dot(got, discounts[: len(got)]) / (np.dot(best, discounts[: len(best)]) or 1)
+                )
             return float(np.mean(found))
 
         def ranked(index, queries=queries):
             return [[hit.number for hit in index.search(query)] for query in queries]
 
-        (index, indexing), (peer, peer_indexing) = timed(Index.of, own, documents), timed(Bm25s, texts)
-        (ours, asking), (theirs, peer_asking) = timed(ranked, index), timed(list, map(peer.search, queries))
+        (index, indexing), (peer, peer_indexing) = (
+            timed(Index.of, own, documents),
+            timed(Bm25s, texts),
+        )
+        (ours, asking), (theirs, peer_asking) = (
+            timed(ranked, index),
+            timed(list, map(peer.search, queries)),
+        )
         with no_model():
             plain = ndcg(ranked(Index.of(own, documents)))
         words = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit(texts)
         by_words = (-(words.transform(queries) @ words.transform(texts).T).toarray()).argsort()
         dense = minilm and ndcg((-minilm(queries) @ minilm(texts).T).argsort())
         speed = f"{asking / peer_asking:.1f} ({asking / len(queries) * 1e3:.1f} ms)"
-        row(f"`{path.name}`", ndcg(ours), plain, ndcg(theirs), ndcg(by_words), dense, f"{indexing / peer_indexing:.1f}", speed)
+        row(
+            f"`{path.name}`",
+            ndcg(ours),
+            plain,
+            ndcg(theirs),
+            ndcg(by_words),
+            dense,
+            f"{indexing / peer_indexing:.1f}",
+            speed,
+        )
 
 
 def topic_sets(folder):
@@ -124,7 +154,15 @@ def topic_sets(folder):
 
 
 def labels(model, folder):
-    head("accuracy", "ours", "each text alone", "TF-IDF", "MiniLM", "mean recall, halving sizes", "texts a second")
+    head(
+        "accuracy",
+        "ours",
+        "each text alone",
+        "TF-IDF",
+        "MiniLM",
+        "mean recall, halving sizes",
+        "texts a second",
+    )
     for name, names, rows in topic_sets(folder):
         right, texts = map(np.array, zip(*rows[:ROWS], strict=True))
         chosen, seconds = timed(classify, ssa_core.load(model.path), texts, names)
@@ -136,12 +174,19 @@ def labels(model, folder):
         by_label = [[r for r in rows if r[0] == label] for label in names]
         most = min(ROWS // 2, len(by_label[0]))
         uneven = [r for n, own in enumerate(by_label) for r in own[: max(1, most >> n)]]
-        found = [choice.label or "" for choice in classify(model, [text for _, text in uneven], names)]
+        found = [
+            choice.label or "" for choice in classify(model, [text for _, text in uneven], names)
+        ]
         row(
             name,
             *(float(np.mean([c.label for c in some] == right)) for some in (chosen, alone)),
-            *(None if best is None else float(np.mean(np.array(names)[best] == right)) for best in (by_words, dense)),
-            float(recall_score([label for label, _ in uneven], found, labels=names, average="macro")),
+            *(
+                None if best is None else float(np.mean(np.array(names)[best] == right))
+                for best in (by_words, dense)
+            ),
+            float(
+                recall_score([label for label, _ in uneven], found, labels=names, average="macro")
+            ),
             f"{len(texts) / seconds:,.0f}",
         )
 
@@ -153,9 +198,14 @@ def clusters(model, folder):
         ours = np.zeros(len(texts), int)
         for number, group in enumerate(cluster(model, texts, len(names))):
             ours[group.members] = number
-        words = TfidfVectorizer(stop_words="english", sublinear_tf=True, min_df=2).fit_transform(texts)
+        words = TfidfVectorizer(stop_words="english", sublinear_tf=True, min_df=2).fit_transform(
+            texts
+        )
         peers = [words, *([minilm([*texts])] if minilm else [])]
-        found = [ours, *(KMeans(len(names), n_init=10, random_state=0).fit_predict(p) for p in peers)]
+        found = [
+            ours,
+            *(KMeans(len(names), n_init=10, random_state=0).fit_predict(p) for p in peers),
+        ]
         figures = [float(normalized_mutual_info_score(right, own)) for own in found]
         row(name, *[*figures, None][:3], f"{len(cluster(model, texts))} for {len(names)}")
 
@@ -175,7 +225,12 @@ def pairs(model, folder):
             cosines = vectors @ vectors.T
             cosines = cosines if isinstance(cosines, np.ndarray) else cosines.toarray()
             cosines = np.triu(cosines * (sources[:, None] != sources)).ravel()
-            return share(zip(*np.divmod(np.argpartition(-cosines, len(true))[: len(true)], len(sources)), strict=True))
+            return share(
+                zip(
+                    *np.divmod(np.argpartition(-cosines, len(true))[: len(true)], len(sources)),
+                    strict=True,
+                )
+            )
 
         ours = share(duplicates(model, texts, 4 * len(texts)))
         with no_model():

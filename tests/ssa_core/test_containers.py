@@ -64,7 +64,7 @@ def test_records_are_not_read_by_their_keys(model):
     with pytest.raises(TypeError, match="a tuple of two"):
         model.score_many([{"tiger": "a", "lion": "b"}])
     with pytest.raises(TypeError, match="a document must be"):
-        Index.of(model, [{"title": "a", "text": "b"}])
+        Index.of(model, [{"title": "a", "summary": "b"}])
     with pytest.raises(TypeError, match="dict of columns"):
         model.score_many({"a": TEXTS, "b": OTHERS})
     assert Index.of(model, {7: "tiger"}).documents == [("7", "tiger")]

@@ -1,7 +1,7 @@
 """An index's arrays, in memory or mapped from a file.
 
-A file is `MAGIC`, the size of a head, the head in JSON and its checksum, a checksum for each block of
-the body, and then the body: the arrays. A block is checked when it is first read, so opening is quick.
+A file is `MAGIC`, a head's size and checksum, the head in JSON, a checksum for each block of the
+body, and then the body: the arrays. A block is checked when it is first read, so opening is quick.
 """
 
 import json
@@ -53,11 +53,14 @@ class Arrays:
 
     def save(self, path: Path, about: object) -> None:
         """The file appears whole or not at all."""
-        layout, pieces, size = {}, [], 0
+        layout, pieces, size = {}, list[NDArray[np.uint8]](), 0
         for name in self._arrays:
             array = np.ascontiguousarray(self.whole(name))
             layout[name] = array.dtype.str, array.shape, size
-            pieces += array.reshape(-1).view(np.uint8), np.zeros(-array.nbytes % _ALIGNMENT, np.uint8)
+            pieces += (
+                array.reshape(-1).view(np.uint8),
+                np.zeros(-array.nbytes % _ALIGNMENT, np.uint8),
+            )
             size += array.nbytes + len(pieces[-1])
         checksums, done = np.zeros(size // _BLOCK + 1, "<u4"), 0
         for piece in pieces:
@@ -65,7 +68,9 @@ class Arrays:
                 some, piece = np.split(piece, [_BLOCK - done % _BLOCK])
                 checksums[done // _BLOCK] = zlib.crc32(some.data, checksums.item(done // _BLOCK))
                 done += len(some)
-        head = json.dumps({"format": FORMAT, "about": about, "size": size, "arrays": layout}).encode()
+        head = json.dumps(
+            {"format": FORMAT, "about": about, "size": size, "arrays": layout}
+        ).encode()
         head += b" " * (-(len(MAGIC) + _SIZES.size + len(head) + checksums.nbytes) % _ALIGNMENT)
         with replaced(path) as draft, draft.open("wb") as file:
             file.write(MAGIC + _SIZES.pack(len(head), zlib.crc32(head + checksums.tobytes())))
@@ -86,7 +91,10 @@ class StoredArrays(Arrays):
             content = content[len(MAGIC) + _SIZES.size :]
             head = json.loads(bytes(content[:length]))
             start = len(content) - head["size"]
-            self._checksums, self._body = np.frombuffer(content[length:start], "<u4"), content[start:]
+            self._checksums, self._body = (
+                np.frombuffer(content[length:start], "<u4"),
+                content[start:],
+            )
         except (ValueError, KeyError, TypeError, RecursionError, struct.error):
             raise damaged(path) from None
         if zlib.crc32(content[:start]) != checksum:
@@ -96,7 +104,10 @@ class StoredArrays(Arrays):
         self.about, self._checked = head["about"], np.zeros(len(self._checksums), bool)
         self._starts = {name: at for name, (_, _, at) in head["arrays"].items()}
         super().__init__(
-            {n: np.ndarray(shape, kind, self._body, at) for n, (kind, shape, at) in head["arrays"].items()}
+            {
+                n: np.ndarray(shape, kind, self._body, at)
+                for n, (kind, shape, at) in head["arrays"].items()
+            }
         )
 
     def span(self, name: str, start: int, stop: int) -> NDArray[Any]:
@@ -117,7 +128,10 @@ class StoredArrays(Arrays):
 
     def _check(self, blocks: NDArray[np.integer]) -> None:
         for block in {*blocks[~self._checked[blocks]].tolist()}:
-            if zlib.crc32(self._body[block * _BLOCK : (block + 1) * _BLOCK]) != self._checksums[block]:
+            if (
+                zlib.crc32(self._body[block * _BLOCK : (block + 1) * _BLOCK])
+                != self._checksums[block]
+            ):
                 raise damaged(self._path)
             self._checked[block] = True
 

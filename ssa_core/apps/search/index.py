@@ -24,9 +24,11 @@ from ssa_core.io.documents import Document, Record
 from ssa_core.measures.base import Measure
 from ssa_core.measures.blas import one_thread
 from ssa_core.measures.reading import MAX_TEXT_LENGTH, checked_text
+from ssa_core.measures.ssa.evidence import EvidenceFinder
 from ssa_core.measures.unknown import warn, why_unknown
 from ssa_core.model import Model, checked_top
 from ssa_core.store.folder import Folder
+from ssa_core.store.values import Profile
 from ssa_core.text.containers import texts_in
 
 MEASURED = 200  # documents that a named measure scores, at least
@@ -45,9 +47,9 @@ class Hit(_Hit):
     """A document that a search found. It also has the attributes below."""
 
     id: str = ""
-    fields: Mapping[str, str] = {}  # noqa: RUF012 Nothing changes it.
+    fields: Mapping[str, str] = {}
     passage: tuple[int, int] = 0, 0  # the place of the best one in `text`
-    parts: Mapping[str, float] = {}  # noqa: RUF012 They add up to the default ranking's score.
+    parts: Mapping[str, float] = {}
 
     def __repr__(self) -> str:
         start = f"Hit(number={self.number}, score={self.score}, title={self.title!r}"
@@ -70,7 +72,9 @@ class _Stored(Sequence[Record]):
     def __getitem__(self, place: int | slice) -> Record | list[Record]:
         if isinstance(places := range(len(self))[place], range):
             return [*map(self.__getitem__, places)]
-        content = self.arrays.span("records", *self.arrays.span("record_ends", places, places + 2).tolist())
+        content = self.arrays.span(
+            "records", *self.arrays.span("record_ends", places, places + 2).tolist()
+        )
         title, text, id, fields, is_heading = msgspec.json.decode(content.data)
         return Record.of(title, text, id, fields, is_heading)
 
@@ -94,7 +98,7 @@ class Index:
 
     @classmethod
     def of(cls, model: Model, documents: Documents) -> "Index":
-        """Documents are texts, (title, text), or dicts with "text"; or one dict of ids to texts."""
+        """Of texts, (title, text) pairs or dicts with "text"; or of a dict from ids to texts."""
         index = cls(model)
         index.add(documents)
         index._current()
@@ -155,7 +159,10 @@ class Index:
             if len(firsts) >= wanted or len(owners) < asked:
                 break
             asked *= 4
-        spans, parts = arrays.rows("spans", ranking.passages[firsts]).tolist(), ranking.parts[firsts].tolist()
+        spans, parts = (
+            arrays.rows("spans", ranking.passages[firsts]).tolist(),
+            ranking.parts[firsts].tolist(),
+        )
         found = dict(zip(owners[firsts].tolist(), zip(spans, parts, strict=True), strict=True))
         if measure is None:
             hits = [_hit(arrays, place, sum(own[1]), *own) for place, own in found.items()]
@@ -166,7 +173,7 @@ class Index:
         return hits
 
     def matches(self, query: str, hit: Hit) -> list[tuple[int, int, str]]:
-        """The place in `hit.text` of each word of its passage that a word of the query found, and that word."""
+        """For each matching word of the passage: its place in `hit.text`, and the query's word."""
         ranker, numbers = self._current()[1], WordNumbers(self.model, self.model.languages[1])
         asked = ranker.looked_for(self.model.words(query))
         runs = [*re.compile(r"\w(?:\S*\w)?[+#]*").finditer(hit.text, *hit.passage)]
@@ -174,6 +181,23 @@ class Index:
         terms = ranker.terms_of(numbers.words).tolist()
         met = ([asked[terms[n]] for n in some if terms[n] in asked] for some in own)
         return [(*run.span(), words[0]) for run, words in zip(runs, met, strict=True) if words]
+
+    def concepts(self, query: str, hit: Hit, top: int = 3) -> list[str]:
+        """The titles of the concepts that a query and a hit's passage share, strongest first."""
+        model, texts = self.model, (query, hit.text[slice(*hit.passage)])
+        sides = [
+            model.terms(t, language=code) for t, code in zip(texts, model.languages, strict=True)
+        ]
+        if not all(sides):
+            return []
+        first, second = map(model.default_measure.text_profile, sides)
+        both, i, j = np.intersect1d(first.concepts, second.concepts, return_indices=True)
+        shared = Profile(both, first.weights[i] * second.weights[j])
+        return [title for title, _ in EvidenceFinder(model.store).concepts(shared, 1, top)]
+
+    def count(self, where: Mapping[str, object]) -> int:
+        """The number of documents that a filter of `search` lets through."""
+        return int(_allowed(self._current()[0], where).sum())
 
     def save(self, path: Folder) -> None:
         """Writes the index with its documents. No other kind of file is replaced."""
@@ -198,24 +222,39 @@ class Index:
             if self._indexer or self._removed or not self._state:
                 indexer, old = self._indexer or Indexer(self.model), self._state and self._state[0]
                 arrays = indexer.joined(old, self._removed)
-                self._state, self._indexer, self._removed = (arrays, Ranker(self.model, arrays)), None, set()
+                self._state, self._indexer, self._removed = (
+                    (arrays, Ranker(self.model, arrays)),
+                    None,
+                    set(),
+                )
             return self._state
 
     def _measured(
-        self, arrays: Arrays, query: str, measure: str | Measure, found: Mapping[int, Any], allowed: NDArray[np.bool_] | None
+        self,
+        arrays: Arrays,
+        query: str,
+        measure: str | Measure,
+        found: Mapping[int, Any],
+        allowed: NDArray[np.bool_] | None,
     ) -> list[Hit]:
         others = np.arange(arrays.size("ids")) if allowed is None else np.flatnonzero(allowed)
-        places = sorted([*dict.fromkeys([*found, *others[:MEASURED].tolist()])][: max(MEASURED, len(found))])
+        places = sorted(
+            [*dict.fromkeys([*found, *others[:MEASURED].tolist()])][: max(MEASURED, len(found))]
+        )
         texts = [_Stored(arrays)[place].text[:MAX_TEXT_LENGTH] for place in places]
         scores = self.model.score_many(zip(repeat(query), texts), measure, unknown="nan")
         best = (n for n in np.argsort(-scores, kind="stable").tolist() if scores[n] > 0)
         return [
-            _hit(arrays, places[n], scores.item(n), found.get(places[n], [(0, len(texts[n]))])[0], ())
+            _hit(
+                arrays, places[n], scores.item(n), found.get(places[n], [(0, len(texts[n]))])[0], ()
+            )
             for n in best
         ]
 
 
-def _hit(arrays: Arrays, place: int, score: float, span: Sequence[int], parts: Sequence[float]) -> Hit:
+def _hit(
+    arrays: Arrays, place: int, score: float, span: Sequence[int], parts: Sequence[float]
+) -> Hit:
     record = _Stored(arrays)[place]
     hit = Hit(arrays.span("numbers", place, place + 1).item(), score, *record)
     hit.id, hit.fields, hit.passage = record.id, record.fields, (span[0], span[1])
@@ -235,15 +274,25 @@ def _records(documents: Documents, numbers: Iterator[int]) -> Iterator[tuple[int
         if not (isinstance(given, Record) and isinstance(given.text, str)):
             kinds = 'a str, (title, text), or a dict with "text"'
             raise TypeError(f"a document must be {kinds}, not {reprlib.repr(given)}")
-        yield number, given if given.id else Record.of(*given, str(number), given.fields, bool(given.heading))
+        yield (
+            number,
+            given
+            if given.id
+            else Record.of(*given, str(number), given.fields, bool(given.heading)),
+        )
 
 
 def _allowed(arrays: Arrays, where: Mapping[str, object]) -> NDArray[np.bool_]:
-    owners, allowed = np.arange(arrays.size("ids")).repeat(arrays.whole("field_sizes")), np.ones(arrays.size("ids"), bool)
+    owners, allowed = (
+        np.arange(arrays.size("ids")).repeat(arrays.whole("field_sizes")),
+        np.ones(arrays.size("ids"), bool),
+    )
     for name, value in where.items():
         values = value if isinstance(value, list | tuple | set) else [value]
         keys = np.array([key_of(name.lower(), own) for own in values], np.uint64)
-        allowed &= np.bincount(owners[np.isin(arrays.whole("fields"), keys)], minlength=len(allowed)) > 0
+        allowed &= (
+            np.bincount(owners[np.isin(arrays.whole("fields"), keys)], minlength=len(allowed)) > 0
+        )
     return allowed
 
 
@@ -265,6 +314,8 @@ def _format_1(path: Path) -> tuple[str, list[Document]]:
             if stored.zip.testzip():  # numpy may stop before a checksum.
                 raise zipfile.BadZipFile
             stamp, documents = json.loads(stored["ssa_index"].tobytes())
-        return stamp, [Record.of(t, text, "", {}, not re.search(r"(:| line )\d+$", t)) for t, text in documents]
+        return stamp, [
+            Record.of(t, text, "", {}, not re.search(r"(:| line )\d+$", t)) for t, text in documents
+        ]
     except Exception:  # zipfile raises half a dozen kinds, by which bit is wrong.
         raise damaged(path) from None

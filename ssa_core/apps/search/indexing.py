@@ -33,7 +33,10 @@ _BREAKS = re.compile(r"[.!?。\n]\s*|\s+")
 Columns = dict[str, NDArray[Any]]
 
 # What a document has one of, and a passage; and the arrays that lie end to end, by their sizes.
-_DOCUMENTS, _PASSAGES = ("numbers", "ids", "record_sizes", "field_sizes", "passage_sizes"), ("spans", "topics", "token_sizes")
+_DOCUMENTS, _PASSAGES = (
+    ("numbers", "ids", "record_sizes", "field_sizes", "passage_sizes"),
+    ("spans", "topics", "token_sizes"),
+)
 _RUNS = {"records": "record_sizes", "fields": "field_sizes", "tokens": "token_sizes"}
 
 
@@ -45,15 +48,21 @@ def key_of(*parts: object) -> int:
 def term_keys(model: Model, words: Sequence[Word]) -> NDArray[np.uint64]:
     """The term of each word, in the documents' language."""
     language = model.store.languages[model.languages[1]]
-    spellings = ["".join(language.split(w.spelling)) if not w.spelling.islower() else w.spelling for w in words]
+    spellings = [
+        "".join(language.split(w.spelling)) if not w.spelling.islower() else w.spelling
+        for w in words
+    ]
     return np.array([*map(key_of, language.snowball(spellings))], np.uint64)
 
 
 def passages(text: str) -> Iterator[tuple[int, int]]:
-    """The whole of a text of usual length. A longer one's overlap, and end after sentences if they can."""
+    """A text of usual length is one. A longer one's overlap, and end after sentences."""
 
     def edge(near: int) -> int:
-        found = [(len(m[0].strip()) > 0 or "\n" in m[0], m.end()) for m in _BREAKS.finditer(text, near - 200, near)]
+        found = [
+            (len(m[0].strip()) > 0 or "\n" in m[0], m.end())
+            for m in _BREAKS.finditer(text, near - 200, near)
+        ]
         return max(found)[1] if found else near
 
     start = 0
@@ -79,7 +88,7 @@ class Indexer:
         self._parts += [self._part(batch) for batch in iter(lambda: [*islice(rest, _BATCH)], [])]
 
     def joined(self, old: Arrays | None, removed: Iterable[int]) -> Arrays:
-        """The old documents and then the new, less those of some numbers. Of one id, the last stays."""
+        """The old documents and the new, less those of some numbers. Of one id, the last stays."""
         keys, parts = term_keys(self._model, self._words), self._parts or [self._part([])]
         old_terms = old.whole("terms") if old else keys[:0]
         terms, places = np.unique(np.append(old_terms, keys), return_inverse=True)
@@ -88,11 +97,21 @@ class Indexer:
             part["tokens"] = new_places[part["tokens"]]
         positions = self._model.store.tables[WORDS.name].position
         known = np.flatnonzero(self._rows >= 0)
-        words = [np.array([[positions(self._words[n].stem.encode()) for n in known.tolist()], new_places[known]], np.int32).T]
+        words = [
+            np.array(
+                [
+                    [positions(self._words[n].stem.encode()) for n in known.tolist()],
+                    new_places[known],
+                ],
+                np.int32,
+            ).T
+        ]
         if old:
             before = {name: old.whole(name) for name in (*_DOCUMENTS, *_PASSAGES, *_RUNS)}
             parts.insert(0, before | {"tokens": old_places[before["tokens"]]})
-            words.append(np.column_stack([old.whole("words")[:, 0], old_places[old.whole("words")[:, 1]]]))
+            words.append(
+                np.column_stack([old.whole("words")[:, 0], old_places[old.whole("words")[:, 1]]])
+            )
         columns = {name: np.concatenate([part.pop(name) for part in parts]) for name in [*parts[0]]}
         columns = _pruned(columns, np.fromiter(removed, np.int64))
         return Arrays(_inverted(columns, terms, np.unique(np.vstack(words), axis=0)))
@@ -106,7 +125,10 @@ class Indexer:
             for start, stop in own
         )
         tokens, ends = self._numbers.of(read)
-        encoded = [msgspec.json.encode([*record, record.id, record.fields, bool(record.heading)]) for record in records]
+        encoded = [
+            msgspec.json.encode([*record, record.id, record.fields, bool(record.heading)])
+            for record in records
+        ]
         fields = [[key_of(*field) for field in record.fields.items()] for record in records]
         return {
             "numbers": np.array([number for number, _ in batch], np.int64),
@@ -126,11 +148,15 @@ class Indexer:
         new = self._words[len(self._rows) :]
         axes = word_axes(self._model, [word for word in new if word.frequency])
         is_known = np.array([word.frequency > 0 for word in new], bool)
-        self._rows = np.append(self._rows, np.where(is_known, len(self._axes) + is_known.cumsum() - 1, -1))
+        self._rows = np.append(
+            self._rows, np.where(is_known, len(self._axes) + is_known.cumsum() - 1, -1)
+        )
         self._axes = np.vstack([self._axes, axes]) if len(axes) else self._axes
-        self._idf = np.append(self._idf, model_idf(self._model, [word for word in new if word.frequency]))
+        self._idf = np.append(
+            self._idf, model_idf(self._model, [word for word in new if word.frequency])
+        )
         rows = self._rows[tokens]
-        counts = counted(rows[rows >= 0], ends_of(rows >= 0)[ends], len(self._axes))
+        counts = counted(rows[rows >= 0], np.append(0, np.cumsum(rows >= 0))[ends], len(self._axes))
         topics = weighted(counts, self._idf) @ self._axes
         peaks = np.abs(topics).max(axis=1, initial=1e-12, keepdims=True)
         levels: NDArray[np.int8] = np.rint(topics * (FULL_AXIS / peaks)).astype(np.int8)
@@ -155,8 +181,12 @@ def _pruned(columns: Columns, removed: NDArray[np.int64]) -> Columns:
     pruned = {name: columns[name][chosen] for name, chosen in rows.items()}
     for name, sizes in _RUNS.items():  # Few rows go, so what stays is copied in long runs.
         ends, chosen = ends_of(columns[sizes]), rows[sizes]
-        pieces = (some for some in np.split(chosen, np.flatnonzero(np.diff(chosen) != 1) + 1) if len(some))
-        pruned[name] = np.concatenate([columns[name][:0], *(columns[name][ends[s[0]] : ends[s[-1] + 1]] for s in pieces)])
+        pieces = (
+            some for some in np.split(chosen, np.flatnonzero(np.diff(chosen) != 1) + 1) if len(some)
+        )
+        pruned[name] = np.concatenate(
+            [columns[name][:0], *(columns[name][ends[s[0]] : ends[s[-1] + 1]] for s in pieces)]
+        )
     return pruned | {"numbers": numbers[alive[firsts[order]]]}
 
 
@@ -164,13 +194,19 @@ def _inverted(columns: Columns, terms: NDArray[np.uint64], words: NDArray[np.int
     """With each term's passages and BM25 weights. Terms that no passage has any more go."""
     used = np.bincount(columns["tokens"], minlength=len(terms)) > 0
     if not used.all():
-        places, terms, words = (used.cumsum() - 1).astype(np.int32), terms[used], words[used[words[:, 1]]]
+        places, terms, words = (
+            (used.cumsum() - 1).astype(np.int32),
+            terms[used],
+            words[used[words[:, 1]]],
+        )
         columns["tokens"], words[:, 1] = places[columns["tokens"]], places[words[:, 1]]
     lengths, token_ends = columns["token_sizes"], ends_of(columns["token_sizes"])
     counts = counted(columns["tokens"], token_ends, len(terms)).tocsc()
     holding = np.diff(counts.indptr)
     idf = np.log1p((len(lengths) - holding + 0.5) / (holding + 0.5)).astype(np.float32)
-    damping = (K1 * (1 - B + B * lengths / (lengths.sum() / max(1, len(lengths)) or 1))).astype(np.float32)
+    damping = (K1 * (1 - B + B * lengths / (lengths.sum() / max(1, len(lengths)) or 1))).astype(
+        np.float32
+    )
     weights = counts.data / (counts.data + damping[counts.indices]) * idf.repeat(holding)
     return columns | {
         "terms": terms,

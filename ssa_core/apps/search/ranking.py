@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.apps.bags import Floats, model_idf, unit_rows, word_axes
+from ssa_core.apps.bags import Floats, model_idf, one_words_axes, unit_rows, word_axes
 from ssa_core.apps.search.arrays import Arrays
 from ssa_core.apps.search.indexing import term_keys
 from ssa_core.model import Model
@@ -16,14 +16,23 @@ from ssa_core.store.caching import cached
 from ssa_core.store.values import Word
 
 SHORTLIST = 100
-SCANNED = 3000  # Up to so many passages, all topics are compared; beyond, only if words find too few.
-WEIGHTS = {"words": 1.0, "pairs": 0.15, "topic": 0.2, "feedback": 0.6, "like hits": 0.3, "neighbours": 0.3}
-FEEDBACK_PASSAGES, FEEDBACK_TERMS, FEEDBACK_POWER = 10, 20, 4
+SCANNED = (
+    3000  # Up to so many passages, all topics are compared; beyond, only if words find too few.
+)
+WEIGHTS = {
+    "words": 1.0,
+    "pairs": 0.15,
+    "topic": 0.5,
+    "feedback": 0.6,
+    "like hits": 0.3,
+    "neighbours": 0.3,
+}
+FEEDBACK_PASSAGES, FEEDBACK_TERMS, FEEDBACK_POWER = 10, 30, 4
 NEIGHBORS_AMONG = 40
 
 # A word that no document has stands for the documents' words that are nearest to it.
 STAND_INS, STAND_INS_AMONG, LEAST_COSINE, TEMPERATURE, USAGE = 3, 30_000, 0.3, 0.06, 0.7
-SYNONYM_WEIGHT = 0.4  # in the documents' own language
+SYNONYM_WEIGHT = 0.4  # in the documents' own language, where half the query's words must be missing
 
 Ints = NDArray[np.integer]
 
@@ -52,11 +61,13 @@ class Ranker:
 
     def rank(self, words: list[Word], wanted: int, allowed: NDArray[np.bool_] | None) -> Ranking:
         """At least `wanted` passages, if so many of the allowed ones have anything of the query."""
-        found = [*map(self._word, words)]
+        found = self._looked_up(words)
         query: dict[int, float] = {}
         for term, weight in (item for word in found for item in word.terms.items()):
             query[term] = query.get(term, 0) + weight
-        topic = unit_rows(np.sum([self._model.store.zero_vectors.topic, *(w.topic for w in found)], axis=0))
+        topic = unit_rows(
+            np.sum([self._model.store.zero_vectors.topic, *(w.topic for w in found)], axis=0)
+        )
         scores = self._bm25(query)
         if allowed is not None:
             scores *= allowed
@@ -64,7 +75,10 @@ class Ranker:
         listed = _highest(scores, size)
         if topic.any() and (self._size <= SCANNED or len(listed) < wanted):
             cosines = self._all_cosines(topic)
-            listed = np.union1d(listed, _highest(cosines if allowed is None else cosines * allowed, max(wanted, size // 4)))
+            listed = np.union1d(
+                listed,
+                _highest(cosines if allowed is None else cosines * allowed, max(wanted, size // 4)),
+            )
         topics = unit_rows(self._arrays.rows("topics", listed).astype(np.float32))
         parts = np.zeros((len(listed), len(WEIGHTS)), np.float32)
         parts[:, 2] = WEIGHTS["topic"] * (closeness := (topics @ topic).clip(0, 1))
@@ -84,13 +98,18 @@ class Ranker:
 
     def looked_for(self, words: list[Word]) -> dict[int, str]:
         """Each term that a query's words look for, with the word."""
-        return {term: word.spelling for word in words for term in self._word(word).terms}
+        found = zip(words, self._looked_up(words), strict=True)
+        return {term: word.spelling for word, own in found for term in own.terms}
 
     def terms_of(self, words: list[Word]) -> Ints:
         """The place of each word's term, or -1."""
         terms, keys = self._terms, term_keys(self._model, words)
         places = terms.searchsorted(keys)
-        return np.where(terms.take(places, mode="clip") == keys, places, -1) if len(terms) else places - 1
+        return (
+            np.where(terms.take(places, mode="clip") == keys, places, -1)
+            if len(terms)
+            else places - 1
+        )
 
     def _bm25(self, query: Mapping[int, float]) -> Floats:
         scores, arrays = np.zeros(self._size, np.float32), self._arrays
@@ -100,7 +119,9 @@ class Ranker:
             np.add.at(scores, arrays.span("postings", start, stop), weights * np.float32(weight))
         return scores
 
-    def _weigh(self, parts: Floats, listed: Ints, topics: Floats, sequence: list[int], peak: float) -> None:
+    def _weigh(
+        self, parts: Floats, listed: Ints, topics: Floats, sequence: list[int], peak: float
+    ) -> None:
         """Fills in what the shortlist's own terms say: adjacent pairs, feedback and neighbours."""
         arrays, size = self._arrays, len(listed)
         starts = arrays.rows("token_ends", listed)
@@ -109,11 +130,17 @@ class Ranker:
         owners, damping = np.arange(size).repeat(lengths), arrays.rows("damping", listed)
 
         asked = np.array(sequence)
-        if len(pairs := np.unique((asked[:-1] << 32 | asked[1:])[np.minimum(asked[:-1], asked[1:]) >= 0])):
+        if len(
+            pairs := np.unique(
+                (asked[:-1] << 32 | asked[1:])[np.minimum(asked[:-1], asked[1:]) >= 0]
+            )
+        ):
             adjacent = tokens[:-1] << 32 | tokens[1:]
             which = pairs.searchsorted(adjacent).clip(max=len(pairs) - 1)
             met = np.flatnonzero((pairs[which] == adjacent) & (owners[:-1] == owners[1:]))
-            counts = np.bincount(owners[met] * len(pairs) + which[met], minlength=size * len(pairs)).reshape(size, -1)
+            counts = np.bincount(
+                owners[met] * len(pairs) + which[met], minlength=size * len(pairs)
+            ).reshape(size, -1)
             idf = np.log1p(self._size / ((counts > 0).sum(axis=0) + 0.5))
             parts[:, 1] = WEIGHTS["pairs"] / peak * (counts / (counts + damping[:, None])) @ idf
 
@@ -127,7 +154,7 @@ class Ranker:
         scores = parts.sum(axis=1)
         best, shares = _highest(scores, FEEDBACK_PASSAGES), np.zeros(size, np.float32)
         shares[best] = (scores[best] / scores.max()) ** FEEDBACK_POWER
-        typical = np.bincount(columns, units * shares[rows])
+        typical = np.bincount(columns, units * shares[rows]).astype(np.float32)
         typical[typical < typical[_highest(typical, FEEDBACK_TERMS)].min()] = 0
         feedback = np.bincount(rows, weights * typical[columns], size)
         parts[:, 3] = WEIGHTS["feedback"] * feedback / feedback.max()
@@ -144,15 +171,23 @@ class Ranker:
         matrix[places[rows[kept]], shared] = units[kept]
         likeness = (matrix @ matrix.T) ** 2
         np.fill_diagonal(likeness, 0)
-        parts[best, 5] = WEIGHTS["neighbours"] * (likeness @ scores[best]) / (likeness.sum(axis=1) + 0.05)
+        parts[best, 5] = (
+            WEIGHTS["neighbours"] * (likeness @ scores[best]) / (likeness.sum(axis=1) + 0.05)
+        )
 
-    def _look_up(self, word: Word) -> QueryWord:
+    def _looked_up(self, words: list[Word]) -> list[QueryWord]:
+        found = [self._word(word, False) for word in words]
+        if sum(bool(word.terms) for word in found) > len(found) / 2:
+            return found
+        return [self._word(word, True) for word in words]
+
+    def _look_up(self, word: Word, with_synonyms: bool) -> QueryWord:
         model, (term,) = self._model, self.terms_of([word]).tolist()
         is_foreign = model.store.language_of(word) != model.languages[1]
-        axes = unit_rows(word_axes(model, [word], USAGE)[0])
+        axes = unit_rows(one_words_axes(model, word, USAGE))
         topic = unit_rows(axes[: len(model.store.zero_vectors.topic)]) * model_idf(model, [word])
         terms = {term: 1.0} if term >= 0 else {}
-        if axes.any() and (is_foreign or not terms):
+        if axes.any() and (is_foreign or (with_synonyms and not terms)):
             theirs, places = self._vocabulary
             near = _highest((cosines := theirs @ axes) * (cosines >= LEAST_COSINE), STAND_INS)
             odds = np.exp((cosines[near] - cosines[near].max(initial=0)) / TEMPERATURE)
@@ -187,7 +222,9 @@ class Ranker:
     def _vocabulary(self) -> tuple[Floats, Ints]:
         """The axes and the terms of the documents' commonest known words."""
         words = self._arrays.whole("words")
-        words = words[np.argsort(self._arrays.rows("idf", words[:, 1]), kind="stable")[:STAND_INS_AMONG]]
+        words = words[
+            np.argsort(self._arrays.rows("idf", words[:, 1]), kind="stable")[:STAND_INS_AMONG]
+        ]
         read = [*map(self._model.store.word_at, words[:, 0].tolist())]
         return unit_rows(word_axes(self._model, read, USAGE)), words[:, 1]
 

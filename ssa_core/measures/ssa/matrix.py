@@ -1,12 +1,13 @@
 """Each of some texts against each of others, by products: `texts.py` for all pairs at once.
 
 Every term of one side is matched once with every term of the other. The few pairs that need more,
-such as phrases or a word in two senses, are NaN, for the caller to score one by one.
+such as for a word in two senses, are scored one by one. Pairs of words or phrases are left as NaN.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,10 @@ from ssa_core.measures.reading import Text
 from ssa_core.measures.ssa.names import Name
 from ssa_core.measures.ssa.packed import unpack
 from ssa_core.measures.ssa.pair import Floats, TextPair
-from ssa_core.measures.ssa.pairings import LEAST_LIKENESS, letter_triples, sense_cues
+from ssa_core.measures.ssa.pairings import LEAST_LIKENESS, letter_triples, same_concept, sense_cues
 from ssa_core.measures.ssa.phrases import is_bare
 from ssa_core.measures.ssa.settings import TextSettings
+from ssa_core.measures.ssa.texts import text_parts
 from ssa_core.measures.ssa.whole import whole_products
 from ssa_core.measures.ssa.wording import is_negated
 from ssa_core.store.values import Word
@@ -56,6 +58,11 @@ class Side:
         for number, own in enumerate(selves):
             for word, cue in sense_cues(own, settings, _MARGIN):
                 self.cues[word].append((number, cue))
+
+    def having(self, word: int) -> list[int]:
+        """The texts that have the word at a place."""
+        cells = np.flatnonzero(self.weights.indices == word)
+        return [*self.weights.indptr.searchsorted(cells, "right") - 1]
 
 
 def sides(selves: Iterable[TextPair], settings: TextSettings) -> Iterator[Side]:
@@ -103,18 +110,28 @@ def side_scores(a: Side, b: Side, settings: TextSettings, longest_phrases: float
     clash = shared(_numbers) < np.minimum(*each(lambda text: len(_numbers(text))))
     negation = np.not_equal(*each(lambda text: is_negated(text, a.selves[0].store)))
     kept = (1 - settings.conflict) ** (clash.astype(int) + negation)
-    scores: Floats = whole * as_wholes + kept * ((1 - whole - wording) * as_pairings + wording * dice)
+    scores: Floats = whole * as_wholes + kept * (
+        (1 - whole - wording) * as_pairings + wording * dice
+    )
 
     terms = np.add(*each(lambda text: len(text.words)))
     are_phrases = (terms == 2) | (np.logical_and(*each(is_bare)) & (terms < longest_phrases))
     are_same = (dice == 1) | (shared(lambda text: [" ".join(text.spellings)]) > 0)
     scores[are_phrases | are_same] = np.nan
+    exceptions = {*_other_senses(a, b, matches, settings)}
     for i, j in zip(*same.nonzero(), strict=True):
-        if a.words[i] != b.words[j]:  # spelled two ways
-            scores[np.ix_(a.weights[:, [i]].nonzero()[0], b.weights[:, [j]].nonzero()[0])] = np.nan
-    for place in _other_senses(a, b, matches, settings):
-        scores[place] = np.nan
+        if a.words[i] != b.words[j]:  # A pair keeps one of a term's two spellings.
+            exceptions.update(product(a.having(i), b.having(j)))
+    for i, j in exceptions:
+        scores[i, j] += _one(a.selves[i], b.selves[j], settings) - scores[i, j]  # NaN stays.
     return scores
+
+
+def _one(x: TextPair, y: TextPair, settings: TextSettings) -> float:
+    x, y = (y, x) if y.texts < x.texts else (x, y)
+    texts, terms = (x.texts[0], y.texts[0]), {**x.terms, **y.terms}
+    pair = TextPair(x.store, texts, terms, same_concept(texts, terms), x.score_words)
+    return sum(text_parts(pair, settings))
 
 
 def _matches(a: Side, b: Side, matches: Floats, settings: TextSettings) -> Floats:
@@ -168,7 +185,10 @@ def _other_senses(
     """The pairs that may have a word in two senses, by the tests of `pairings.py`."""
     score, limit = cache(a.selves[0].score_words), settings.cue_match + _MARGIN
     for word in a.cues.keys() & b.cues.keys():
-        (firsts, xs), (seconds, ys) = zip(*a.cues[word], strict=True), zip(*b.cues[word], strict=True)
+        (firsts, xs), (seconds, ys) = (
+            zip(*a.cues[word], strict=True),
+            zip(*b.cues[word], strict=True),
+        )
         rows, columns = [a.places[x] for x in xs], [b.places[y] for y in ys]
         mine = (b.rows[j][b.rows[j] != b.places[word]] for j in seconds)
         theirs = (a.rows[i][a.rows[i] != a.places[word]] for i in firsts)
@@ -182,7 +202,9 @@ def _other_senses(
                 yield firsts[i], seconds[j]
 
 
-def _shared(firsts: Iterable[Iterable[Hashable]], seconds: Iterable[Iterable[Hashable]]) -> csr_array:
+def _shared(
+    firsts: Iterable[Iterable[Hashable]], seconds: Iterable[Iterable[Hashable]]
+) -> csr_array:
     """How many things each of the first sets shares with each of the second."""
     numbers: dict[Hashable, int] = {}
     both = [
@@ -191,7 +213,11 @@ def _shared(firsts: Iterable[Iterable[Hashable]], seconds: Iterable[Iterable[Has
     ]
     left, right = (
         csr_array(
-            (np.ones(sum(map(len, rows))), [n for row in rows for n in row], np.cumsum([0, *map(len, rows)])),
+            (
+                np.ones(sum(map(len, rows))),
+                [n for row in rows for n in row],
+                np.cumsum([0, *map(len, rows)]),
+            ),
             shape=(len(rows), len(numbers)),
         )
         for rows in both

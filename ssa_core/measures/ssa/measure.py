@@ -146,12 +146,16 @@ class Ssa(Measure):
         return scores
 
     def text_matrix(self, rows: Sequence[Text], columns: Sequence[Text]) -> NDArray[np.float64]:
-        """See `matrix.py`. In format 1, a word's synonyms depend on its text, which rules that out."""
+        """See `matrix.py`. Not for format 1, where a word's synonyms depend on its text."""
         scores, settings = super().text_matrix(rows, columns), self.text_settings
         are_words = all(len(text.words) < 2 for text in (*rows, *columns))
         if are_words or min(scores.shape) < FEWEST_FOR_PRODUCTS or not self.store.names:
             return scores
-        from ssa_core.measures.ssa.matrix import Side, side_scores, sides  # scipy is slow to import.
+        from ssa_core.measures.ssa.matrix import (  # scipy is slow to import.
+            Side,
+            side_scores,
+            sides,
+        )
 
         def runs(texts: Sequence[Text]) -> list[tuple[list[int], Side]]:
             known = [n for n, text in enumerate(texts) if any(map(self.knows, text.words))]
