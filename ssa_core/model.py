@@ -17,7 +17,7 @@ from ssa_core.linking.mentions import Mention, checked_threshold
 from ssa_core.linking.senses import Sense, concept_of, names_of, whole_name
 from ssa_core.measures import DEFAULT_MEASURE, make_measure
 from ssa_core.measures.base import Measure
-from ssa_core.measures.blas import one_thread
+from ssa_core.measures.blas import on_one_thread
 from ssa_core.measures.pairs import BATCH, PairScorer
 from ssa_core.measures.reading import Reader
 from ssa_core.measures.ssa.explainer import Explainer
@@ -111,7 +111,7 @@ class Model:
         """The relatedness of two words or texts, from 0 to 1."""
         return self._scorer(measure, unknown, languages).one(a, b)
 
-    @one_thread()
+    @on_one_thread
     def score_many(
         self,
         pairs: Iterable[tuple[str, str]],
@@ -130,7 +130,7 @@ class Model:
             scores.append(scorer.batch(batch))
         return np.concatenate(scores)
 
-    @one_thread()
+    @on_one_thread
     def matrix(
         self,
         rows: Iterable[str],
@@ -147,7 +147,7 @@ class Model:
             languages = [self._chosen(languages)[0].code] * 2
         return self._scorer(measure, unknown, languages).matrix(firsts, seconds)
 
-    @one_thread()
+    @on_one_thread
     def neighbors(
         self,
         word: str,
@@ -204,7 +204,7 @@ class Model:
         order = np.argsort(-weights, kind="stable")[: checked_top(top)]
         return [(self.store.title(int(concepts[i])), float(weights[i])) for i in order]
 
-    @one_thread()
+    @on_one_thread
     def explain(
         self, a: str, b: str, top: int | None = 10, *, languages: Languages = None
     ) -> Explanation:

@@ -53,7 +53,8 @@ def _places(topics: Floats) -> Floats:
     from sklearn.manifold import TSNE
 
     points = unit_rows(topics - topics.sum(axis=0) / max(1, len(topics)))
-    if len(points) > 4 and points.shape[1] > 2 and points.any():
+    points += np.random.default_rng(0).normal(0, 1e-3, points.shape)  # Copies crash t-SNE.
+    if len(points) > 4 and points.shape[1] > 2:
         points = TSNE(
             perplexity=min(30, (len(points) - 1) / 3), max_iter=400, random_state=0
         ).fit_transform(points)

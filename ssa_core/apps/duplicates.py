@@ -7,7 +7,7 @@ that of each one's nearest others, since in a series of like products every reco
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations, islice, product
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from scipy.sparse.csgraph import connected_components
 
 from ssa_core.apps.bags import Bags, counted, tf_idf, unit_rows
 from ssa_core.errors import UsageError
-from ssa_core.measures.blas import one_thread
+from ssa_core.measures.blas import on_one_thread
 from ssa_core.model import Model, checked_top
 from ssa_core.text.containers import texts_in
 
@@ -25,11 +25,12 @@ WORDS_WEIGHT, LETTERS_WEIGHT, TOPIC_WEIGHT = 0.45, 0.5, 0.05
 NEAREST, CANDIDATES = 6, 12  # of each record
 FAR = 0.9  # the distance of a neighbour that was not found
 DEFAULT_THRESHOLD = 0.3
+MOST_COPIES = 100
 
 _LEAST_WORK, _WORK = 500, 60_000_000  # postings read for each record at least, and for all
 _LETTERS_READ, _TRIPLES = 1000, 1 << 21
 _CELLS_AT_ONCE = 4_000_000
-_INSIDE_CODE = re.compile(r"(?<=\w)[-./](?=\w)")
+_INSIDE_CODE = re.compile(r"(?<=\w)(?!(?<=\d).\d)[-./](?=\w)")  # but not that of 1.5 or 1/2
 
 Ints = NDArray[np.integer]
 Progress = Callable[[Iterable[int], str], Iterable[int]]  # takes the steps, and what they are
@@ -43,7 +44,7 @@ class Duplicate(NamedTuple):
     score: float
 
 
-@one_thread()
+@on_one_thread
 def duplicates(
     model: Model,
     texts: Iterable[str],
@@ -83,12 +84,12 @@ def duplicates(
 
     def pairs() -> Iterator[Duplicate]:
         for own in copies if others is None else ():
-            yield from (Duplicate(i, j, 1.0) for i, j in combinations(own, 2))
+            yield from (Duplicate(i, j, 1.0) for i, j in _paired(own, own) if i < j)
         order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= threshold)]
         for a, b, score in zip(
             *(c[order].tolist() for c in (firsts, seconds, scores)), strict=True
         ):
-            for pair in product(copies[a], copies[b]):
+            for pair in _paired(copies[a], copies[b]):
                 i, j = pair if others is not None else sorted(pair)
                 yield Duplicate(i, j, score)
 
@@ -106,6 +107,13 @@ def groups(pairs: Iterable[Duplicate]) -> list[list[int]]:
     ):
         found.setdefault(group, []).append(record)
     return sorted(found.values(), key=len, reverse=True)
+
+
+def _paired(firsts: list[int], seconds: list[int]) -> Iterable[tuple[int, int]]:
+    """Of two records' copies. Very many are each paired with the other's first alone."""
+    if len(firsts) * len(seconds) <= MOST_COPIES**2:
+        return product(firsts, seconds)
+    return [*product(firsts[:1], seconds), *product(firsts[1:], seconds[:1])]
 
 
 def _plain(text: str) -> str:

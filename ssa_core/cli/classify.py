@@ -6,7 +6,7 @@ and the concepts that the two share.
 
 examples:
   ssa classify "The striker scored twice." --labels sport,politics,science --model models/en
-  ssa classify tickets.csv --examples labels.csv --threshold 0.3 -o sorted.xlsx --model models/en
+  ssa classify tickets.csv --examples labels.csv --threshold 0.5 -o sorted.xlsx --model models/en
 """
 
 from argparse import ArgumentParser, Namespace

@@ -8,8 +8,6 @@ from ssa_core.io.documents import Record
 from ssa_core.io.files import text_output
 from ssa_core.io.output import table_writer
 
-SHOWN = 1000  # characters of a text, in a table
-
 Value = str | float | list[str] | None
 
 
@@ -22,7 +20,7 @@ def write_rows(names: Sequence[str], rows: Iterable[Sequence[Value]], options: N
     with table_writer(options.output, "\t") as writer:
         writer.write(names)
         for row in rows:
-            writer.write([*map(_cell, row)])
+            writer.write([_cell(value, bool(options.output)) for value in row])
 
 
 def write_records(
@@ -33,17 +31,17 @@ def write_records(
 ) -> None:
     """Each document's id, its new values, and then its title, text and other fields."""
     fields = [*dict.fromkeys(name for record in records for name in record.fields)]
-    titled = any(record.heading for record in records)
-    own = ["ssa " * (name in fields) + name for name in names]
+    titled = any(r.heading and r.heading.strip() not in r.fields.values() for r in records)
+    own = ["ssa " * (name in fields) + name for name in ("id", *names, *["title"][:titled], "text")]
     whole = (
         [r.id, *row, *[r.heading][:titled], r.text, *map(r.fields.get, fields)]
         for r, row in zip(records, rows, strict=True)
     )
-    write_rows(["id", *own, *["title"][:titled], "text", *fields], whole, options)
+    write_rows([*own, *fields], whole, options)
 
 
-def _cell(value: Value) -> str | float:
+def _cell(value: Value, in_file: bool) -> str | float:
     if isinstance(value, float):
         return value
     text = "; ".join(value) if isinstance(value, list) else "" if value is None else str(value)
-    return text if len(text) <= SHOWN else f"{text[:SHOWN]}..."
+    return text if in_file else " ".join(text.split())

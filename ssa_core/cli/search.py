@@ -15,7 +15,7 @@ import json
 import re
 import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,7 +23,7 @@ from ssa_core.apps.search import Hit, Index
 from ssa_core.cli import flags
 from ssa_core.cli.index import documents
 from ssa_core.cli.output import print_json, progress
-from ssa_core.errors import UsageError
+from ssa_core.errors import FileError, UsageError
 from ssa_core.io.collection import read_queries
 from ssa_core.io.terminal import one_line
 from ssa_core.model import Model
@@ -64,6 +64,9 @@ def run(options: Namespace) -> None:
     if options.queries:
         files = [*map(Path, filter(None, [options.query])), *options.files]
         queries = [*read_queries(options.queries, options.encoding)]
+        for name, times in Counter(name for name, _ in queries).most_common(1):
+            if times > 1:
+                raise FileError(f"{options.queries} has {times} queries with the id {name!r}")
     elif options.query is None:
         raise UsageError("give a QUERY, or --queries FILE")
     else:
@@ -90,8 +93,11 @@ def run(options: Namespace) -> None:
                 print(one_line(f"# {name}  {query}"))
             for hit in hits:
                 _print(index, query, hit, options.why)
-    if where and not any(index.count({field: values}) for field, values in where.items()):
-        warnings.warn("no document has a field and value of --where", stacklevel=1)
+    for field, values in where.items():
+        if not index.count({field: values}):
+            known = ", ".join(["id", *(index.documents[0].fields if index.documents else ())])
+            message = f"no document has {field} = {values[0]!r}: the first has the fields {known}"
+            warnings.warn(message, stacklevel=1)
 
 
 def _index(model: Model, files: Sequence[Path], options: Namespace) -> Index:

@@ -1,6 +1,5 @@
 """Reads documents, queries and labels, from a folder, a table or a file of lines."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,11 +10,13 @@ from ssa_core.io.files import kind_of, name_of, read_lines
 from ssa_core.io.formats import WORKBOOKS
 from ssa_core.io.sheets import Layout, Sheet
 
-TEXT = Role("TEXT", "text|contents?|body|document|sentence|description|abstract|query")
+TEXT = Role("TEXT", "text|contents?|body|document|sentence|description|abstract")
 TITLE = Role("TITLE", "(?!)", "title|name|headline|subject", required=False)
+QUERY_ID, QUERY = Role("ID", "(q|query)?id"), Role("QUERY", "query|text|question")
 LABEL = Role("LABEL", "label", "category|class|topic|name")
 EXAMPLE = Role("EXAMPLE", "examples?|description|text", required=False)
-_ID_NAMES = ("id", "docid", "documentid", "uid", "qid", "queryid")
+_ID_NAMES = ("id", "docid", "documentid", "uid")
+_TABLES = {".csv", ".tsv", *WORKBOOKS}
 
 
 def read_collection(path: Path, layout: Layout = Layout()) -> Iterator[Record]:
@@ -23,7 +24,7 @@ def read_collection(path: Path, layout: Layout = Layout()) -> Iterator[Record]:
 
     Its id is its column or field of ids, or else its path and line.
     """
-    if layout.columns or kind_of(path) in {".csv", ".tsv", *WORKBOOKS}:
+    if layout.columns or kind_of(path) in _TABLES:
         yield from _rows(Sheet(path, [TEXT, TITLE], layout))
     elif holds_documents(path) and (path.is_dir() or not is_text(path)):
         yield from read_documents(path, layout.encoding)
@@ -43,15 +44,23 @@ def _rows(sheet: Sheet) -> Iterator[Record]:
     ]
     for row in sheet:
         (text, title), cells = sheet.picked(row), [*map(str.strip, row.cells), *[""] * len(names)]
+        if sheet.columns[1] is None and (titles := [n for n, name in others if name == "title"]):
+            title = cells[titles[0]]  # It comes before a subject or a name.
         id = (ids is not None and cells[ids]) or f"{sheet.name}:{row.line}"
-        fields = {name: cells[n] for n, name in others if name != "title"}
+        fields = {
+            name: cells[n] for n, name in others if (name, cells[n]) != ("title", title.strip())
+        }
         yield Record.of(title or id, text, id, fields, bool(title) and sheet.columns[1] != ids)
 
 
 def read_queries(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
-    """Each one's id and text. In a table with no header, the id is the column beside the text."""
-    for query in read_collection(path, Layout(encoding=encoding)):
-        yield query.title if re.search(r":\d+$", query.id) else query.id, query.text
+    """Each one's id and text. A table needs a column of each."""
+    layout = Layout(encoding=encoding)
+    if kind_of(path) in _TABLES:
+        sheet = Sheet(path, [QUERY_ID, QUERY], layout)
+        yield from ((id.strip(), text) for id, text in map(sheet.picked, sheet))
+    else:
+        yield from ((query.id, query.text) for query in read_collection(path, layout))
 
 
 def read_labels(path: Path, encoding: str) -> dict[str, list[str]]:

@@ -44,9 +44,9 @@ class Document(NamedTuple):
 class Record(Document):
     """A document with an id and more fields. Its `heading` is its title, unless that is an id."""
 
-    id: str
-    fields: Mapping[str, str]
-    heading: str
+    id: str = ""
+    fields: Mapping[str, str] = {}
+    heading: str = ""
 
     @classmethod
     def of(
@@ -58,8 +58,10 @@ class Record(Document):
         return record
 
     @classmethod
-    def from_fields(cls, given: Mapping[str, Any], place: str = "") -> "Record | None":
-        """None if no field is its text. `place` stands in for a missing id."""
+    def from_fields(
+        cls, given: Mapping[str, Any], place: str = "", folder: str = ""
+    ) -> "Record | None":
+        """None if no field is its text. `place` stands in for a missing title or id."""
         fields = {str(name).lower(): value for name, value in given.items() if value is not None}
         text = next((fields.pop(name) for name in _TEXT_FIELDS if name in fields), None)
         if not isinstance(text, str):
@@ -68,15 +70,22 @@ class Record(Document):
             next(filter(None, (str(fields.get(name, "")).strip() for name in names)), "")
             for names in (_TITLE_FIELDS, _ID_FIELDS)
         )
-        shown = (
-            json.dumps(v) if isinstance(v, bool | list | dict) else str(v) for v in fields.values()
-        )
+        shown = map(field_value, fields.values())
         kept = {
             _encodable(n): _encodable(v)
             for n, v in zip(fields, shown, strict=True)
             if n not in ("title", *_ID_FIELDS)
         }
-        return cls.of(title or id or place, text, id or place, kept, bool(title))
+        return cls.of(
+            title or id or place, text, id or os.path.join(folder, place), kept, bool(title)
+        )
+
+
+def field_value(value: object) -> str:
+    """As it is kept and compared. pandas makes 2023.0 of 2023 if its column has a blank."""
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, default=str)
+    return str(value).removesuffix(".0" * isinstance(value, float))
 
 
 def is_text(path: Path) -> bool:
@@ -177,7 +186,9 @@ def json_documents(
         if not isinstance(record, dict):
             raise FileError(f"{file}, {place}: not a JSON object")
         fields = {name.lower(): value for name, value in record.items()}
-        if not (document := Record.from_fields(record, f"{file.name} {place}")):
+        if not (
+            document := Record.from_fields(record, f"{file.name} {place}", os.path.dirname(file))
+        ):
             found = ", ".join(map(repr, fields)) or "none"
             raise FileError(f'{file}, {place}: no "text" string; its fields are {found}')
         yield place, document, fields
@@ -214,4 +225,4 @@ def _whole(lines: Iterator[str], limit: int, error: FileError) -> str:
 
 
 def _encodable(text: str) -> str:
-    return text if text.isascii() else text.encode(errors="replace").decode()
+    return str(text) if text.isascii() else text.encode(errors="replace").decode()

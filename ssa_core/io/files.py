@@ -10,6 +10,7 @@ import re
 import select
 import shutil
 import sys
+import threading
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -137,7 +138,7 @@ def replaced(path: Path) -> Iterator[Path]:
         yield path
         return
     target = path.resolve()
-    draft = target.with_name(f".{os.getpid()}-{path.name}")
+    draft = target.with_name(f".{os.getpid()}-{threading.get_ident()}-{path.name}")
     try:
         yield draft
         if target.exists():

@@ -78,7 +78,7 @@ class Lexicon:
         pairs = [*product(self._options(a), self._options(b))]
         if len(pairs) < 2:
             return pairs[0] if pairs else None
-        return pairs[np.nan_to_num(self._target.score_many(pairs, unknown="nan")).argmax()]
+        return pairs[int(np.nan_to_num(self._target.score_many(pairs, unknown="nan")).argmax())]
 
     def _options(self, text: str) -> list[str]:
         """The translations of an entry, or else one of the text, word by word."""

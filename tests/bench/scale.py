@@ -9,7 +9,6 @@ import bz2
 import html
 import random
 import re
-import resource
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -84,7 +83,11 @@ def indexed(path, lines, count, target):
     with lines.open(encoding="utf-8") as texts:
         index, seconds = timed(Index.of, ssa_core.load(path), islice(texts, count))
     index.save(target)
-    return len(index.documents), seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    return (
+        len(index.documents),
+        seconds,
+        int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1e6,
+    )
 
 
 def million(model, dump):

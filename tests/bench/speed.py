@@ -80,7 +80,7 @@ def scoring(folder, gold):
 def looking_up(folder, gold):
     """The recall is of the best ten, against scoring every candidate."""
     model = ssa_core.load(folder)
-    words, sentences = (read_ratings(gold / f"{n}.tsv").pairs for n in ("men-test", "stsb-test"))
+    words = read_ratings(gold / "men-test.tsv").pairs
     asked = [a for a, _ in words[:300] if a in model]
     yield "`neighbors`", f"{median(seconds(model.neighbors, w) for w in asked) * 1e3:.1f} ms"
     least = usual_min_articles(model.manifest.counts.articles)

@@ -12,6 +12,7 @@ from ssa_core.io.collection import read_collection
 
 FOLDER = Path(__file__).with_name("files")
 COMMANDS = {"pairs": "score --pairs", "grade": "grade --key tiger", "search": "search tiger"}
+COMMANDS |= {"volcano": "search volcano"}
 
 pytestmark = pytest.mark.filterwarnings("always::UserWarning")
 
@@ -150,3 +151,13 @@ def test_whole_lines_of_one_column_are_searched(run):
 def test_control_characters_are_written_out(run):
     out = run("search 08-escape.txt --measure random")[1]
     assert "volcano \\x1b[2J\\x1b]0;title\\x07erupted" in out
+
+
+def test_a_title_is_searched_beside_an_id(run):
+    hit = json.loads(run("volcano n07-id-and-title.csv --json")[1])[0]
+    assert (hit["title"], hit["id"]) == ("Volcano erupts", "1")
+
+
+def test_a_path_tells_documents_of_one_name_apart(run):
+    hits = json.loads(run("volcano n13-same-names --json --measure random")[1])
+    assert len({hit["id"] for hit in hits}) == len(hits) == 2

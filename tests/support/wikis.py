@@ -112,3 +112,13 @@ def wiki_of_names(seed=3):
         pieces = [*own[:10] * 4, *own, *links * 3, *STOP * 4, *COMMON.split()]
         pages[f"Report {number}"] = " ".join(rng.choices(pieces, k=rng.randrange(80, 200)))
     return pages
+
+
+def texts_by_topic(sizes, length=5):
+    """(topic, text), with so many of each of `TOPICS`."""
+    rng = random.Random(0)
+    return [
+        (topic, " ".join(rng.sample(words.split(), length) + rng.sample(COMMON.split(), 2)))
+        for (topic, words), size in zip(TOPICS.items(), sizes, strict=True)
+        for _ in range(size)
+    ]

@@ -17,12 +17,12 @@ from numpy.typing import NDArray
 
 from ssa_core.apps.bags import WordNumbers
 from ssa_core.apps.search.arrays import MAGIC, Arrays, StoredArrays, damaged
-from ssa_core.apps.search.indexing import Indexer, key_of
+from ssa_core.apps.search.indexing import LONGEST_TITLE, Indexer, key_of
 from ssa_core.apps.search.ranking import WEIGHTS, Ranker
 from ssa_core.errors import FileError, UsageError
-from ssa_core.io.documents import Document, Record
+from ssa_core.io.documents import Document, Record, field_value
 from ssa_core.measures.base import Measure
-from ssa_core.measures.blas import one_thread
+from ssa_core.measures.blas import on_one_thread, one_thread
 from ssa_core.measures.reading import MAX_TEXT_LENGTH, checked_text
 from ssa_core.measures.ssa.evidence import EvidenceFinder
 from ssa_core.measures.unknown import warn, why_unknown
@@ -46,7 +46,8 @@ class _Hit(NamedTuple):
 class Hit(_Hit):
     """A document that a search found. It also has the attributes below."""
 
-    id: str = ""
+    id: str = ""  # or else its number
+    heading: str = ""  # its title, unless that is only an id
     fields: Mapping[str, str] = {}
     passage: tuple[int, int] = 0, 0  # the place of the best one in `text`
     parts: Mapping[str, float] = {}
@@ -92,7 +93,7 @@ class Index:
     """
 
     def __init__(self, model: Model, arrays: Arrays | None = None, next_number: int = 0) -> None:
-        self.model, self._next, self._lock = model, next_number, threading.Lock()
+        self.model, self._next, self._lock = model, next_number, threading.RLock()
         self._state = arrays and (arrays, Ranker(model, arrays))
         self._indexer, self._removed = None if arrays else Indexer(model), set[int]()
 
@@ -112,28 +113,37 @@ class Index:
 
     @property
     def documents(self) -> Sequence[Record]:
-        """Each is (title, text), with an `id` and `fields`. They are in the order of their numbers."""
+        """Each is (title, text), with an `id` and `fields`, in the order of their numbers."""
         return _Stored(self._current()[0])
 
     def add(self, documents: Documents) -> None:
-        """One with the id of an earlier one replaces it. Without an id, its number is its id."""
+        """One with the id of an earlier one replaces it. One without an id replaces none."""
         with self._lock, one_thread():
-            self._indexer, numbers = self._indexer or Indexer(self.model), count(self._next)
-            self._indexer.add(_records(documents, numbers))
+            indexer, numbers = self._indexer or Indexer(self.model), count(self._next)
+            try:
+                self._indexer = None  # The documents may come from a search of this index.
+                indexer.add(_records(documents, numbers))
+            finally:
+                self._indexer = indexer
             self._next = next(numbers)
 
     def remove(self, ids: Iterable[object]) -> None:
-        """Raises `UsageError`, and removes none, if no document has one of the ids."""
+        """A document without an id goes by its number. If one is not found, none is removed."""
         if isinstance(ids, str):
             raise TypeError("ids must be a list of ids, not one str")
-        arrays, wanted = self._current()[0], {key_of(id): id for id in ids}
-        places = np.flatnonzero(np.isin(arrays.whole("ids"), np.array([*wanted], np.uint64)))
-        if missing := wanted.keys() - arrays.rows("ids", places).tolist():
-            raise UsageError(f"no document has the id {wanted[min(missing)]!r}")
         with self._lock:
-            self._removed.update(arrays.rows("numbers", places).tolist())
+            arrays = (self._state if self._state and not self._indexer else self._current())[0]
+            ids = [*ids]
+            keys = np.array([key for id in ids for key in (key_of(id), key_of("", id))], np.uint64)
+            places = np.flatnonzero(np.isin(arrays.whole("ids"), keys))
+            columns = (arrays.rows(name, places).tolist() for name in ("ids", "numbers"))
+            found = {key: n for key, n in zip(*columns, strict=True) if n not in self._removed}
+            numbers = [found.get(key_of(id), found.get(key_of("", id), -1)) for id in ids]
+            if -1 in numbers:
+                raise UsageError(f"no document has the id {ids[numbers.index(-1)]!r}")
+            self._removed.update(numbers)
 
-    @one_thread()
+    @on_one_thread
     def search(
         self,
         query: str,
@@ -184,7 +194,8 @@ class Index:
 
     def concepts(self, query: str, hit: Hit, top: int = 3) -> list[str]:
         """The titles of the concepts that a query and a hit's passage share, strongest first."""
-        model, texts = self.model, (query, hit.text[slice(*hit.passage)])
+        passage = f"{hit.heading[:LONGEST_TITLE]}\n{hit.text[slice(*hit.passage)]}"
+        model, texts = self.model, (query, passage)
         sides = [
             model.terms(t, language=code) for t, code in zip(texts, model.languages, strict=True)
         ]
@@ -257,12 +268,21 @@ def _hit(
 ) -> Hit:
     record = _Stored(arrays)[place]
     hit = Hit(arrays.span("numbers", place, place + 1).item(), score, *record)
-    hit.id, hit.fields, hit.passage = record.id, record.fields, (span[0], span[1])
+    hit.id, hit.fields, hit.passage = (
+        record.id or str(hit.number),
+        record.fields,
+        (span[0], span[1]),
+    )
+    hit.heading = record.heading
     hit.parts = dict(zip(WEIGHTS, parts, strict=False))
     return hit
 
 
 def _records(documents: Documents, numbers: Iterator[int]) -> Iterator[tuple[int, Record]]:
+    if isinstance(documents, Mapping) and "text" in documents:
+        raise TypeError("documents must be a list of records, not one record")
+    if isinstance(documents, np.ndarray) and documents.shape[1:] == (2,):
+        documents = documents.tolist()
     ids = map(str, documents) if isinstance(documents, Mapping) else repeat("")
     for id, given, number in zip(ids, texts_in(documents, "documents"), numbers, strict=False):
         if isinstance(given, Mapping):
@@ -274,12 +294,7 @@ def _records(documents: Documents, numbers: Iterator[int]) -> Iterator[tuple[int
         if not (isinstance(given, Record) and isinstance(given.text, str)):
             kinds = 'a str, (title, text), or a dict with "text"'
             raise TypeError(f"a document must be {kinds}, not {reprlib.repr(given)}")
-        yield (
-            number,
-            given
-            if given.id
-            else Record.of(*given, str(number), given.fields, bool(given.heading)),
-        )
+        yield number, given
 
 
 def _allowed(arrays: Arrays, where: Mapping[str, object]) -> NDArray[np.bool_]:
@@ -289,10 +304,13 @@ def _allowed(arrays: Arrays, where: Mapping[str, object]) -> NDArray[np.bool_]:
     )
     for name, value in where.items():
         values = value if isinstance(value, list | tuple | set) else [value]
-        keys = np.array([key_of(name.lower(), own) for own in values], np.uint64)
-        allowed &= (
-            np.bincount(owners[np.isin(arrays.whole("fields"), keys)], minlength=len(allowed)) > 0
-        )
+        keys = np.array([key_of(name.lower(), field_value(own)) for own in values], np.uint64)
+        met = owners[np.isin(arrays.whole("fields"), keys)]
+        if name == "id":
+            met = np.flatnonzero(
+                np.isin(arrays.whole("ids"), np.array([*map(key_of, values)], "u8"))
+            )
+        allowed &= np.bincount(met, minlength=len(allowed)) > 0
     return allowed
 
 

@@ -4,8 +4,11 @@ A term is a word's Snowball stem, since a search wants "retrieval" to find "retr
 read once: adding and removing only joins and prunes their passages' terms.
 """
 
+import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -15,7 +18,7 @@ from numpy.typing import NDArray
 
 from ssa_core.apps.bags import WordNumbers, counted, model_idf, weighted, word_axes
 from ssa_core.apps.search.arrays import Arrays
-from ssa_core.io.documents import Record
+from ssa_core.io.documents import Record, field_value
 from ssa_core.model import Model
 from ssa_core.store.arrays import ends_of, ranges
 from ssa_core.store.dbm import fingerprint
@@ -73,48 +76,56 @@ def passages(text: str) -> Iterator[tuple[int, int]]:
 
 
 class Indexer:
-    """Reads documents into parts of an index, whose tokens are places in its `words`."""
+    """Reads documents into columns, whose tokens are places among the words that it has met."""
 
     def __init__(self, model: Model) -> None:
         self._model, self._numbers = model, WordNumbers(model, model.languages[1])
         self._axes, self._idf = word_axes(model, []), model_idf(model, [])
         self._rows = np.empty(0, np.int32)  # of each word in `_axes`, or -1
-        self._parts: list[Columns] = []
+        self._read = defaultdict[str, bytearray](bytearray)  # These grow without a copy.
         self._words = self._numbers.words
 
     def add(self, records: Iterable[tuple[int, Record]]) -> None:
         """Takes documents with their numbers. If one is refused, none is kept."""
-        rest = iter(records)
-        self._parts += [self._part(batch) for batch in iter(lambda: [*islice(rest, _BATCH)], [])]
+        rest, before = iter(records), {name: len(own) for name, own in self._read.items()}
+        try:
+            while batch := [*islice(rest, _BATCH)]:
+                for name, column in self._part(batch).items():
+                    self._read[name] += column.tobytes()
+        except BaseException:
+            for name, own in self._read.items():
+                del own[before.get(name, 0) :]
+            raise
 
     def joined(self, old: Arrays | None, removed: Iterable[int]) -> Arrays:
         """The old documents and the new, less those of some numbers. Of one id, the last stays."""
-        keys, parts = term_keys(self._model, self._words), self._parts or [self._part([])]
+        self._numbers.clear()
+        keys, new = term_keys(self._model, self._words), self._new()
         old_terms = old.whole("terms") if old else keys[:0]
         terms, places = np.unique(np.append(old_terms, keys), return_inverse=True)
         old_places, new_places = np.split(places.astype(np.int32), [len(old_terms)])
-        for part in parts:
-            part["tokens"] = new_places[part["tokens"]]
+        columns = new | {"tokens": new_places[new["tokens"]]}
         positions = self._model.store.tables[WORDS.name].position
         known = np.flatnonzero(self._rows >= 0)
-        words = [
-            np.array(
-                [
-                    [positions(self._words[n].stem.encode()) for n in known.tolist()],
-                    new_places[known],
-                ],
-                np.int32,
-            ).T
-        ]
+        in_model = [positions(self._words[n].stem.encode()) for n in known.tolist()]
+        words = [np.array([in_model, new_places[known]], np.int32).T]
         if old:
             before = {name: old.whole(name) for name in (*_DOCUMENTS, *_PASSAGES, *_RUNS)}
-            parts.insert(0, before | {"tokens": old_places[before["tokens"]]})
+            before["tokens"] = old_places[before["tokens"]]
+            columns = {name: np.concatenate([before[name], columns[name]]) for name in columns}
             words.append(
                 np.column_stack([old.whole("words")[:, 0], old_places[old.whole("words")[:, 1]]])
             )
-        columns = {name: np.concatenate([part.pop(name) for part in parts]) for name in [*parts[0]]}
         columns = _pruned(columns, np.fromiter(removed, np.int64))
         return Arrays(_inverted(columns, terms, np.unique(np.vstack(words), axis=0)))
+
+    def _new(self) -> Columns:
+        return {
+            name: np.frombuffer(self._read[name], empty.dtype).reshape(-1, *empty.shape[1:])
+            if self._read[name]
+            else empty
+            for name, empty in self._part([]).items()
+        }
 
     def _part(self, batch: Sequence[tuple[int, Record]]) -> Columns:
         records = [record for _, record in batch]
@@ -129,10 +140,10 @@ class Indexer:
             msgspec.json.encode([*record, record.id, record.fields, bool(record.heading)])
             for record in records
         ]
-        fields = [[key_of(*field) for field in record.fields.items()] for record in records]
+        fields = [[*_field_keys(record)] for record in records]
         return {
             "numbers": np.array([number for number, _ in batch], np.int64),
-            "ids": np.array([key_of(record.id) for record in records], np.uint64),
+            "ids": np.array([key_of(r.id) if r.id else key_of("", n) for n, r in batch], np.uint64),
             "record_sizes": np.array([*map(len, encoded)], np.int32),
             "records": np.frombuffer(b"".join(encoded), np.uint8),
             "field_sizes": np.array([*map(len, fields)], np.int32),
@@ -161,6 +172,15 @@ class Indexer:
         peaks = np.abs(topics).max(axis=1, initial=1e-12, keepdims=True)
         levels: NDArray[np.int8] = np.rint(topics * (FULL_AXIS / peaks)).astype(np.int8)
         return levels
+
+
+def _field_keys(record: Record) -> Iterator[int]:
+    """A list is found by each of its items too."""
+    for name, value in record.fields.items():
+        yield key_of(name, value)
+        with suppress(ValueError, RecursionError):
+            items = json.loads(value) if value.startswith("[") else ()
+            yield from (key_of(name, field_value(item)) for item in items)
 
 
 def _pruned(columns: Columns, removed: NDArray[np.int64]) -> Columns:
@@ -192,7 +212,8 @@ def _pruned(columns: Columns, removed: NDArray[np.int64]) -> Columns:
 
 def _inverted(columns: Columns, terms: NDArray[np.uint64], words: NDArray[np.int32]) -> Columns:
     """With each term's passages and BM25 weights. Terms that no passage has any more go."""
-    used = np.bincount(columns["tokens"], minlength=len(terms)) > 0
+    used = np.zeros(len(terms), bool)
+    used[columns["tokens"]] = True
     if not used.all():
         places, terms, words = (
             (used.cumsum() - 1).astype(np.int32),
@@ -207,7 +228,9 @@ def _inverted(columns: Columns, terms: NDArray[np.uint64], words: NDArray[np.int
     damping = (K1 * (1 - B + B * lengths / (lengths.sum() / max(1, len(lengths)) or 1))).astype(
         np.float32
     )
-    weights = counts.data / (counts.data + damping[counts.indices]) * idf.repeat(holding)
+    weights = counts.data
+    weights /= weights + damping[counts.indices]
+    weights *= idf.repeat(holding)
     return columns | {
         "terms": terms,
         "idf": idf,
