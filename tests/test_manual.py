@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import ssa_core
 from ssa_core.cli import main
 from tests.support.running import ROOT, build
 
@@ -19,6 +20,10 @@ def blocks(page, kind):
     found = re.findall(rf"^```{kind}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.M | re.S)
     assert found
     return found
+
+
+def words_by_line(text):
+    return [sorted(line.replace(";", "").split()) for line in NUMBER.sub("", text).splitlines()]
 
 
 @pytest.fixture(scope="module")
@@ -45,8 +50,8 @@ class TestExamples:
             command, _, shown = example.partition("\n")
             assert main(shlex.split(command)) == 0
             printed = capsys.readouterr().out
-            assert NUMBER.sub("", printed) == NUMBER.sub("", shown)
-            # The last digits depend on the machine's BLAS.
+            # The last digits depend on the machine's BLAS, and so does the order of near ties.
+            assert words_by_line(printed) == words_by_line(shown)
             ours, theirs = ([*map(float, NUMBER.findall(text))] for text in (printed, shown))
             assert ours == pytest.approx(theirs, abs=0.005)
 
@@ -58,7 +63,6 @@ class TestExamples:
     def test_the_api_page(self):
         names = {}
         exec("".join(blocks("docs/api.md", "python")), names)
-        assert names["hit"].text == "Crew returns from lunar orbit"
         assert names["pipeline"].predict(["a lunar landing"]) == ["space"]
 
     def test_the_linking_pages_python(self):
@@ -66,7 +70,13 @@ class TestExamples:
         exec("".join(blocks("docs/linking.md", "python")), names)
         assert names["moon"].title == "Moon"
 
-    @pytest.mark.parametrize("page", ["docs/scoring.md", "docs/linking.md"])
+    def test_the_collections_pages_python(self):
+        names = {"model": ssa_core.load()}
+        exec("".join(blocks("docs/collections.md", "python")), names)
+        assert (names["hit"].id, names["copies"]) == ("n7", [[0, 2]])
+        assert [choice.label for choice in names["choices"]] == ["space", "farming", "space"]
+
+    @pytest.mark.parametrize("page", ["docs/scoring.md", "docs/linking.md", "docs/collections.md"])
     def test_the_commands(self, page):
         lines = "".join(blocks(page, "sh")).splitlines()
         for line in lines:

@@ -1,7 +1,7 @@
 """Each of some texts against each of others, by products: `texts.py` for all pairs at once.
 
 Every term of one side is matched once with every term of the other. The few pairs that need more,
-such as for a word in two senses, are scored one by one. Pairs of words or phrases are left as NaN.
+as on the edge of a rule, are scored one by one. Pairs of words or phrases are left as NaN.
 """
 
 from collections import Counter, defaultdict
@@ -18,7 +18,13 @@ from ssa_core.measures.reading import Text
 from ssa_core.measures.ssa.names import Name
 from ssa_core.measures.ssa.packed import unpack
 from ssa_core.measures.ssa.pair import Floats, TextPair
-from ssa_core.measures.ssa.pairings import LEAST_LIKENESS, letter_triples, same_concept, sense_cues
+from ssa_core.measures.ssa.pairings import (
+    LEAST_LIKENESS,
+    letter_triples,
+    mean_match,
+    same_concept,
+    sense_cues,
+)
 from ssa_core.measures.ssa.phrases import is_bare
 from ssa_core.measures.ssa.settings import TextSettings
 from ssa_core.measures.ssa.texts import text_parts
@@ -54,10 +60,10 @@ class Side:
         shape = len(packed), selves[0].store.manifest.counts.concepts
         self.concepts = csr_array((*cells, ends), shape=shape)
         # For each noun: the texts that have it, each with the word there that may tell its sense.
-        self.cues: defaultdict[Word, list[tuple[int, Word]]] = defaultdict(list)
+        self.cues: defaultdict[Word, list[tuple[int, Word, bool]]] = defaultdict(list)
         for number, own in enumerate(selves):
-            for word, cue in sense_cues(own, settings, _MARGIN):
-                self.cues[word].append((number, cue))
+            for word, cue, is_clear in sense_cues(own, settings, _MARGIN):
+                self.cues[word].append((number, cue, is_clear))
 
     def having(self, word: int) -> list[int]:
         """The texts that have the word at a place."""
@@ -92,6 +98,18 @@ def side_scores(a: Side, b: Side, settings: TextSettings, longest_phrases: float
     matches[same.nonzero()] = 1
     forward = _matched(a, b, np.ascontiguousarray(matches.T), settings)
     as_pairings = np.sqrt(forward * _matched(b, a, matches, settings).T)
+    doubts = defaultdict[tuple[int, int], list[tuple[Word, float]]](list)
+    exceptions = set[tuple[int, int]]()
+    for place, word, kept_share, is_clear in _other_senses(a, b, matches, settings):
+        doubts[place].append((word, kept_share))
+        exceptions.update(() if is_clear else [place])
+    for (i, j), words in doubts.items():
+        own = matches[np.ix_(a.rows[i], b.rows[j])]
+        for word, kept_share in words:
+            row, column = a.rows[i] == a.places[word], b.rows[j] == b.places[word]
+            own *= np.where(row[:, None] | column, np.float32(kept_share), np.float32(1))
+        weights = a.selves[i].weights[0], b.selves[j].weights[0]
+        as_pairings[i, j] = mean_match(own, *weights, settings.smoothing)
 
     def each(work: Callable[[Text], Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         return np.array([*map(work, a.texts)])[:, None], np.array([*map(work, b.texts)])
@@ -118,7 +136,6 @@ def side_scores(a: Side, b: Side, settings: TextSettings, longest_phrases: float
     are_phrases = (terms == 2) | (np.logical_and(*each(is_bare)) & (terms < longest_phrases))
     are_same = (dice == 1) | (shared(lambda text: [" ".join(text.spellings)]) > 0)
     scores[are_phrases | are_same] = np.nan
-    exceptions = {*_other_senses(a, b, matches, settings)}
     for i, j in zip(*same.nonzero(), strict=True):
         if a.words[i] != b.words[j]:  # A pair keeps one of a term's two spellings.
             exceptions.update(product(a.having(i), b.having(j)))
@@ -181,14 +198,12 @@ def _matched(a: Side, b: Side, matches: Floats, settings: TextSettings) -> Float
 
 def _other_senses(
     a: Side, b: Side, matches: Floats, settings: TextSettings
-) -> Iterator[tuple[int, int]]:
-    """The pairs that may have a word in two senses, by the tests of `pairings.py`."""
+) -> Iterator[tuple[tuple[int, int], Word, float, bool]]:
+    """As in `pairings.py`: the pair, the word, what it keeps, and whether no test was close."""
     score, limit = cache(a.selves[0].score_words), settings.cue_match + _MARGIN
     for word in a.cues.keys() & b.cues.keys():
-        (firsts, xs), (seconds, ys) = (
-            zip(*a.cues[word], strict=True),
-            zip(*b.cues[word], strict=True),
-        )
+        firsts, xs, clear_x = zip(*a.cues[word], strict=True)
+        seconds, ys, clear_y = zip(*b.cues[word], strict=True)
         rows, columns = [a.places[x] for x in xs], [b.places[y] for y in ys]
         mine = (b.rows[j][b.rows[j] != b.places[word]] for j in seconds)
         theirs = (a.rows[i][a.rows[i] != a.places[word]] for i in firsts)
@@ -198,8 +213,10 @@ def _other_senses(
         )
         for i, j in np.argwhere(rest < limit).tolist():
             gap = min(score(word, xs[i]), score(word, ys[j])) - score(xs[i], ys[j])
-            if gap > settings.sense_gap[0] - _MARGIN:
-                yield firsts[i], seconds[j]
+            if gap > settings.sense_gap[0]:
+                kept = 1 - settings.other_sense * float(np.interp(gap, settings.sense_gap, (0, 1)))
+                is_clear = clear_x[i] and clear_y[j] and rest[i, j] < limit - 2 * _MARGIN
+                yield (firsts[i], seconds[j]), word, kept, is_clear
 
 
 def _shared(

@@ -20,7 +20,11 @@ FORMAT_1_LONGEST_PHRASE = 4
 
 def pairings_score(pair: TextPair, settings: TextSettings) -> float:
     """Eq. 13, with the geometric mean of its two directions."""
-    matches, (first, second), extra = word_matches(pair, settings), pair.weights, settings.smoothing
+    return mean_match(word_matches(pair, settings), *pair.weights, settings.smoothing)
+
+
+def mean_match(matches: Floats, first: Floats, second: Floats, extra: float) -> float:
+    """From the matches of two texts' words, their weights, and a weight that is never matched."""
     forward = float(np.maximum.reduce(matches, 1).dot(first)) / (sum(first.tolist()) + extra)
     backward = float(np.maximum.reduce(matches).dot(second)) / (sum(second.tolist()) + extra)
     return math.sqrt(forward * backward)
@@ -82,17 +86,24 @@ def same_phrase(store: Store, pairs: Sequence[tuple[Text, Text]]) -> list[Synony
     ]
 
 
-def sense_cues(own: TextPair, settings: TextSettings, margin: float) -> Iterator[tuple[Word, Word]]:
-    """Of a text paired with itself: each word that `_other_senses` may doubt, and its cue."""
+def sense_cues(
+    own: TextPair, settings: TextSettings, margin: float
+) -> Iterator[tuple[Word, Word, bool]]:
+    """Of a text paired with itself: each word that `_other_senses` may doubt, and its cue.
+
+    The third value is whether the cue was chosen by more than a margin.
+    """
     words = [*own.words[0].values()]
     nouns = _nouns(own, own.words[0], settings)
     if nouns and settings.other_sense and len(words) > 1:
         cosines, _ = own.within(own.word_cosines(settings.concepts), nouns)
-        least = np.maximum(cosines.max(axis=1, keepdims=True), settings.cue_cosine) - margin
-        for noun, cue in np.argwhere(cosines >= least).tolist():
+        peaks = cosines.max(axis=1)
+        near = cosines >= np.maximum(peaks, settings.cue_cosine)[:, None] - margin
+        are_clear = (near.sum(axis=1) == 1) & (peaks > settings.cue_cosine + margin)
+        for noun, cue in np.argwhere(near).tolist():
             word = own.words[0][nouns[noun]]
-            if own.score_words(word, words[cue]) > settings.sense_gap[0] - margin:
-                yield word, words[cue]
+            if own.score_words(word, words[cue]) > settings.sense_gap[0]:
+                yield word, words[cue], are_clear[noun]
 
 
 def _nouns(pair: TextPair, stems: Iterable[str], settings: TextSettings) -> list[str]:
