@@ -152,7 +152,8 @@ def _learnt(start: Floats, topics: Floats, words: csr_array) -> Floats:
         return _scaled(scores - (1 - dominance) * np.quantile(scores, BASELINE, axis=0))
 
     start, smoothing = from_baseline(start), 0.5 + 1.5 * dominance
-    scores = start = (start + smoothing * start[near].mean(axis=1)) / (1 + smoothing)
+    start = (start + smoothing * start[near].mean(axis=1)) / (1 + smoothing)
+    scores: Floats = start
     for done in range(ROUNDS):
         shares = _shares(scores)
         by_words = _by_centroids(_telling(words, shares), shares)

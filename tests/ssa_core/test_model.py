@@ -28,7 +28,7 @@ def test_scores_are_symmetric_and_from_0_to_1(model, measure, a, b):
 
 @pytest.mark.parametrize("measure", MEASURES)
 def test_score_many_gives_the_very_scores_of_score(model, measure, monkeypatch):
-    monkeypatch.setattr("ssa_core.model._BATCH", 500)
+    monkeypatch.setattr("ssa_core.model.BATCH", 500)
     pairs = [*PAIRS, ("Cars", "car"), ("the car", "road"), ("car fuel", "road")]
     expected = [model.score(a, b, measure) for a, b in pairs]
     assert model.score_many(iter(pairs), measure).tolist() == expected
