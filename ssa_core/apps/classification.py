@@ -117,8 +117,9 @@ def _label_vectors(model: Model, labels: Labels) -> tuple[list[str], Floats, csr
         read = [(terms, weight) for terms, weight in read if terms]
         if not read:
             raise UsageError(f"the model knows no word of the label {name!r}: describe it")
-        own = (sum(t.topic * t.weight for t in map(measure.term, terms)) for terms, _ in read)
-        topics.append(np.dot([weight for _, weight in read], unit_rows(np.array([*own]))))
+        arrays = measure.lexicon.arrays([[*map(measure.term, terms)] for terms, _ in read])
+        own = arrays.summed_topics(arrays.records["whole"])
+        topics.append(np.dot([weight for _, weight in read], unit_rows(own)))
         parts = [_row(model, measure.text_profile(terms)) * weight for terms, weight in read]
         summed = sum(parts[1:], parts[0])
         profiles.append(summed / (np.linalg.norm(summed.data) or 1))

@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from ssa_core.errors import UsageError
@@ -13,6 +14,8 @@ from ssa_core.text.base import MAX_WORD_LENGTH, Use
 from ssa_core.text.capitals import MARK
 
 MAX_TEXT_LENGTH = 200_000
+
+_IS_HYPHENATED = attrgetter("hyphenated")
 
 
 class Text(NamedTuple):
@@ -55,9 +58,12 @@ class Reader:
 
     def uses(self, text: str, joined: bool = True) -> list[Use]:
         """The text's words. Two halves become one where the model has them as a word: e-mail."""
-        uses, rest = [], iter(self._language.read(checked_text(text)))
+        apart = self._language.read(checked_text(text))
+        if not (joined and any(map(_IS_HYPHENATED, apart))):
+            return apart
+        uses, rest = [], iter(apart)
         for use in rest:
-            if not (use.hyphenated and joined):
+            if not use.hyphenated:
                 uses.append(use)
                 continue
             second = next(rest)
@@ -79,8 +85,10 @@ class Reader:
         return dict(zip(single, self._store.stems([*single.values()], self.code), strict=True))
 
     def _look_up(self, form: str) -> Word:
+        if (spelling := form.lstrip(MARK)) != form and not self._alias(form):
+            return self._word(spelling)  # Its capitals make no difference.
         (stem,) = self._store.stems([form], self.code)
-        return self._store.word(stem, form.lstrip(MARK))
+        return self._store.word(stem, spelling)
 
 
 def checked_text(text: str) -> str:

@@ -125,15 +125,15 @@ class DbmReader:
     def __len__(self) -> int:
         return len(self._places)
 
-    def get(self, key: bytes) -> memoryview | None:
-        """A key's value, or None. Its checksum is checked."""
-        position = self.position(key)
+    def get(self, key: bytes, sure: bool = True) -> memoryview | None:
+        """A key's value, or None. Its checksum is checked, and if `sure` so is a miss."""
+        position = self.position(key, sure)
         if position is None:
             return None
         found, value = self._record(position)
         return value if found == key else None
 
-    def position(self, key: bytes) -> int | None:
+    def position(self, key: bytes, sure: bool = True) -> int | None:
         """Where `at` finds a key.
 
         The index has no checksums. But a key is truly missing if the two entries between which it
@@ -143,21 +143,19 @@ class DbmReader:
         position = bisect_left(marks, mark)
         if position < len(marks) and marks[position] == mark:
             return position
-        for beside in (position - 1, position):
+        for beside in (position - 1, position) if sure else ():
             if 0 <= beside < len(marks):
                 self._record(beside, whole=False)
         return None
 
-    def get_many(
-        self, keys: Sequence[bytes], sure: bool = True
-    ) -> Iterator[tuple[int, memoryview]]:
-        """The number and value of each key that is present. Only if `sure` is a miss checked."""
+    def get_many(self, keys: Sequence[bytes]) -> Iterator[tuple[int, memoryview]]:
+        """The number and value of each key that is present."""
         if len(self):
             index = np.asarray(self._fingerprints)
             wanted = np.fromiter(map(fingerprint, keys), np.uint64, len(keys))
             positions = index.searchsorted(wanted)
             present = index.take(positions, mode="clip") == wanted
-            for number in (~present).nonzero()[0].tolist() if sure else ():
+            for number in (~present).nonzero()[0].tolist():
                 if (position := self.position(keys[number])) is not None:
                     positions[number], present[number] = position, True
             for number in present.nonzero()[0].tolist():

@@ -29,7 +29,6 @@ from ssa_core.store.tables import (
     NAMES,
     PAGE_IDS,
     PAGES,
-    PHRASES,
     SIGNATURES,
     SSA,
     TABLES,
@@ -42,7 +41,6 @@ from ssa_core.store.word_vectors import WordVectorBatch, WordVectors
 from ssa_core.text.base import BaseLanguage
 from ssa_core.text.capitals import MARK
 from ssa_core.text.format1 import Format1Language
-from ssa_core.text.phrases import phrase_keys
 from ssa_core.text.words import is_number
 
 CLOSED = "this model is closed: load it again"
@@ -198,7 +196,7 @@ class Store:
         topic = usage = np.empty(0, np.float32)
         for _, some in islice(self.items(SSA), 1):
             topic, usage = some.topic * 0, some.usage * 0
-        return WordVectors(-1, 1.0, Profile.from_bytes(b""), topic, usage)
+        return WordVectors(-1, 1.0, Profile.from_bytes(b""), topic, usage, (0, 0, 0))
 
     @cached_property
     def context_stems(self) -> list[str]:
@@ -234,19 +232,6 @@ class Store:
             self.required(CONTEXT_TOPICS, 0),
         )
 
-    def phrases(
-        self, words: Sequence[str], stems: Sequence[str], longest: int
-    ) -> Iterator[tuple[int, int, int]]:
-        """In format 1: each phrase that names a concept, leftmost and longest first."""
-        starts, stops, keys = phrase_keys(words, stems, longest)
-        found = self.tables[PHRASES.name].get_many(keys, sure=False)  # Most are missing.
-        longest_at = {starts.item(i): (stops.item(i), value) for i, value in found}
-        covered = 0
-        for start, (stop, value) in longest_at.items():
-            if start >= covered:
-                covered = stop
-                yield start, stop, PHRASES.value.decode(value)
-
     def title_of_page(self, page: int) -> str | None:
         """The title of the article that had this id in the dump."""
         concept = self._pages.get(page)
@@ -275,12 +260,14 @@ class LanguageEntries(NamedTuple):
 
     store: Store
     prefix: str
+    sure: bool = True  # Otherwise a miss is not checked for damage, which is far quicker.
 
     def has(self, key: str) -> bool:
         """Whether a key has a row."""
-        return self.store.tables[WORDS.name].get(WORDS.key.encode(self.prefix + key)) is not None
+        files = self.store.tables[WORDS.name]
+        return files.position((self.prefix + key).encode(), self.sure) is not None
 
     def alias(self, form: str) -> str | None:
         """What the table `aliases` has for a form."""
-        found = self.store.get(ALIASES, self.prefix + form)
-        return found and found.removeprefix(self.prefix)
+        found = self.store.tables[ALIASES.name].get((self.prefix + form).encode(), self.sure)
+        return None if found is None else ALIASES.value.decode(found).removeprefix(self.prefix)

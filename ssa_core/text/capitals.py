@@ -7,6 +7,7 @@ words with clear capitals are words of their own; for all others, case makes no 
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,22 +75,23 @@ def case_in_compound(shape: Shape) -> Case:
 
 def cases_of(text: str, shapes: Sequence[Shape]) -> list[Case]:
     """The case of each token of a user's text, which may be one word, a headline or a shout."""
-    words = [shape for shape in shapes if shape >= Shape.PLAIN]
-    if text.islower() or (len(words) > 2 and text.isupper()):
+    words = len(shapes) - sum(map(shapes.count, _PUNCTUATION))
+    if text.islower() or (words > 2 and text.isupper()):
         return [Case.NONE] * len(shapes)
-    around = [Shape.BREAK, Shape.BREAK, *shapes, Shape.BREAK]
-    if len(words) == 1:  # No sentence starts here.
+    around = [_BREAK, _BREAK, *shapes, _BREAK]
+    if words == 1:  # No sentence starts here.
         return [case_of(Shape.PLAIN, Shape.TITLE, shape, Shape.BREAK) for shape in shapes]
     cases = [*map(_CASES, around, around[1:], shapes, around[3:])]
-    if len(words) <= 3 and Shape.LETTER in shapes[1:]:  # too short for a headline: Type A Blood
+    if words <= 3 and Shape.LETTER in shapes[1:]:  # too short for a headline: Type A Blood
         named = zip(cases, around[1:], shapes, strict=False)
         return [Case.UPPER if (a, b) == (Shape.TITLE, Shape.LETTER) else c for c, a, b in named]
-    if len(words) > 3 and not any(word[0].islower() for word in text.split()):
+    if words > 3 and not any(map(str.islower, map(itemgetter(0), text.split()))):
         return [Case.UNCLEAR if case is Case.TITLE else case for case in cases]
     return cases
 
 
 _CASES = cache(case_of)
+_BREAK, _PUNCTUATION = Shape.BREAK, (Shape.BREAK, Shape.PAUSE, Shape.HYPHEN)  # slow to look up
 
 
 def first_halves(shapes: NDArray[np.integer]) -> NDArray[np.intp]:

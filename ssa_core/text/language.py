@@ -17,11 +17,12 @@ from ssa_core.text.capitals import MARK, Case, Shape, cases_of, first_halves
 from ssa_core.text.codes import language_code, standard_code, stemmer_code
 from ssa_core.text.numbers import with_thousands_joined
 from ssa_core.text.segmenters import SEGMENTERS, segment, to_simplified
-from ssa_core.text.tokens import Token, Tokenizer, pieces
+from ssa_core.text.tokens import Tokenizer, pieces
 from ssa_core.text.words import can_normalize, is_number, without_accents
 
 STEM_MARK = "~"  # In `aliases`, before a Snowball stem: the keys of the words that have it.
 
+_ACRONYM, _HYPHEN = Shape.ACRONYM, Shape.HYPHEN  # An enum's members are slow to look up.
 _DATA = Path(__file__).with_name("data")
 _SAME_SYMBOLS = str.maketrans("♯", "#")
 
@@ -93,24 +94,22 @@ class Language(BaseLanguage):
         """A text's words, each with the case that its place gives it."""
         if text.isalpha() and text.isascii() and text.islower() and text not in self.contractions:
             return [Use(text, text, text)]
-        tokens = [
-            *chain.from_iterable(
-                map(self._tokens, pieces(with_thousands_joined(text, self.decimal)))
-            )
-        ]
-        shapes = [token.shape for token in tokens]
+        chunks = with_thousands_joined(text, self.decimal).split(" ")
+        cut = self._remembered_tokens if max(map(len, chunks)) < 100 else self._tokens
+        tokens = [*chain.from_iterable(map(cut, chunks))]
+        shapes = [shape for _, shape in tokens]
         uses = [
-            Use(written, spelling, MARK * case + spelling)
-            for (written, spelling, _), case in zip(tokens, cases_of(text, shapes), strict=True)
+            Use(use.written, use.form, MARK * case + use.form) if case else use
+            for (use, _), case in zip(tokens, cases_of(text, shapes), strict=True)
         ]
-        if Shape.ACRONYM in shapes:  # Dots say as much as capitals: u.s.
+        if _ACRONYM in shapes:  # Dots say as much as capitals: u.s.
             uses = [
                 use._replace(form=Case.UPPER.form(use.spelling))
                 if use.written.endswith(".") and use.form == use.spelling
                 else use
                 for use in uses
             ]
-        if Shape.HYPHEN in shapes:
+        if _HYPHEN in shapes:
             for first in first_halves(np.array(shapes)).tolist():
                 uses[first] = uses[first]._replace(hyphenated=True)
         uses = [use for use in uses if use.spelling]
@@ -126,8 +125,10 @@ class Language(BaseLanguage):
             return name
         if not self.is_content(spelling):
             return ""
+        if entries.has(spelling):
+            return spelling
         for typed in dict.fromkeys([spelling, without_accents(spelling)]):
-            if entries.has(typed):
+            if typed != spelling and entries.has(typed):
                 return typed
             if (key := entries.alias(typed)) is not None:
                 return key
@@ -178,10 +179,15 @@ class Language(BaseLanguage):
             return words
         return [run[a:b] for a, b in pairwise(accumulate(map(len, words), initial=0))]
 
+    def _tokens(self, chunk: str) -> list[tuple[Use, Shape]]:
+        """Of what stands between two spaces, before case is known."""
+        own = [chunk] if chunk.isalpha() else pieces(chunk)
+        tokens = chain.from_iterable(map(self.tokenizer.tokens, own))
+        return [(Use(written, spelling, spelling), shape) for written, spelling, shape in tokens]
+
     @cached_property
-    def _tokens(self) -> Callable[[str], list[Token]]:
-        remembered = lru_cache(1 << 16)(self.tokenizer.tokens)
-        return lambda piece: (remembered if len(piece) < 100 else self.tokenizer.tokens)(piece)
+    def _remembered_tokens(self) -> Callable[[str], list[tuple[Use, Shape]]]:
+        return lru_cache(1 << 16)(self._tokens)
 
     def __getstate__(self) -> dict[str, object]:
         return {setting.name: getattr(self, setting.name) for setting in fields(self)}

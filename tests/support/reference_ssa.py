@@ -146,7 +146,8 @@ class Scorer:
     It knows no names of several words: reference_phrases.py has those.
     """
 
-    def __init__(self, corpus, vectors, entries):
+    def __init__(self, corpus, vectors, entries, capitals=()):
+        self.capitals = capitals  # the stems that the corpus mostly writes with one
         self.corpus, self.known, self.entries = corpus, vectors, entries
 
     def score(self, a, b):
@@ -201,81 +202,105 @@ class Scorer:
         if not (first and second):
             return dice
         whole = min(1, max(0.1, (min(len(first), len(second)) - 10) / 30))
-        wording = min(0.45, (min(len({*a}), len({*b})) / 26) ** 2)
+        wording = min(0.3, (min(len({*a}), len({*b})) / 30) ** 2)
         rest = wording * dice + (1 - wording) * self.pairings(first, second)
         if negated(a) != negated(b):
-            rest *= 0.92
+            rest *= 0.95
         if all(any(word[0].isdigit() for word in own) for own in ({*a} - {*b}, {*b} - {*a})):
-            rest *= 0.92
+            rest *= 0.89
         return whole * self.whole(first, second) + (1 - whole) * rest
 
-    def weight(self, word):
-        holding = len(self.corpus.in_article[stem(word)]) if stem(word) in self.known else 0
-        idf = math.log(1 + 1 / (holding / len(self.corpus.articles) + 0.015))
-        return 1.5 * idf if word[0].isdigit() else idf
+    def weights(self, word):
+        """If it is matched, if it is missed, and in a whole text."""
+        known, entry = stem(word) in self.known, self.entries.get(stem(word))
+        holding = len(self.corpus.in_article[stem(word)]) * known
+        idf = math.log(1 + 1 / (holding / len(self.corpus.articles) + 0.015)) / 3.3
+        bursts = (self.corpus.frequency[stem(word)] * known + 2) / (holding + 1) / 2.2
+        linked = ((entry.keyphraseness if entry else 0) + 0.0001) / 0.0025
+        number = word[0].isdigit()
+        kind = 2.3 if number else 0.6 if stem(word) in self.capitals else 1 if known else 1.7
+        return (
+            idf**0.8 * linked**0.06 * kind,
+            idf**0.9 * bursts**0.3 * linked**0.13 * (1.6 if number else 1),
+            idf * bursts**0.15 * linked**0.12,
+        )
 
     def term(self, word):
-        return None if word[0].isdigit() else self.vectors(word)
+        """The axes of an unseen word are rounded."""
+        if word[0].isdigit() or not (found := self.vectors(word)):
+            return Vectors({}, {}, {}, {}, {}, 1)
+        if stem(word) in self.known:
+            return found
+        topic, usage = ({k: round(4000 * n) / 4000 for k, n in own.items()} for own in found[2:4])
+        return found._replace(topic=topic, usage=usage)
 
     def cosine(self, x, y):
-        if not ((u := self.term(x)) and (v := self.term(y))):
-            return 0
-        cosine = 0.6 * dot(u.concepts, v.concepts) + 0.4 * dot(u.topic, v.topic)
-        return cosine * 0.39**2 / (u.hubness * v.hubness)
+        return dot(self.term(x).topic, self.term(y).topic)
 
-    def clear_sense(self, word):
+    def sense(self, word, clear=False):
+        """Its commonest, or else its stem."""
         entry = self.entries.get(stem(word))
-        clear = entry and entry.weights[0] >= max(3, 0.6 * sum(entry.weights))
-        return clear and entry.keyphraseness >= 0.02 and [entry.concepts[0]]
+        if not entry or sum(entry.weights) < 3:
+            return stem(word)
+        is_clear = entry.weights[0] >= max(3, 0.6 * sum(entry.weights))
+        return (
+            entry.concepts[0]
+            if not clear or (is_clear and entry.keyphraseness >= 0.02)
+            else stem(word)
+        )
 
-    def in_other_sense(self, word, first, second, match):
+    def match(self, x, y):
+        if self.sense(x, clear=True) == self.sense(y, clear=True):
+            return 1
+        p, q = ({f" {w} "[n : n + 3] for n in range(len(w))} for w in (x, y))
+        unknown = any(stem(word) not in self.known and word.isalpha() for word in (x, y))
+        if unknown and 2 * len(p & q) / (len(p) + len(q)) > 0.45:
+            return 1
+        u, v = self.term(x), self.term(y)
+        match = self.cosine(x, y) * (0.8 + 0.25 * 0.39**2 / (u.hubness * v.hubness))
+        match -= 0.6 * max(0, dot(u.usage, v.usage)) ** 2
+        match += 0.3 * (x[:4] == y[:4] and len(x) > 3) + 0.4 * (self.sense(x) == self.sense(y))
+        return min(1, max(0, match))
+
+    def in_other_sense(self, word, first, second):
         """From 0 to 1, for a word that both texts have."""
         entry = self.entries.get(stem(word))
         own, theirs = ([w for w in text if stem(w) != stem(word)] for text in (first, second))
-        if not (own and theirs and entry and sum(entry.weights) >= 15):
+        is_short = max(len(first), len(second)) <= 40
+        if not (own and theirs and is_short and entry and sum(entry.weights) >= 15):
             return 0
         a, b = (max(rest, key=lambda w: self.cosine(word, w)) for rest in (own, theirs))
-        matches = [match(a, y) for y in theirs] + [match(x, b) for x in own]
-        if min(self.cosine(word, a), self.cosine(word, b)) < 0.08 or max(matches) >= 0.25:
+        if max([self.match(a, y) for y in theirs] + [self.match(x, b) for x in own]) >= 0.2:
             return 0
-        gap = min(self.words(word, a), self.words(word, b)) - self.words(a, b)
-        return min(1, max(0, (gap - 0.3) / 0.25))
+        gap = min(self.cosine(word, a), self.cosine(word, b)) - max(0, self.cosine(a, b))
+        return min(1, max(0, (gap - 0.17) / 0.07))
 
     def pairings(self, first, second):
-        def plain_match(x, y):
-            u, v = self.term(x), self.term(y)
-            if stem(x) == stem(y) or (self.clear_sense(x) or 0) == (self.clear_sense(y) or 1):
-                return 1
-            if u and v:
-                return min(1, max(0, self.cosine(x, y))) ** 0.8
-            if all(found or word[0].isdigit() for found, word in ((u, x), (v, y))):
-                return 0
-            p, q = ({f" {w} "[n : n + 3] for n in range(len(w))} for w in (x, y))
-            likeness = 2 * len(p & q) / (len(p) + len(q))
-            return likeness if likeness >= 0.5 else 0
-
         shared = [word for word in first if stem(word) in map(stem, second)]
-        lost = {stem(w): 0.9 * self.in_other_sense(w, first, second, plain_match) for w in shared}
+        lost = {stem(w): 0.9 * self.in_other_sense(w, first, second) for w in shared}
 
         def match(x, y):
-            return plain_match(x, y) * math.prod(1 - lost.get(s, 0) for s in {stem(x), stem(y)})
+            return self.match(x, y) * math.prod(1 - lost.get(s, 0) for s in {stem(x), stem(y)})
 
-        def mean(best):
-            return sum(self.weight(w) * m for w, m in best.items()) / (
-                sum(map(self.weight, best)) + 1
-            )
+        def coverage(text, other):
+            matched = missed = 0
+            for word in text:
+                best = max(match(word, theirs) for theirs in other) ** 0.85
+                sharers = max(1, 0.75 + 0.25 * sum(self.cosine(word, own) for own in text))
+                matched += self.weights(word)[0] / sharers * best
+                missed += self.weights(word)[1] / sharers * (1 - best)
+            return matched / (matched + missed + 0.35)
 
-        forward = mean({x: max(match(x, y) for y in second) for x in first})
-        backward = mean({y: max(match(x, y) for x in first) for y in second})
-        return math.sqrt(forward * backward)
+        worse, better = sorted([coverage(first, second), coverage(second, first)])
+        return better**0.65 * worse**0.35
 
     def whole(self, first, second):
         def sums(words):
-            known = [(self.weight(word), found) for word in words if (found := self.term(word))]
+            terms = [(word, self.weights(word)[2], self.term(word)) for word in words]
             return (
-                summed(*((weight * 0.6**0.5, found.concepts) for weight, found in known)),
-                summed(*((weight * 0.4**0.5, found.topic) for weight, found in known)),
-                {stem(word): self.weight(word) for word in words if not self.term(word)},
+                summed(*((weight * 0.7**0.5, found.concepts) for _, weight, found in terms)),
+                summed(*((weight * 0.3**0.5, found.topic) for _, weight, found in terms)),
+                {stem(word): weight for word, weight, found in terms if not found.topic},
             )
 
         x, y = sums(first), sums(second)

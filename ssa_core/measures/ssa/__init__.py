@@ -11,9 +11,9 @@ names        reads a name or a wiki link as one term
 senses       which sense suits a topic
 phrases      two short sides, each in the senses that suit the other
 
-terms        a word or name of a text, and its weight
-texts        two texts: a weighted mean of the next three, over the arrays of `pair`
-pairings     each term's best match
+terms        a word or name of a text, and its weights; `arrays` lays many texts' side by side
+texts        two texts: a weighted mean of the next three; `matrix` for all pairs at once
+pairings     each term's best match, of those that `matches` finds
 whole        the cosine of the whole texts
 wording      the very same words; negations and numbers
 

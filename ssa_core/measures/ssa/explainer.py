@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from ssa_core.measures.reading import Reader, Text
+from ssa_core.measures.ssa.arrays import TermArrays
 from ssa_core.measures.ssa.evidence import EvidenceFinder, products
 from ssa_core.measures.ssa.explanation import (
     ChosenSense,
@@ -18,10 +17,10 @@ from ssa_core.measures.ssa.explanation import (
 )
 from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.names import Name
-from ssa_core.measures.ssa.pair import TextPair
-from ssa_core.measures.ssa.pairings import word_matches
+from ssa_core.measures.ssa.pairings import matches_in_context, weights_in_context
 from ssa_core.measures.ssa.phrases import phrase_evidence
 from ssa_core.measures.ssa.settings import TextSettings
+from ssa_core.measures.ssa.terms import summed_profile
 from ssa_core.measures.ssa.texts import TEXT_PARTS, text_parts
 from ssa_core.measures.ssa.whole import shared_names
 from ssa_core.measures.ssa.wording import shared_terms
@@ -87,11 +86,12 @@ class Explainer:
     ) -> Explanation:
         """The parts of the comparison as texts, with those of the comparison as phrases added."""
         measure, found = self._measure, self._evidence
-        (pair,), share = measure.text_pairs([(a, b)]), measure.phrase_share(a, b)
-        amounts = [*((1 - share) * n for n in text_parts(pair, measure.text_settings)), 0.0]
-        shared, topics, meant = [], [*pair.topics()], None
+        lexicon, share = measure.lexicon, measure.phrase_share(a, b)
+        pair = lexicon.arrays(terms := (lexicon.terms(a), lexicon.terms(b)))
+        amounts = [*((1 - share) * text_parts([(a, b)], lexicon)).ravel().tolist(), 0.0]
+        shared, topics, meant = [], [*pair.summed_topics(pair.records["whole"])], None
         if amounts[1]:
-            shared.append(_spread(products(*pair.profiles()), amounts[1]))
+            shared.append(_spread(products(*map(summed_profile, terms)), amounts[1]))
         if share:
             (x, y), settings = measure.phrases(a, b), measure.phrase_settings
             evidence = phrase_evidence(x, y, settings)
@@ -104,7 +104,7 @@ class Explainer:
 
         pairings, concepts, topic, names, wording, senses = shares = _shares(amounts, score)
         paired = _pairings(pair, measure.text_settings, written, pairings)[:top]
-        unknown = [(written[0][word.stem], n) for word, n in shared_names(pair)]
+        unknown = [(written[0][stem], n) for stem, n in shared_names(*terms).items()]
         same = [(written[0][term], n) for term, n in shared_terms(a, b).items()]
         lists = [
             [(f"{pairing.a} ~ {pairing.b}", pairing.score) for pairing in paired],
@@ -174,19 +174,20 @@ def _shares(amounts: Sequence[float], score: float) -> list[float]:
 
 
 def _pairings(
-    pair: TextPair, settings: TextSettings, written: Written, share: float
+    pair: TermArrays, settings: TextSettings, written: Written, share: float
 ) -> list[Pairing]:
     """Each word with its best match, weighed by what it adds in each direction."""
     if not share:
         return []
-    matches, weights = word_matches(pair, settings), np.concatenate(pair.weights)
+    (matches,) = matches_in_context(pair, settings) ** settings.match_power
+    weights = weights_in_context(pair, settings)[0][pair.records["whole"] > 0]
     split = len(matches)
     added: dict[tuple[int, int], float] = {}
     forward = [(row, int(column), row) for row, column in enumerate(matches.argmax(axis=1))]
     backward = [(int(row), n, split + n) for n, row in enumerate(matches.argmax(axis=0))]
     for row, column, owner in forward + backward:
         added[row, column] = added.get((row, column), 0) + matches[row, column] * weights[owner]
-    names = [written[side][stem] for side in (0, 1) for stem in pair.words[side]]
+    names = [written[n][term.word.stem] for n, own in enumerate(pair.terms) for term in own]
     scale = share / sum(map(float, added.values()))
     found = (Pairing(names[i], names[split + j], float(v) * scale) for (i, j), v in added.items())
     return sorted((pairing for pairing in found if pairing.score), key=lambda p: -p.score)

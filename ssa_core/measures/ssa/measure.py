@@ -11,11 +11,8 @@ from ssa_core.measures.base import Measure
 from ssa_core.measures.reading import Reader, Text
 from ssa_core.measures.ssa.lexicon import CACHED_WORDS, Lexicon
 from ssa_core.measures.ssa.names import Name
-from ssa_core.measures.ssa.pair import TextPair
-from ssa_core.measures.ssa.pairings import same_concept, same_phrase
 from ssa_core.measures.ssa.phrases import PhraseVectors, phrase_evidence, share_by_form
 from ssa_core.measures.ssa.settings import (
-    FORMAT_1_TEXTS,
     FORMAT_1_WORDS,
     PhraseSettings,
     TextSettings,
@@ -50,7 +47,7 @@ class Ssa(Measure):
     ) -> None:
         super().__init__(store)
         self.word_settings = words or (WordSettings() if store.names else FORMAT_1_WORDS)
-        self.text_settings = texts or (TextSettings() if store.names else FORMAT_1_TEXTS)
+        self.text_settings = texts or TextSettings()
         self.phrase_settings = phrases or PhraseSettings()
         self.lexicon = Lexicon(store, self.phrase_settings, self.text_settings)
         self.vectors, self.term = self.lexicon.vectors, self.lexicon.term
@@ -135,10 +132,11 @@ class Ssa(Measure):
     def score_text_pairs(self, pairs: Sequence[tuple[Text, Text]]) -> list[float]:
         """The very scores of `score_texts`."""
         shares = [self.phrase_share(a, b) for a, b in pairs]
-        texts = iter(self.text_pairs([p for p, s in zip(pairs, shares, strict=True) if s < 1]))
+        rest = [pair for pair, share in zip(pairs, shares, strict=True) if share < 1]
+        parts = iter(text_parts(rest, self.lexicon).T.tolist())
         scores = []
         for (a, b), share in zip(pairs, shares, strict=True):
-            as_texts = sum(text_parts(next(texts), self.text_settings)) if share < 1 else 0
+            as_texts = sum(next(parts)) if share < 1 else 0
             as_phrases = share and score_of(
                 phrase_evidence(*self.phrases(a, b), self.phrase_settings)
             )
@@ -146,41 +144,29 @@ class Ssa(Measure):
         return scores
 
     def text_matrix(self, rows: Sequence[Text], columns: Sequence[Text]) -> NDArray[np.float64]:
-        """See `matrix.py`. Not for format 1, where a word's synonyms depend on its text."""
-        scores, settings = super().text_matrix(rows, columns), self.text_settings
+        """See `matrix.py`."""
+        scores = super().text_matrix(rows, columns)
         are_words = all(len(text.words) < 2 for text in (*rows, *columns))
-        if are_words or min(scores.shape) < FEWEST_FOR_PRODUCTS or not self.store.names:
+        if are_words or min(scores.shape) < FEWEST_FOR_PRODUCTS:
             return scores
-        from ssa_core.measures.ssa.matrix import (  # scipy is slow to import.
-            Side,
-            side_scores,
-            sides,
-        )
+        from ssa_core.measures.ssa import matrix  # scipy is slow to import.
 
-        def runs(texts: Sequence[Text]) -> list[tuple[list[int], Side]]:
+        def runs(texts: Sequence[Text]) -> list[tuple[list[int], matrix.Side]]:
             known = [n for n, text in enumerate(texts) if any(map(self.knows, text.words))]
-            selves, places = (self.text_pairs([(texts[n],) * 2])[0] for n in known), iter(known)
-            return [([*islice(places, len(side.texts))], side) for side in sides(selves, settings)]
+            sides, places = matrix.sides(map(texts.__getitem__, known), self.lexicon), iter(known)
+            return [([*islice(places, len(side.texts))], side) for side in sides]
 
-        firsts = runs(rows)
+        firsts, longest_phrases = (
+            runs(rows),
+            self.phrase_settings.words[-1] * bool(self.store.names),
+        )
         for (i, a), (j, b) in product(firsts, firsts if columns is rows else runs(columns)):
-            scores[np.ix_(i, j)] = side_scores(a, b, settings, self.phrase_settings.words[-1])
+            scores[np.ix_(i, j)] = matrix.side_scores(a, b, longest_phrases)
         return scores
 
     def phrases(self, a: Text, b: Text) -> tuple[PhraseVectors, PhraseVectors]:
         """Each side's vectors, in the senses that suit the other."""
         return self.lexicon.composer.pair(self.lexicon.phrase(a), self.lexicon.phrase(b))
-
-    def text_pairs(self, pairs: Sequence[tuple[Text, Text]]) -> list[TextPair]:
-        """Each step is done for all pairs before the next, which keeps it in the CPU's cache."""
-        terms = [{word.stem: self.term(word) for word in a.words + b.words} for a, b in pairs]
-        synonyms = (
-            map(same_concept, pairs, terms) if self.store.names else same_phrase(self.store, pairs)
-        )
-        return [
-            TextPair(self.store, *each, self.score_words)
-            for each in zip(pairs, terms, synonyms, strict=True)
-        ]
 
     def _read(self, text: str, reader: Reader) -> Text:
         names = self.lexicon.readers.get(reader.code)

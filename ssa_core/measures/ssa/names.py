@@ -48,6 +48,7 @@ class NameReader:
         self._prefix, self._titles = store.prefix(code), Reader(store, store.manifest.language.code)
         self._find = lru_cache(1 << 16)(store.names[code].find)
         self._hashes = lru_cache(1 << 15)(word_hashes)
+        self._start = cached(self._as_start, 1 << 15)
         self.entry = cached(self._entry, 1 << 13)
 
     def read(self, text: str, reader: Reader) -> Text:
@@ -126,29 +127,36 @@ class NameReader:
 
     def _runs(self, text: Text) -> Iterator[tuple[int, int, Entry]]:
         """The names of several words, leftmost and longest first."""
-        hashes, find, covered = [*map(self._hashes, text.spellings)], self._find, 0
-        least = self._settings.keyphraseness
-        for start in range(len(hashes) - 1):
-            phrase, stops = grown_hash(hashes[start]), []
-            begins = start >= covered and find(phrase)[1]
-            for last in range(start + 1, len(hashes)) if begins else ():
-                key = text.stems[last].removeprefix(self._prefix)
-                if key and not text.stems[start]:  # "the Beatles" is found without its article.
+        _, spellings, stems, _ = text
+        find, least, covered = self._find, self._settings.keyphraseness, 0
+        for start in range(len(stems) - 1):
+            # "the Beatles" is found without its article.
+            if start < covered or (stems[start + 1] and not stems[start]):
+                continue
+            (phrase, begins), stops = self._start(spellings[start]), []
+            for last in range(start + 1, len(stems)) if begins else ():
+                key = stems[last].removeprefix(self._prefix)
+                if key and not stems[start]:
                     break
-                before, phrase = phrase, grown_hash(hashes[last], phrase)
+                before, phrase = phrase, grown_hash(self._hashes(spellings[last]), phrase)
                 keyphraseness, begins = find(phrase)
-                if not keyphraseness and key and key != text.spellings[last]:
+                if not keyphraseness and key and key != spellings[last]:
                     keyphraseness, _ = find(grown_hash(self._hashes(key), before))
                 if keyphraseness >= least:
                     stops.append(last + 1)
                 if not begins:
                     break
             for stop in reversed(stops):
-                entry = self.entry(" ".join(text.spellings[start:stop]))
+                entry = self.entry(" ".join(spellings[start:stop]))
                 if entry and sum(entry.weights) >= self._settings.links:
                     covered = stop
                     yield start, stop, entry
                     break
+
+    def _as_start(self, spelling: str) -> tuple[int, bool]:
+        """A word's hash as a phrase, and whether a longer name begins with it."""
+        phrase = grown_hash(self._hashes(spelling))
+        return phrase, self._find(phrase)[1]
 
     def _is_sure(self, entry: Entry) -> bool:
         return entry.keyphraseness >= SURE_KEYPHRASENESS and sum(entry.weights) >= SURE_LINKS

@@ -1,166 +1,90 @@
-"""Pairings: each word of a text with its best match in the other."""
+"""Pairings: each term with its best match in the other text, in Tversky's ratio model."""
 
-import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ssa_core.measures.reading import Text
-from ssa_core.measures.ssa.names import Name
-from ssa_core.measures.ssa.pair import Floats, Synonyms, TextPair, numbered_stems
+from ssa_core.measures.ssa.arrays import Floats, TermArrays, across, cosines, summed
+from ssa_core.measures.ssa.matches import term_matches
 from ssa_core.measures.ssa.settings import TextSettings
-from ssa_core.measures.ssa.terms import Term
-from ssa_core.store.reader import Store
-from ssa_core.store.values import Word
-from ssa_core.text.words import is_number
 
-LEAST_LIKENESS = 0.5  # of two spellings that match by their letters
-FORMAT_1_LONGEST_PHRASE = 4
+LONGEST_FOR_SENSES = 40  # terms. In a longer text, every word has a close one by chance.
 
 
-def pairings_score(pair: TextPair, settings: TextSettings) -> float:
-    """Eq. 13, with the geometric mean of its two directions."""
-    return mean_match(word_matches(pair, settings), *pair.weights, settings.smoothing)
+class Cues(NamedTuple):
+    """Texts × terms: the term of its own text that tells most of each noun's sense."""
+
+    places: NDArray[np.intp]
+    cosines: Floats  # with the noun; 0 for other terms
 
 
-def mean_match(matches: Floats, first: Floats, second: Floats, extra: float) -> float:
-    """From the matches of two texts' words, their weights, and a weight that is never matched."""
-    forward = float(np.maximum.reduce(matches, 1).dot(first)) / (sum(first.tolist()) + extra)
-    backward = float(np.maximum.reduce(matches).dot(second)) / (sum(second.tolist()) + extra)
-    return math.sqrt(forward * backward)
+def pairings_score(pairs: TermArrays, settings: TextSettings) -> Floats:
+    """Of the texts of some pairs, end to end: the score of each pair."""
+    matches, best = matches_in_context(pairs, settings), np.zeros(pairs.records.shape)
+    best[::2, : matches.shape[1]] = np.maximum.reduce(matches, 2)
+    best[1::2, : matches.shape[2]] = np.maximum.reduce(matches, 1)
+    best **= settings.match_power
+    if_matched, if_missed = weights_in_context(pairs, settings)
+    shares = coverage(summed(if_matched * best), summed(if_missed * (1 - best)), settings)
+    return both_ways(shares[::2], shares[1::2], settings)
 
 
-def word_matches(pair: TextPair, settings: TextSettings) -> Floats:
-    """How well each word of the first text matches each word of the second, from 0 to 1."""
-    first, second = pair.words
-    cosines = pair.word_cosines(settings.concepts)
-    matches: Floats = np.minimum(np.maximum(pair.across(cosines), 0), 1) ** settings.match_power
-    rows, columns = numbered_stems(first), numbered_stems(second)
-    for stem in pair.vectorless:
-        if stem in first:
-            _match_by_letters(first[stem], second.values(), matches[rows[stem]])
-        if stem in second:
-            _match_by_letters(second[stem], first.values(), matches[:, columns[stem]])
-    for name in pair.names[0]:
-        _match_shorter_forms(name, second.values(), pair, matches[rows[name.stem]])
-    for name in pair.names[1]:
-        _match_shorter_forms(name, first.values(), pair, matches[:, columns[name.stem]])
-    for stem in rows.keys() & columns.keys():
-        matches[rows[stem], columns[stem]] = 1
-    for x, y in pair.synonyms:
-        matches[rows[x], columns[y]] = 1
-    if settings.other_sense:
-        for stem, sure in [*_other_senses(pair, cosines, matches, settings)]:
-            matches[rows[stem]] *= (kept := 1 - settings.other_sense * sure)
-            matches[:, columns[stem]] *= kept
-            matches[rows[stem], columns[stem]] = kept
-    return matches
+def coverage(matched: Any, missed: Any, settings: TextSettings) -> Floats:
+    """Of one text by another: from the weight of it that is matched, and that which is missed."""
+    shares: Floats = matched / (matched + missed + settings.smoothing)
+    return shares
 
 
-def same_concept(texts: tuple[Text, Text], terms: Mapping[str, Term]) -> Synonyms:
-    """The stems of terms that name one concept, as "USA" and "America" do."""
-    first, second = ({word.stem: terms[word.stem].concept for word in t.words} for t in texts)
-    shared = {*first.values()}.intersection(second.values()) - {None}
-    return [(x, y) for x in first if first[x] in shared for y in second if first[x] == second[y]]
+def both_ways(first: Floats, second: Floats, settings: TextSettings) -> Floats:
+    """A weighted geometric mean of two texts' coverages."""
+    share = settings.better_side
+    return np.maximum(first, second) ** share * np.minimum(first, second) ** (1 - share)
 
 
-def same_phrase(store: Store, pairs: Sequence[tuple[Text, Text]]) -> list[Synonyms]:
-    """`same_concept` of each pair for format 1, where a name is not a term.
-
-    All texts are looked up at once, with a blank that no phrase has after each.
-    """
-    spellings: list[str] = []
-    stems: list[str] = []
-    owners: list[dict[int, set[str]]] = []
-    named: list[dict[int, set[str]]] = []
-    for text in (text for pair in pairs for text in pair):
-        named.append({})
-        spellings += [*text.spellings, ""]
-        stems += [*text.stems, ""]
-        owners += named[-1:] * (len(text.stems) + 1)
-    for start, stop, concept in store.phrases(spellings, stems, FORMAT_1_LONGEST_PHRASE):
-        owners[start].setdefault(concept, set()).update(filter(None, stems[start:stop]))
-    return [
-        [(x, y) for concept in a.keys() & b.keys() for x in a[concept] for y in b[concept]]
-        for a, b in zip(named[::2], named[1::2], strict=True)
-    ]
+def weights_in_context(texts: TermArrays, settings: TextSettings) -> tuple[Floats, Floats]:
+    """Texts × terms: the weight if matched, and if missed. Like terms of a text share theirs."""
+    terms = texts.records
+    with_all = np.vecdot(terms["topic"], texts.summed_topics(1)[:, None]) * terms["topic_scale"]
+    sharers = np.maximum(1, settings.redundancy * with_all + (1 - settings.redundancy))
+    return terms["matched"] / sharers, terms["missed"] / sharers
 
 
-def sense_cues(
-    own: TextPair, settings: TextSettings, margin: float
-) -> Iterator[tuple[Word, Word, bool]]:
-    """Of a text paired with itself: each word that `_other_senses` may doubt, and its cue.
+def matches_in_context(pairs: TermArrays, settings: TextSettings) -> Floats:
+    """`term_matches`, less for a shared noun that the texts have in two senses.
 
-    The third value is whether the cue was chosen by more than a margin.
-    """
-    words = [*own.words[0].values()]
-    nouns = _nouns(own, own.words[0], settings)
-    if nouns and settings.other_sense and len(words) > 1:
-        cosines, _ = own.within(own.word_cosines(settings.concepts), nouns)
-        peaks = cosines.max(axis=1)
-        near = cosines >= np.maximum(peaks, settings.cue_cosine)[:, None] - margin
-        are_clear = (near.sum(axis=1) == 1) & (peaks > settings.cue_cosine + margin)
-        for noun, cue in np.argwhere(near).tolist():
-            word = own.words[0][nouns[noun]]
-            if own.score_words(word, words[cue]) > settings.sense_gap[0]:
-                yield word, words[cue], are_clear[noun]
-
-
-def _nouns(pair: TextPair, stems: Iterable[str], settings: TextSettings) -> list[str]:
-    words = (stem for stem in stems if not isinstance(pair.words[0][stem], Name))
-    return [stem for stem in words if pair.terms[stem].links >= settings.sense_links]
-
-
-def _match_shorter_forms(
-    name: Name, others: Iterable[Word], pair: TextPair, matches: Floats
-) -> None:
-    """A name matches some of its words that may mean the same: "Obama", but not "dog"."""
-    own, concept = {word.stem for word in name.text.words}, name.entry.concepts[0]
-    for place, other in enumerate(others):
-        theirs = other.text.words if isinstance(other, Name) else [other]
-        if theirs and theirs[0].stem in own and concept in pair.terms[other.stem].senses:
-            matches[place] = 1
-
-
-def _other_senses(
-    pair: TextPair, cosines: Floats, matches: Floats, settings: TextSettings
-) -> Iterator[tuple[str, float]]:
-    """The shared words that the texts have in different senses, and how sure that is.
-
-    Such a word is related to a word of each text, and those two are not related: bank, to river
+    Such a noun is related to a term of each text, and those two are not related: bank, to river
     and to money. Links tell of too few of a common word's senses to go by them.
     """
-    first, second = pair.words
-    shared = _nouns(pair, filter(second.__contains__, first), settings)
-    if not shared:
-        return
-    left, right = pair.within(cosines, shared)
-    rows, columns = left.argmax(axis=1), right.argmax(axis=1)
-    likely = np.minimum(left.max(axis=1), right.max(axis=1)) >= settings.cue_cosine
-    for n in np.flatnonzero(likely).tolist():
-        word, a, b = first[shared[n]], [*first.values()][rows[n]], [*second.values()][columns[n]]
-        if a.stem in second or b.stem in first:
+    firsts, seconds = pairs.sides()
+    matches, terms = term_matches(firsts, seconds, settings), pairs.records[:, :LONGEST_FOR_SENSES]
+    shared = across(np.equal, terms["stem"][::2], terms["stem"][1::2])
+    nouns = np.argwhere(shared * terms["is_noun"][::2, :, None]).tolist()
+    if not (nouns and settings.other_sense):
+        return matches
+    (places, closeness), kept = cues(pairs), matches.copy()
+    for pair, row, column in nouns:
+        first, second = (2 * pair, row), (2 * pair + 1, column)
+        if (gap := min(closeness.item(first), closeness.item(second))) <= settings.sense_gap[0]:
             continue
-        rest = np.append(
-            matches[rows[n], [stem != word.stem for stem in second]],
-            matches[[stem != word.stem for stem in first], columns[n]],
-        )
-        if rest.max() >= settings.cue_match:
-            continue
-        gap = min(pair.score_words(word, a), pair.score_words(word, b)) - pair.score_words(a, b)
-        yield word.stem, float(np.interp(gap, settings.sense_gap, (0, 1)))
+        x, y = places.item(first), places.item(second)
+        rest = matches[pair, x].tolist(), matches[pair, :, y].tolist()
+        rest[0][column] = rest[1][row] = 0
+        if max(map(max, rest)) < settings.cue_match:
+            two = terms[None, first[0], x : x + 1], terms[None, second[0], y : y + 1]
+            gap -= max(0, cosines(two[0], two[1], "topic").item())
+            share = 1 - settings.other_sense * np.interp(gap, settings.sense_gap, (0, 1))
+            both = kept[pair, row, column]
+            kept[pair, row] *= share
+            kept[pair, :, column] *= share
+            kept[pair, row, column] = both * share
+    return kept
 
 
-def _match_by_letters(word: Word, others: Iterable[Word], matches: Floats) -> None:
-    """An unknown word, often a name, matches one that is spelled much like it."""
-    if not is_number(word.stem):
-        mine = letter_triples(word)
-        for place, theirs in enumerate(map(letter_triples, others)):
-            if (likeness := 2 * len(mine & theirs) / (len(mine) + len(theirs))) >= LEAST_LIKENESS:
-                matches[place] = likeness
-
-
-def letter_triples(word: Word) -> set[str]:
-    """Of its spelling, with a space at each end."""
-    padded = f" {word.spelling.lower()} "
-    return {padded[i : i + 3] for i in range(len(padded) - 2)}
+def cues(texts: TermArrays) -> Cues:
+    """By the cosine of topics."""
+    terms = texts.records[:, :LONGEST_FOR_SENSES]
+    within = cosines(terms, terms, "topic")
+    within.reshape(len(terms), -1)[:, :: terms.shape[1] + 1] = 0
+    within[[len(own) > LONGEST_FOR_SENSES for own in texts.terms]] = 0
+    return Cues(within.argmax(axis=2), np.maximum.reduce(within, 2) * terms["is_noun"])

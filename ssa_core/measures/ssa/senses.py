@@ -23,11 +23,9 @@ class Senses(NamedTuple):
     keyphraseness: float
 
     @classmethod
-    def of(cls, entry: Entry, rows: Concepts) -> "Senses":
+    def of(cls, entry: Entry, rows: Concepts, most: int = SENSES_WEIGHED) -> "Senses":
         """With the topics of the concepts' own rows."""
-        shares = np.array(entry.weights[:SENSES_WEIGHED], np.float32) / np.float32(
-            sum(entry.weights)
-        )
+        shares = np.array(entry.weights[:most], np.float32) / np.float32(sum(entry.weights))
         size = max(1, int(np.count_nonzero(shares > LEAST_SHARE)))
         concepts = entry.concepts[:size]
         topics = np.array([rows.vectors(concept).topic for concept in concepts])

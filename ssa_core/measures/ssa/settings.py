@@ -47,29 +47,49 @@ class PhraseSettings:
 
 
 @dataclass(frozen=True)
+class Weighting:
+    """A word's weight: a product of powers of its statistics, and of factors for its kind."""
+
+    idf: float = 1
+    burstiness: float = 0  # its uses in an article that has it
+    keyphraseness: float = 0
+    capital: float = 1  # The corpus mostly writes it with one.
+    number: float = 1
+    unknown: float = 1
+
+
+@dataclass(frozen=True)
 class TextSettings:
     """For two texts."""
 
-    concepts: float = 0.6  # against topic, in the cosine of two words or of two whole texts
-    match_power: float = 0.8
-    hubness_power: float = 1.0
-    idf_power: float = 1.0
-    number: float = 1.5  # A number tells more than its idf says, and matches only itself.
-    smoothing: float = 1.0  # unmatched weight that each text starts with: few words prove little
-    wording: float = 0.45  # the most that the very same words count for,
-    wording_words: float = 26  # and the length by which their share grows
-    least_whole: float = 0.1  # the share of comparing texts whole,
+    # Sharing a number proves more than lacking it, and sharing a name less.
+    matched: Weighting = Weighting(0.8, 0, 0.06, capital=0.6, number=2.3, unknown=1.7)
+    missed: Weighting = Weighting(0.9, 0.3, 0.13, number=1.6)
+    whole: Weighting = Weighting(1, 0.15, 0.12)
+    redundancy: float = 0.25  # how far a word weighs less where its own text has others like it
+    smoothing: float = 0.35  # weight that is always missed: few words prove little
+    better_side: float = 0.65  # the share of the better matched text in the geometric mean
+
+    topic: float = 0.8  # In the match of two words: their topics' cosine,
+    topic_by_hubness: float = 0.25  # the same again, scaled down for hubs,
+    alternatives: float = 0.6  # less the square of their usages': "man" excludes "woman",
+    same_start: float = 0.3  # a beginning that they share,
+    same_sense: float = 0.4  # and their commonest sense.
+    match_power: float = 0.85
+
+    concepts: float = 0.7  # against topic, in the cosine of two whole texts
+    least_whole: float = 0.1  # the share of that cosine,
     whole_words: tuple[float, float] = (10, 40)  # and the lengths between which it grows to all
+    wording: float = 0.3  # the most that the very same words count for,
+    wording_words: float = 30  # and the length by which their share grows
+    negation: float = 0.05  # what is lost if one text alone is negated,
+    numbers: float = 0.11  # and if each has a number that the other lacks
+
     keyphraseness: float = 0.04  # Several words are one term if they are linked so often,
     links: float = 10  # and so many times.
-    name_power: float = 1.2  # A name weighs this norm of its words' weights.
+    name_power: float = 1.6  # A name weighs this norm of its words' weights.
     name_hubness: float = 0.33  # A name has none of its own.
-    other_sense: float = 0.9  # what a word loses of its match with itself in another sense,
-    sense_gap: tuple[float, float] = (0.3, 0.55)  # as the evidence for that grows between these
+    other_sense: float = 0.9  # what a word loses of its matches if it is in two senses,
+    sense_gap: tuple[float, float] = (0.17, 0.24)  # as the evidence for that grows between these
     sense_links: float = 15  # Only a word that editors link so often names things, as a noun does.
-    cue_cosine: float = 0.08  # with the word, of one that may tell its sense
-    cue_match: float = 0.25  # A word that the other text matches so well tells of no other sense.
-    conflict: float = 0.08  # what is lost if one text alone is negated, and again if numbers clash
-
-
-FORMAT_1_TEXTS = TextSettings(other_sense=0)
+    cue_match: float = 0.2  # A word that the other text matches so well tells of no other sense.

@@ -1,5 +1,8 @@
 """A word that the corpus never had backs off to the known words that it is made of."""
 
+import math
+from functools import reduce
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -44,7 +47,9 @@ class Guesser:
         parts = [self._store.required(SSA, part.stem) for part in known]
         if not parts:
             return None
-        topic, usage = (np.sum(a, 0) for a in zip(*(p.unit_axes() for p in parts), strict=True))
+        topic, usage = (
+            reduce(add, own) for own in zip(*(p.unit_axes() for p in parts), strict=True)
+        )
         concepts = total([part.profile() for part in parts])
         return made_vectors(concepts, topic, usage, max(p.hubness for p in parts), shortened)
 
@@ -53,8 +58,13 @@ class Guesser:
         store, code = self._store, self._store.language_of(word)
         language, entries = store.languages[code], store.entries(code)
 
+        hasty = entries._replace(sure=False)  # Most parts are no words.
+
         def words(parts: list[str]) -> list[Word]:
-            return store.words([entries.prefix + language.part_key(p, entries) for p in parts])
+            keys = (language.part_key(part, hasty) for part in parts)
+            return [
+                store.word(entries.prefix + key) if hasty.has(key) else Word("") for key in keys
+            ]
 
         if relatives := language.relatives(word.spelling, entries):
             keys = [entries.prefix + key for key in relatives[:RELATIVES]]
@@ -85,6 +95,6 @@ def made_vectors(
 ) -> WordVectors:
     """Vectors that are in no table, in the form of those that are."""
     whole = Profile(concepts.concepts, np.rint(unit(concepts).weights * HEAVIEST))
-    lengths = HEAVIEST, float(np.linalg.norm(topic)), float(np.linalg.norm(usage))
     axes = topic.astype(np.float32), usage.astype(np.float32)
+    lengths = HEAVIEST, *(math.sqrt(own.dot(own)) for own in axes)
     return WordVectors(-1, hubness, whole, *axes, [length / (own or 1) for own in lengths])

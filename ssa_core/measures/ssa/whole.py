@@ -1,33 +1,66 @@
-"""Whole texts: the cosine of the weighted sums of their words' vectors."""
+"""Whole texts: the cosine of the weighted sums of their terms' vectors."""
 
-import math
+from collections.abc import Sequence
+from typing import Any
 
-from ssa_core.measures.ssa.pair import TextPair
+import numpy as np
+
+from ssa_core.measures.ssa.arrays import Floats, TermArrays, summed
+from ssa_core.measures.ssa.packed import cross_dots
 from ssa_core.measures.ssa.settings import TextSettings
-from ssa_core.store.values import Word
+from ssa_core.measures.ssa.terms import Term, summed_profile
+from ssa_core.measures.vectors import dot
+
+_FEW_TERMS = 100
 
 
-def whole_cosine(pair: TextPair, settings: TextSettings) -> tuple[float, float, float]:
-    """What concepts, topic and shared names each add to the cosine."""
-    first, second, concepts, topic = whole_products(pair, settings)
-    names = sum(square for _, square in shared_names(pair))
-    length = math.sqrt(first * second or 1)
-    return concepts / length, topic / length, names / length
+def whole_cosine(pairs: TermArrays, settings: TextSettings) -> list[Floats]:
+    """Of the texts of some pairs, end to end: what concepts, topic and shared names each add."""
+    each = zip(pairs.terms[::2], pairs.terms[1::2], strict=True)
+    found = np.array([(*_profile_products(*own), sum(shared_names(*own).values())) for own in each])
+    topics, own_axes = pairs.summed_topics(pairs.records["whole"]), pairs.records["own_axis"]
+    squared = squares(found[:, :2].ravel(), topics, summed(own_axes * own_axes), settings)
+    topic, lengths = np.vecdot(topics[::2], topics[1::2]), np.sqrt(squared[::2] * squared[1::2])
+    return cosine_parts(found[:, 2], topic, found[:, 3], lengths, settings)
 
 
-def whole_products(pair: TextPair, settings: TextSettings) -> tuple[float, ...]:
-    """The square of each text's length, and the products of their concepts and of their topics."""
-    share = settings.concepts
-    first, second, both = pair.profile_products()
-    uu, vv, uv = pair.topic_products()
-    squares = [share * first + (1 - share) * uu, share * second + (1 - share) * vv]
-    for stem, weight in pair.vectorless.items():
-        for side, words in enumerate(pair.words):
-            squares[side] += weight**2 * (stem in words)
-    return *squares, share * both, (1 - share) * max(0.0, uv)
+def squares(concepts: Floats, topics: Floats, own_axes: Floats, settings: TextSettings) -> Floats:
+    """Of the texts' lengths, from their summed topics and the squares of their other parts."""
+    by_topic: Floats = (1 - settings.concepts) * np.vecdot(topics, topics).astype(np.float64)
+    return by_topic + settings.concepts * concepts + own_axes
 
 
-def shared_names(pair: TextPair) -> list[tuple[Word, float]]:
-    """The numbers and unknown words that both texts have. Each is an axis of its own."""
-    first, second = pair.words
-    return [(first[s], w**2) for s, w in pair.vectorless.items() if s in first and s in second]
+def cosine_parts(
+    concepts: Any, topic: Any, names: Any, lengths: Any, settings: TextSettings
+) -> list[Floats]:
+    """From the three dot products of two texts, and the product of their lengths."""
+    share, lengths = settings.concepts, np.maximum(lengths, 1e-30)
+    return [
+        part / lengths for part in (share * concepts, (1 - share) * np.maximum(topic, 0), names)
+    ]
+
+
+def shared_names(first: Sequence[Term], second: Sequence[Term]) -> dict[str, float]:
+    """The stems of the numbers and unknown words that both texts have. Each is an axis."""
+    mine = {term.word.stem: term.weight for term in first if term.vectorless}
+    shared = (term for term in second if term.word.stem in mine) if mine else ()
+    return {term.word.stem: mine[term.word.stem] * term.weight for term in shared}
+
+
+def _profile_products(first: Sequence[Term], second: Sequence[Term]) -> tuple[float, float, float]:
+    """Of each text's summed profile with itself, and then with the other's."""
+    if not (first and second):
+        return 0, 0, 0
+    if len(first) + len(second) > _FEW_TERMS:
+        p, q = summed_profile(first), summed_profile(second)
+        return dot(p, p), dot(q, q), dot(p, q)
+    # For sentences, the quickest way is by the products of all their distinct terms.
+    mine, theirs = ({term.word: term for term in terms} for terms in (first, second))
+    terms = mine | theirs
+    products = cross_dots([term.concepts for term in terms.values()])
+    products.ravel()[:: len(terms) + 1] = [term.square for term in terms.values()]
+    bags = np.array(
+        [[t.weight * t.scale * (w in own) for w, t in terms.items()] for own in (mine, theirs)]
+    )
+    (own, both), (_, other) = bags.dot(products).dot(bags.T).tolist()
+    return own, other, both

@@ -1,7 +1,7 @@
 """Wording: the very same words, and the signs that two texts say different things."""
 
 from collections import Counter
-from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from ssa_core.measures.reading import Text
 from ssa_core.measures.ssa.names import Name
@@ -9,22 +9,32 @@ from ssa_core.store.reader import Store
 from ssa_core.text.words import is_number
 
 
-def wording_score(a: Text, b: Text) -> float:
-    """Dice's coefficient of all stems and stop words."""
-    return 2 * sum(shared_terms(a, b).values()) / (len(a.spellings) + len(b.spellings))
+class Wording(NamedTuple):
+    """Of a pair. Each field may also be an array, for many pairs."""
+
+    dice: Any  # of all stems and stop words
+    words: Any  # the distinct ones of the shorter text; 0 between two languages
+    one_is_negated: Any
+    numbers_clash: Any  # Each text has a number that the other lacks.
+
+
+def wording_of(a: Text, b: Text, store: Store) -> Wording:
+    """Compares two texts."""
+    first, second = {*a.spellings}, {*b.spellings}
+    return Wording(
+        2 * sum(shared_terms(a, b).values()) / (len(a.spellings) + len(b.spellings)),
+        min(len(first), len(second)) * (a.language == b.language),
+        is_negated(a, store) != is_negated(b, store),
+        any(map(is_number, first - second)) and any(map(is_number, second - first)),
+    )
 
 
 def shared_terms(a: Text, b: Text) -> dict[str, int]:
     """How often both texts have each stem or stop word."""
-    first, second = Counter(a.terms()), Counter(b.terms())
-    return {term: min(count, second[term]) for term, count in first.items() if term in second}
-
-
-def conflicts(a: Text, b: Text, store: Store) -> int:
-    """One if just one text is negated, and one if each has a number that the other lacks."""
-    first, second = set(a.spellings), set(b.spellings)
-    numbers_clash = _has_number(first - second) and _has_number(second - first)
-    return (is_negated(a, store) != is_negated(b, store)) + numbers_clash
+    first, second = a.terms(), b.terms()
+    if len(first) + len(second) < 100:  # For so few, a `Counter` is slower.
+        return {t: min(first.count(t), second.count(t)) for t in first if t in second}
+    return Counter(first) & Counter(second)
 
 
 def is_negated(text: Text, store: Store) -> bool:
@@ -32,7 +42,3 @@ def is_negated(text: Text, store: Store) -> bool:
     found = set(text.spellings).intersection(store.languages[text.language].negations)
     names = (word.text.spellings for word in text.words if isinstance(word, Name))
     return bool(found and found.difference(*names))
-
-
-def _has_number(words: Iterable[str]) -> bool:
-    return any(map(is_number, words))

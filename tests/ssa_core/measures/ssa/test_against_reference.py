@@ -45,9 +45,9 @@ def plain(dump, tmp_path_factory):
 @pytest.fixture(scope="module")
 def scorer(model, corpus, stored):
     found = {stem_of(key): phrase_hash([key]) for key in model.store.context_stems}
-    return Scorer(
-        corpus, stored, {stem: model.store.names["en"].get(h) for stem, h in found.items()}
-    )
+    entries = {stem: model.store.names["en"].get(h) for stem, h in found.items()}
+    capitals = {stem_of(w.stem) for w in model.store.vocabulary() if w.spelling[0].isupper()}
+    return Scorer(corpus, stored, entries, capitals)
 
 
 def vectors_in(model):

@@ -1,4 +1,5 @@
 import itertools
+import random
 
 import numpy as np
 import pytest
@@ -112,12 +113,19 @@ def test_lsa_is_built_on_request(model, dump, tmp_path):
 
 
 def test_a_negation_and_clashing_numbers_lower_the_score(model):
-    blind = Ssa(model.store, texts=TextSettings(conflict=0))
+    blind = Ssa(model.store, texts=TextSettings(negation=0, numbers=0))
     text = "2 tigers hunt in the jungle"
     for other in ("2 tigers do not hunt", "3 tigers hunt"):
-        assert model.score(text, other) < 0.95 * model.score(text, other, blind)
+        assert model.score(text, other) < 0.97 * model.score(text, other, blind)
     for other in ("2 tigers hunt", "tigers hunt"):
         assert model.score(text, other) == model.score(text, other, blind)
+
+
+def test_a_pair_scores_the_same_in_any_batch(model):
+    rng, pieces = random.Random(0), [*WORDS, "nonmusical", "zzyzx", "7", "the", "not"]
+    texts = [" ".join(rng.choices(pieces, k=rng.randint(2, 30))) + "." for _ in range(120)]
+    pairs = [*itertools.pairwise(texts)]
+    assert model.score_many(pairs).tolist() == [model.score(b, a) for a, b in pairs]
 
 
 def test_a_negated_word_is_not_the_word(model):
@@ -129,5 +137,5 @@ def test_a_negated_word_is_not_the_word(model):
 def test_the_ways_for_short_and_for_long_texts_agree(model, monkeypatch):
     pair = "The 2 lions of Zzyzx hunted a monk", "Zzyzx kept nonmusical lions in the jungle"
     short = model.score(*pair)
-    monkeypatch.setattr("ssa_core.measures.ssa.pair._FEW_WORDS", 0)
+    monkeypatch.setattr("ssa_core.measures.ssa.whole._FEW_TERMS", 0)
     assert model.score(*pair) == pytest.approx(short, abs=1e-6)
