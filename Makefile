@@ -9,7 +9,7 @@ DUMP := $(SSA_DATA)/corpora/enwiki-large-multistream.xml.bz2
 RAW_DUMP := "$(SSA_DATA)/corpora/enwiki-raw-multistream.xml.bz2"
 endif
 
-.PHONY: demo test test-large lint bench bench-growth bench-peers bench-accuracy bench-linking bench-tasks reproduce hadoop-up hadoop-down test-hadoop clean
+.PHONY: demo test test-large lint bench bench-growth bench-peers bench-accuracy bench-linking bench-grading bench-tasks reproduce hadoop-up hadoop-down test-hadoop clean
 .DELETE_ON_ERROR:
 
 demo: $(DEMO)/enwiki-sample.xml.bz2
@@ -43,6 +43,9 @@ bench-accuracy: $(VENV)/.bench
 
 bench-linking: $(VENV)/.test
 	$(BIN)/python -m tests.bench.linking "$(MODEL)" "$(SSA_DATA)/tasks/linking/tune" "$(SSA_DATA)/tasks/linking/report"
+
+bench-grading: $(VENV)/.test
+	$(BIN)/python -m tests.bench.grading "$(MODEL)" "$(SSA_DATA)"
 
 # BRIDGE names a bridge from Spanish to English, for the one set that needs it.
 bench-tasks: $(VENV)/.bench

@@ -70,15 +70,20 @@ class TestExamples:
         exec("".join(blocks("docs/linking.md", "python")), names)
         assert names["moon"].title == "Moon"
 
+    def test_the_grading_pages_python(self):
+        names = {"model": ssa_core.load()}
+        exec("".join(blocks("docs/grading.md", "python")), names)
+        assert (names["first"].misses, names["second"].flags) == (["landed"], ["denies the key"])
+
     def test_the_collections_pages_python(self):
         names = {"model": ssa_core.load()}
         exec("".join(blocks("docs/collections.md", "python")), names)
         assert (names["hit"].id, names["copies"]) == ("n7", [[0, 2]])
         assert [choice.label for choice in names["choices"]] == ["space", "farming", "space"]
 
-    @pytest.mark.parametrize("page", ["docs/scoring.md", "docs/linking.md", "docs/collections.md"])
+    @pytest.mark.parametrize("page", ["scoring", "linking", "collections", "grading"])
     def test_the_commands(self, page):
-        lines = "".join(blocks(page, "sh")).splitlines()
+        lines = "".join(blocks(f"docs/{page}.md", "sh")).splitlines()
         for line in lines:
             if line.split()[1] not in ("evaluate", "tune"):  # They need other people's ratings.
                 assert main(shlex.split(line)[1:]) == 0, line

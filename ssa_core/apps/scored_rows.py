@@ -1,13 +1,12 @@
 """Scores the rows of a user's table."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-
-import numpy as np
+from collections.abc import Iterator
 
 from ssa_core.errors import FileError, UnknownWordError, UsageError
 from ssa_core.io.cells import Row
 from ssa_core.io.sheets import Sheet
+from ssa_core.measures.base import Measure
 from ssa_core.measures.unknown import Unknown, warn
 from ssa_core.model import Model
 
@@ -15,25 +14,23 @@ from ssa_core.model import Model
 def scored_batches(
     model: Model,
     sheet: Sheet,
-    measure: str,
+    measure: str | Measure,
     unknown: Unknown = "warn",
-    pairs_in: Callable[[Row], Sequence[tuple[str, str]]] | None = None,
 ) -> Iterator[list[tuple[Row, float]]]:
-    """Each row with its score, or the best of its pairs'. One warning covers all unknown words."""
+    """Each row with its score. One warning covers all unknown words."""
     chosen, missed, first = model.measure(measure), 0, ""
     for rows in sheet.batches():
-        pairs = [pairs_in(row) if pairs_in else [sheet.pair(row)] for row in rows]
+        pairs = [*map(sheet.pair, rows)]
         try:
-            every = model.score_many((p for own in pairs for p in own), chosen, unknown="nan")
+            scores = model.score_many(pairs, chosen, unknown="nan").tolist()
         except UsageError as error:
             longest = max(rows, key=lambda row: max(map(len, sheet.picked(row))))
             raise FileError(f"{sheet.name}, line {longest.line}: {error}") from None
-        scores = np.fmax.reduce(every.reshape(len(rows), -1), axis=1).tolist()
         for place, row in enumerate(rows):
             if math.isnan(scores[place]) and unknown != "nan":
                 missed, scores[place] = missed + 1, 0.0
                 try:
-                    first = first or str(model.score(*pairs[place][0], chosen, unknown="error"))
+                    first = first or str(model.score(*pairs[place], chosen, unknown="error"))
                 except UnknownWordError as error:
                     first = f"{sheet.name}, line {row.line}: {error}"
                 if unknown == "error":

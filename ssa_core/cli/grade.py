@@ -1,113 +1,114 @@
-"""Score students' answers against the key.
+"""Grade students' short answers against a key, and say what each covers and misses.
 
-The sheet has a column of answers, and one of keys unless --key gives the key. If a column "grade"
-has marks for a few answers, a scale is fitted to them, and every row gets a suggested grade.
-The score is of relatedness, not of truth: an answer that denies the key still scores high.
+The sheet has the columns "answer" and "key", and perhaps "question"; or a column for each question,
+with a row "key". Put your marks for a few answers in a column "grade": they are kept, and the other
+grades are fitted to them. In a key, " | " parts right answers, and "[2]" ends a point of 2 marks.
 
 examples:
-  ssa grade answers.csv -o graded.csv --model models/en
+  ssa grade answers.csv -o graded.csv --html review.html --model models/en
   ssa grade answers.csv --key "Plants make sugar from light." --scale 0,10 --model models/en
+  ssa grade quiz-export.xlsx --keys keys.csv --scale 0,5 -o graded.xlsx --model models/en
 """
 
+import math
 import sys
 import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from itertools import chain
 from pathlib import Path
-from statistics import fmean
 
-from ssa_core.apps.grading import ANSWER, GRADE, KEY, Scale
-from ssa_core.apps.scored_rows import scored_batches
+from ssa_core.apps.grading.page import review_page
+from ssa_core.apps.grading.quiz import Given, Quiz, read_keys
+from ssa_core.apps.grading.review import Graded, Review, Span, review, to_mark_next
 from ssa_core.cli import flags
-from ssa_core.cli.output import counted
-from ssa_core.errors import FileError
-from ssa_core.io.cells import Row
-from ssa_core.io.columns import as_number, filled, is_numeric, name_key
+from ssa_core.cli.inputs import check_outputs
+from ssa_core.io.columns import as_number
+from ssa_core.io.files import text_output
 from ssa_core.io.output import write_extended
-from ssa_core.io.sheets import Sheet
+from ssa_core.io.terminal import one_line
+
+NAMED_NEXT = 5
 
 
 def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
     parser.add_argument("file", type=Path, metavar="FILE", help="the answers; - is standard input")
-    parser.add_argument(
-        "--key",
-        action="append",
-        metavar="TEXT",
-        help="the right answer for every row; of several, the best counts",
+    keys, help = (
+        parser.add_mutually_exclusive_group(),
+        "the right answer for every row; of several, the best counts",
     )
-    parser.add_argument(
-        "--scale",
-        type=_span,
-        metavar="LOW,HIGH",
-        help="the lowest and highest grade (default: those among the marks)",
-    )
+    keys.add_argument("--key", action="append", metavar="TEXT", help=help)
+    keys.add_argument("--keys", type=Path, metavar="FILE", help="a table of questions and keys")
+    parser.add_argument("--question", default="", metavar="TEXT", help="what every row answers")
+    help = "the lowest and highest grade (default: 0 and the highest mark)"
+    parser.add_argument("--scale", type=_span, metavar="LOW,HIGH", help=help)
     parser.add_argument("--no-fit", action="store_true", help="take no notice of marks")
+    parser.add_argument("--html", type=Path, metavar="FILE", help="write a page to review them on")
     flags.add_output(parser)
-    flags.add_measure(parser)
+    help = f"grade by the plain score of one of {flags.MEASURE_NAMES}"
+    parser.add_argument("--measure", metavar="NAME", help=help)
     flags.add_languages(parser)
     flags.add_layout(parser, "[KEY,]ANSWER[,GRADE]")
 
 
 def run(options: Namespace) -> None:
     """Writes the sheet with scores and, if there is a scale, grades."""
-    model = flags.model_of(options)
-    roles = [ANSWER, GRADE] if options.key else [KEY, ANSWER, GRADE]
-    sheet = Sheet(options.file, roles, flags.layout_of(options))
-
-    def pairs_in(row: Row) -> list[tuple[str, str]]:
-        *key, answer, _ = sheet.picked(row)
-        if key and not key[0]:
-            raise sheet.bad(row, "a key and an answer (or pass --key TEXT)")
-        return [(own, answer) for own in options.key or key]
-
-    scored = scored_batches(model, sheet, options.measure, "warn", pairs_in)
-    if not (rows := [*chain.from_iterable(counted(scored, "answers"))]):
-        raise FileError(f"{sheet.name} has no answers")
-    if not options.columns:
-        _warn_of_unused(sheet, [row for row, _ in rows], marks=not options.no_fit)
-    scale = _scale(sheet, [] if options.no_fit else rows, options.scale)
-    graded = [(row, [score, scale.grade(score)] if scale else [score]) for row, score in rows]
-    names = ["score", *["suggested grade"] * bool(scale)]
-    write_extended([sheet], names, options.output, lambda _: [graded])
-
-
-def _warn_of_unused(sheet: Sheet, rows: list[Row], marks: bool) -> None:
-    """Of a column of keys, or of one that may hold marks: numbers after the answers."""
-    *_, answers, grades = sheet.columns
-    for column, name in enumerate((sheet.header or [""] * sheet.width)[: sheet.width]):
-        if column in sheet.columns or name_key(name).endswith(("suggestedgrade", "id")):
-            continue
-        label = f"{sheet.name}: the column {name or column + 1!r} is not used"
-        after = column > (answers or 0) and not (name and sheet.holds_our_scores(column))
-        if KEY.named(name):
-            warnings.warn(f"{label}, since --key is given", stacklevel=1)
-        elif marks and grades is None and after and is_numeric(filled(rows, column)):
-            warnings.warn(f"{label}: if it holds marks, name it in --columns", stacklevel=1)
+    check_outputs([options.file, options.keys, options.output], options.html)
+    check_outputs([options.keys, options.html], options.output)
+    model, with_marks = flags.model_of(options), not options.no_fit
+    by_question = read_keys(options.keys, options.encoding) if options.keys else {}
+    given = Given(options.key or (), options.question, by_question)
+    quiz = Quiz(options.file, flags.layout_of(options), given)
+    items = quiz.items(with_marks)
+    for message in () if options.columns else quiz.unused(with_marks):
+        warnings.warn(message, stacklevel=1)
+    found = review(model, quiz.name, items, options.scale, options.measure)
+    _write(quiz, found, options)
+    if options.html:
+        with text_output(options.html) as page:
+            page.write(review_page(quiz, found))
+    if found.marks:
+        print(found.summary(), file=sys.stderr)
+    if found.has_scale and (helpful := to_mark_next(found, NAMED_NEXT)):
+        places = (
+            f"line {a.row.line}" + f" ({a.columns.title[:30]})" * quiz.is_wide
+            for a in (g.answer for g in helpful)
+        )
+        print(one_line(f"Marks would help most for {', '.join(places)}"), file=sys.stderr)
 
 
-def _scale(sheet: Sheet, rows: list[tuple[Row, float]], span: list[float] | None) -> Scale | None:
-    scores, marks = [], []
-    for row, score in rows:
-        if cell := sheet.picked(row)[-1]:
-            if (mark := as_number(cell)) is None:
-                raise sheet.bad(row, "a number or nothing for the grade (or pass --no-fit)")
-            if span and not span[0] <= mark <= span[1]:
-                raise sheet.bad(row, f"a mark within --scale {span[0]:g},{span[1]:g}")
-            scores.append(score)
-            marks.append(mark)
-    if not marks:
-        return Scale.spanning(*span) if span else None
-    scale = Scale.fit(scores, marks)
-    if span:
-        scale = scale._replace(lowest=span[0], highest=span[1])
-    error = fmean(abs(scale.grade(s) - mark) for s, mark in zip(scores, marks, strict=True))
-    print(f"Fitted to {len(marks)} marks, and {error:.2f} from them on average", file=sys.stderr)
-    return scale
+def _write(quiz: Quiz, found: Review, options: Namespace) -> None:
+    """A question with a column of its own gets new columns of its own."""
+    names = ["score", *["suggested grade"] * found.has_scale]
+    names += [] if options.measure else ["covers", "misses", "check", "mark next"]
+    graded = {(g.answer.row.line, g.answer.columns): g for _, own in found.items for g in own}
+    header = [f"{own.title} {name}".lstrip() for own in quiz.parts for name in names]
+    has_total, rows = quiz.is_wide and found.has_scale, []
+    for row in quiz.rows:
+        answers = [graded[row.line, own] for own in quiz.parts if row is not quiz.key_row]
+        cells = [_cells(answer)[name] for answer in answers for name in names]
+        total = [_or_blank(sum(answer.grade for answer in answers))] * has_total
+        rows.append((row, cells + total if answers else [""] * (len(header) + has_total)))
+    header += ["total suggested grade"] * has_total
+    write_extended([quiz], header, options.output, lambda _: [rows])
 
 
-def _span(text: str) -> list[float]:
+def _cells(graded: Graded) -> dict[str, str | float]:
+    return {
+        "score": float(graded.found.score),
+        "suggested grade": _or_blank(graded.grade),
+        "covers": "; ".join(graded.found.covers),
+        "misses": "; ".join(graded.found.misses),
+        "check": "; ".join(graded.found.flags),
+        "mark next": str(graded.mark_next or ""),
+    }
+
+
+def _or_blank(grade: float) -> str | float:
+    return "" if math.isnan(grade) else float(grade)
+
+
+def _span(text: str) -> Span:
     ends = [number for end in text.split(",") if (number := as_number(end)) is not None]
     if len(ends) != 2 or ends[0] >= ends[1]:
         raise ArgumentTypeError(f"needs two rising numbers such as 0,10, not {text!r}")
-    return ends
+    return ends[0], ends[1]

@@ -1,6 +1,7 @@
 """Say whether two texts are paraphrases: yes if their score reaches a threshold.
 
-The default threshold suits English news sentences. --train fits one to your own pairs.
+The score is the chance that they say the same, as fitted to English sentences. --train fits the
+threshold to your own pairs.
 
 examples:
   ssa paraphrase "The firm was sold." "The company was bought." --model models/en
@@ -15,7 +16,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ssa_core.apps.grading import PARAPHRASE_THRESHOLD
+from ssa_core.apps.paraphrases import PLAIN_THRESHOLD, THRESHOLD, Paraphrase
 from ssa_core.apps.scored_rows import scored_batches
 from ssa_core.cli import flags
 from ssa_core.cli.output import counted
@@ -25,6 +26,7 @@ from ssa_core.io.columns import PAIR, as_number
 from ssa_core.io.output import Extended, write_extended
 from ssa_core.io.sheets import Layout, Sheet
 from ssa_core.measures import DEFAULT_MEASURE
+from ssa_core.measures.base import Measure
 from ssa_core.model import Model
 
 
@@ -34,12 +36,11 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("b", nargs="?", metavar="B", help="another text")
     flags.add_pairs(parser)
     either = parser.add_mutually_exclusive_group()
-    either.add_argument(
-        "--threshold", type=_share, metavar="X", help=f"(default: {PARAPHRASE_THRESHOLD})"
-    )
+    either.add_argument("--threshold", type=_share, metavar="X", help=f"(default: {THRESHOLD})")
     either.add_argument("--train", type=Path, metavar="FILE", help="pairs rated yes/no or 1/0")
     flags.add_output(parser)
-    flags.add_measure(parser)
+    help = f"go by the plain score of one of {flags.MEASURE_NAMES}"
+    parser.add_argument("--measure", metavar="NAME", help=help)
     flags.add_languages(parser)
     flags.add_layout(parser, "A,B[,RATING]")
 
@@ -52,28 +53,29 @@ def run(options: Namespace) -> None:
     if texts if paths else (len(texts) < 2 or options.output):
         raise UsageError("give two texts, or else --pairs FILE (see 'ssa paraphrase --help')")
     model, layout = flags.model_of(options), flags.layout_of(options)
-    threshold = _threshold(model, options, layout)
+    measure = model.measure(options.measure or Paraphrase(model.store))
+    threshold = _threshold(model, measure, options, layout)
     if not paths:
-        score = model.score(options.a, options.b, options.measure)
+        score = model.score(options.a, options.b, measure)
         print(f"{'yes' if score >= threshold else 'no'}\t{score:.6f}")
         return
 
     def batches(sheet: Sheet) -> Iterator[Extended]:
-        for some in counted(scored_batches(model, sheet, options.measure), "pairs"):
+        for some in counted(scored_batches(model, sheet, measure), "pairs"):
             yield [(row, [score, "yes" if score >= threshold else "no"]) for row, score in some]
 
     sheets = [Sheet(path, PAIR, replace(layout, columns=layout.columns[:2])) for path in paths]
     write_extended(sheets, ["score", "paraphrase"], options.output, batches)
 
 
-def _threshold(model: Model, options: Namespace, layout: Layout) -> float:
-    scorer = partial(model.score_many, measure=model.measure(options.measure), unknown="nan")
+def _threshold(model: Model, measure: Measure, options: Namespace, layout: Layout) -> float:
+    scorer = partial(model.score_many, measure=measure, unknown="nan")
     if options.threshold is not None:
         return float(options.threshold)
     if not options.train:
-        if options.measure != DEFAULT_MEASURE:
+        if options.measure not in (None, DEFAULT_MEASURE):
             raise UsageError(f"{options.measure} has no default: pass --threshold or --train")
-        return PARAPHRASE_THRESHOLD
+        return PLAIN_THRESHOLD if options.measure else THRESHOLD
     from ssa_core.evaluation.evaluation import fit_threshold  # Slow to import.
 
     columns = layout.columns if len(layout.columns) > 2 else ()

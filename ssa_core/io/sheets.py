@@ -224,7 +224,7 @@ class Sheet:
         """Whether one of our commands added this column. Marks have fewer decimals."""
         cells = filled(self._sample, column)
         ours = any(re.fullmatch(r"[01][.,]\d{4,6}", cell) for cell in cells)
-        return ours and name_key(self.header[column]).removeprefix("ssa") == "score"
+        return ours and name_key(self.header[column]).endswith("score")
 
     def _ambiguous(self) -> FileError:
         shown = enumerate(self.header or self._sample[0].cells, 1)

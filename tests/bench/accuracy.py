@@ -21,7 +21,7 @@ from ssa_core.evaluation.evaluation import fit_threshold
 from ssa_core.evaluation.ratings import read_ratings
 from ssa_core.measures import measure_class
 from ssa_core.measures.ssa.measure import Ssa
-from ssa_core.measures.ssa.settings import PhraseSettings, TextSettings, WordSettings
+from ssa_core.measures.ssa.settings import PhraseSettings, TextSettings, Weighting, WordSettings
 from ssa_core.measures.ssa.words import WORD_PARTS
 from ssa_core.text.format1 import Format1Language
 from tests.bench.minilm import minilm
@@ -39,8 +39,8 @@ WITHOUT_IN_WORDS = {
 }
 WITHOUT_IN_TEXTS = {
     "concepts": TextSettings(concepts=0),
-    "topic": TextSettings(concepts=1),
-    "idf": TextSettings(idf_power=0),
+    "weights but idf": TextSettings(Weighting(), Weighting(), Weighting(), redundancy=0),
+    "usage, against alternatives": TextSettings(alternatives=0),
     "wording": TextSettings(wording=0),
     "whole texts": TextSettings(least_whole=0, whole_words=(1e6, 2e6)),
     "names": TextSettings(keyphraseness=2),

@@ -26,7 +26,11 @@ def run(model_folder, capsys, monkeypatch):
         name, *rest = line.split()
         code = main([*COMMANDS.get(name, name).split(), *rest])
         out, error = capsys.readouterr()
-        said = [line for line in error.splitlines() if "score is 0" not in line]
+        said = [
+            line
+            for line in error.splitlines()
+            if "score is 0" not in line and "would help" not in line
+        ]
         return code, out, "\n".join(said)
 
     return ssa
@@ -95,13 +99,28 @@ def test_refused(run, line, message):
 def test_read(run, line, column, cells, warning):
     code, out, error = run(line)
     header, *rows = csv.reader(io.StringIO(out), delimiter="\t" if "\t" in out else ",")
-    assert (code, header[-1], [row[column] for row in rows]) == (0, "score", cells)
+    assert (code, "score" in header, [row[column] for row in rows]) == (0, True, cells)
     assert (warning in error, bool(error)) == (True, bool(warning))
 
 
 @pytest.mark.parametrize("name", ["n04-named-marks.csv", "n04-zero-one-marks.csv"])
 def test_marks_are_found(run, name):
     assert "Fitted to 3 marks" in run(f"grade {name} --measure jaccard --key sugar --key plants")[2]
+
+
+@pytest.mark.parametrize(
+    ("line", "grades"),
+    [
+        ("10-no-answer.csv --key sugar", [5, 4, 3, 0, 0]),
+        ("10-stop-word-key.csv", [5, 5, 0, 5, 0, 0]),
+        ("10-two-keys.csv --key cat --key volcano", [5, 5]),
+        ("n05-numbers.csv", [0, 0, 0, 0, 5, 0, 0]),
+    ],
+)
+def test_grades(run, capsys, line, grades):
+    assert main(["grade", *line.split(), "--scale", "0,5"]) == 0
+    rows = csv.DictReader(io.StringIO(capsys.readouterr().out))
+    assert [float(row["suggested grade"]) for row in rows] == grades
 
 
 def test_numbers_that_may_be_marks_are_named(run, tmp_path):

@@ -12,8 +12,6 @@ from ssa_core.measures.ssa.settings import TextSettings
 from ssa_core.measures.ssa.terms import Term
 from ssa_core.text.words import is_number
 
-LEAST_LIKENESS = 0.45  # of two spellings that match by their letters
-
 
 def term_matches(firsts: TermArrays, seconds: TermArrays, settings: TextSettings) -> Floats:
     """Pairs × the first text's terms × the second's."""
@@ -27,20 +25,22 @@ def term_matches(firsts: TermArrays, seconds: TermArrays, settings: TextSettings
     matches[across(np.equal, a["concept"], b["concept"])] = 1
     np.minimum(np.maximum(matches, 0, out=matches), 1, out=matches)
     for own, first, second in zip(matches, firsts.terms, seconds.terms, strict=True):
-        for cell in _other_forms(first, second):
+        for cell in _other_forms(first, second, settings.letters):
             own[cell] = 1
-        for row, column in _other_forms(second, first):
+        for row, column in _other_forms(second, first, settings.letters):
             own[column, row] = 1
     return matches
 
 
-def _other_forms(terms: Sequence[Term], others: Sequence[Term]) -> Iterator[tuple[int, int]]:
+def _other_forms(
+    terms: Sequence[Term], others: Sequence[Term], likeness: float
+) -> Iterator[tuple[int, int]]:
     """A name matches its shorter forms, and an unknown word those spelled much like it."""
     if odd := [(n, t.word) for n, t in enumerate(terms) if t.word.articles < 2]:
         if names := [(n, word) for n, word in odd if isinstance(word, Name)]:
             yield from _shorter_forms(names, others)
         if unknown := [(n, w.spelling) for n, w in odd if not (w.frequency or is_number(w.stem))]:
-            yield from _like_spellings(unknown, others)
+            yield from _like_spellings(unknown, others, likeness)
 
 
 def _shorter_forms(
@@ -59,7 +59,7 @@ def _shorter_forms(
 
 
 def _like_spellings(
-    spellings: Sequence[tuple[int, str]], others: Sequence[Term]
+    spellings: Sequence[tuple[int, str]], others: Sequence[Term], likeness: float
 ) -> Iterator[tuple[int, int]]:
     """By Dice's coefficient of letter triples."""
     theirs, having = [_triples(other.word.spelling) for other in others], defaultdict(list)
@@ -70,7 +70,7 @@ def _like_spellings(
     for row, spelling in spellings if having else ():
         mine = _triples(spelling)
         for column, shared in Counter(n for triple in mine for n in having[triple]).items():
-            if 2 * shared > LEAST_LIKENESS * (len(mine) + len(theirs[column])):
+            if 2 * shared > likeness * (len(mine) + len(theirs[column])):
                 yield row, column
 
 

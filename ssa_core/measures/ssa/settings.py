@@ -76,6 +76,7 @@ class TextSettings:
     same_start: float = 0.3  # a beginning that they share,
     same_sense: float = 0.4  # and their commonest sense.
     match_power: float = 0.85
+    letters: float = 0.45  # An unknown word is one with which it shares more of its letter triples.
 
     concepts: float = 0.7  # against topic, in the cosine of two whole texts
     least_whole: float = 0.1  # the share of that cosine,

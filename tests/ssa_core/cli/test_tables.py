@@ -66,10 +66,10 @@ def test_grades_follow_the_marks_and_no_cell_is_a_formula(ssa, file, tmp_path, s
     sheet = file("".join(separator.join(row) + "\r\n" for row in rows), encoding=encoding)
     code, _, err = ssa("grade", sheet, "--key", KEY, "-o", tmp_path / "out.csv")
     header, *graded = rows_of(tmp_path / "out.csv")
-    assert (code, header[-2:]) == (0, ["score", "suggested grade"])
+    assert (code, header[3:5]) == (0, ["score", "suggested grade"])
     assert "Fitted to 3 marks" in err
-    assert 4 < float(graded[3][-1]) <= 5
-    assert 0 <= float(graded[4][-1]) < 2
+    assert 4 < float(graded[3][4]) <= 5
+    assert 0 <= float(graded[4][4]) < 2
     assert graded[4][1] == "'=SUM(piano)"
 
 
@@ -82,7 +82,7 @@ def test_a_last_column_that_is_mostly_empty_is_still_a_column(ssa, file, separat
 
 def test_a_blank_answer_gets_the_lowest_grade(ssa, file):
     sheet = file(f"key;answer\n{KEY};{KEY}\n{KEY};\n{KEY};lion\n")
-    grades = [row.split(";")[-1] for row in ssa("grade", sheet, "--scale", "1,6")[1].splitlines()]
+    grades = [row.split(";")[3] for row in ssa("grade", sheet, "--scale", "1,6")[1].splitlines()]
     assert grades[1:3] == ["6.000000", "1.000000"]
 
 

@@ -1,4 +1,4 @@
-"""Grades answers against a key, and tells paraphrases from other pairs (thesis 6.1.2)."""
+"""A straight line from scores to grades."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,27 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ssa_core.errors import UsageError
-from ssa_core.io.columns import Role
-
-KEY = Role(
-    "KEY",
-    "(model|reference|correct|expected|desired|instructor|teacher)s?answer|answerkey",
-    "key|reference|solution",
-    if_unnamed="pass --key TEXT",
-)
-ANSWER = Role("ANSWER", "(students?)?(answer|response)s?")
-GRADE = Role(
-    "GRADE",
-    "(?!)",
-    r"(grades?|marks?|points|score)((outof|max)?\d+)?",
-    numeric=True,
-    required=False,
-)
 
 FEWEST_MARKS = 3
-
-# The most accurate threshold for `ssa` on the training part of the MSR paraphrase corpus.
-PARAPHRASE_THRESHOLD = 0.6
 
 
 class Scale(NamedTuple):

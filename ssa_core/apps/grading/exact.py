@@ -1,0 +1,180 @@
+"""Keys that are right or wrong as a whole: a number, letters, yes or no, or a formula."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+from ssa_core.apps.grading import formulas
+from ssa_core.apps.grading.findings import Flag
+from ssa_core.apps.grading.reading import Language
+from ssa_core.text.numbers import FRACTIONS, number_spelling
+
+CLOSE = 0.01  # A number within this share of the key may be rounded otherwise.
+
+_NUMBER = re.compile(
+    rf"(?<![\w.,^])(?P<sign>[-−–+]?)(?P<currency>[$€£¥]?)"
+    rf"(?P<digits>\d{{0,3}} ?[{FRACTIONS}]|(?:\d{{1,9}} )?\d{{1,9}} ?[/⁄] ?\d{{1,9}}"
+    r"|(?:\d{1,3}(?:[ \xa0\u202f]\d{3}(?!\d)){1,9}|\d{1,30})(?:[.,]\d{1,30}){0,9}|\.\d{1,30})"
+    r"(?:(?:[eE]|\s?[x×*]\s?10\^)(?P<power>[-−+]?\d\d?)|\s?[x×*]\s?10(?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}))?"
+    r"(?: ?(?P<unit>[%‰°][CF]?|[^\W\d_][^\s,;.()]*))?"
+)
+_LETTERS = re.compile(r"\(?[^\W\d_][.)]?(?:(?:[,;&+ ]| and )+\(?[^\W\d_][.)]?){0,5}")
+_LETTER = re.compile(r"(?<![\w'’.-])[^\W\d_](?![\w'’-]|\.\w)")
+
+
+class Verdict(NamedTuple):
+    """On one answer."""
+
+    is_right: bool
+    flag: Flag | None = None
+
+
+class Quantity(NamedTuple):
+    """A number, and the word or sign beside it."""
+
+    value: Fraction
+    unit: str
+
+
+def exact_judge(
+    key: str, question: str, keys: Language, language: Language
+) -> Callable[[str], Verdict] | None:
+    """What judges answers to a key, or None if the key is in words. `language` is the answers'."""
+    bare = key.strip().removesuffix(".")
+    letters = _LETTERS.fullmatch(bare) and bare.lower() != bare.upper() and "+" not in bare
+    if (truth := keys.lists.truths.get(bare.lower())) is not None and not letters:
+        return partial(_by_truth, truth, language)
+    if letters:
+        return partial(_by_letters, frozenset(_LETTER.findall(bare.upper())), language)
+    found = _NUMBER.fullmatch(bare)
+    is_product = (
+        found
+        and found["unit"]
+        and " " not in bare
+        and re.search("[-+*=^]|^[xyzabn]$", found["unit"])
+    )
+    if ((found and not is_product) or bare.lower() in keys.lists.numbers) and (
+        wanted := [*_quantities(bare, keys)]
+    ):
+        given = {number.value for number in _quantities(question, keys)}
+        return partial(_by_number, wanted[0], given, language)
+    return partial(_by_formula, bare, language) if is_product or formulas.is_formula(bare) else None
+
+
+def _by_truth(truth: bool, language: Language, answer: str) -> Verdict:
+    truths, words = language.lists.truths, language.spellings(answer)
+    said = [truths[word] for word in words if word in truths and (word[1:] or not words[1:])]
+    if len({*said}) > 1 and len(words) <= 3:
+        return Verdict(False, Flag.SEVERAL)
+    if words[0] in truths and said:
+        is_clear = language.read(answer).verdict is not None or not words[1:]
+        return Verdict(said[0] == truth, None if is_clear else Flag.OTHER_FORM)
+    is_negated = not language.negations.isdisjoint({*words} - truths.keys())
+    return Verdict(bool(said) and (said[0] != is_negated) == truth, Flag.OTHER_FORM)
+
+
+def _by_letters(letters: frozenset[str], language: Language, answer: str) -> Verdict:
+    """In a sentence, a letter is a capital or has a bracket, and is not the word "A" or "I".
+
+    The key may be T or F, for true or false.
+    """
+    bare, truths = answer.strip().removesuffix("."), language.lists.truths
+    truth = truths.get("".join(letters).lower()) if len(letters) == 1 else None
+    if truth is not None and bare[1:] and bare.lower() in truths:
+        return Verdict(truths[bare.lower()] == truth)
+    if _LETTERS.fullmatch(bare) or len(bare) == len(letters):
+        return Verdict({*(_LETTER.findall(bare.upper()) or bare.upper())} == letters)
+    said = set()
+    for found in _LETTER.finditer(bare):
+        after = bare[found.end() :]
+        following = after.split()[0] if after[:1] == " " else ""
+        # The article stands before a content word, and the pronoun before any.
+        is_word = following and (
+            found[0] == "I" or (found[0] == "A" and language.is_content(following))
+        )
+        if not is_word and (found[0].isupper() or after[:1] in ("", ")") or len(bare) < 8):
+            said.add(found[0].upper())
+    if said > letters:
+        return Verdict(False, Flag.SEVERAL)
+    return (
+        _unless_denied(said == letters, answer, language)
+        if said
+        else Verdict(False, Flag.OTHER_FORM)
+    )
+
+
+def _by_number(key: Quantity, given: set[Fraction], language: Language, answer: str) -> Verdict:
+    """Numbers of the question do not count, nor does the working before an equals sign."""
+    found = [*_quantities(answer.rpartition("=")[2], language)]
+    found = [n for n in found if n.value == key.value or n.value not in given] or found
+    right = [number for number in found if number.value == key.value]
+    if not right:
+        if any(_as_share(number) == _as_share(key) for number in found[:1]) and not found[1:]:
+            return Verdict(True, Flag.OTHER_FORM)
+        rounded = key.value.denominator > 1 and any(
+            abs(n.value - key.value) <= CLOSE * abs(key.value) for n in found
+        )
+        has_digits = any(map(str.isnumeric, answer))
+        return Verdict(False, Flag.CLOSE if rounded else None if has_digits else Flag.OTHER_FORM)
+    if len(right) < len(found):
+        return Verdict(False, Flag.SEVERAL)
+    if key.unit and _singular(right[0].unit) != _singular(key.unit):
+        # Two symbols that differ are two units. A word may be the same one, written out.
+        is_other = 0 < len(right[0].unit) <= 3 and len(key.unit) <= 3
+        return Verdict(not is_other, Flag.UNIT)
+    if not key.unit and right[0].unit in ("%", "‰"):
+        return Verdict(True, Flag.UNIT)
+    return _unless_denied(True, answer, language)
+
+
+def _by_formula(key: str, language: Language, answer: str) -> Verdict:
+    first, second = formulas.plain(key), formulas.plain(answer)
+    if first == second:
+        return Verdict(True)
+    if formulas.stands_in(key, answer):
+        return _unless_denied(True, answer, language)
+    if first.lower() == second.lower() or formulas.are_equal(key, answer):
+        return Verdict(True, Flag.OTHER_FORM)
+    return Verdict(False, None if formulas.is_formula(answer) else Flag.OTHER_FORM)
+
+
+def _unless_denied(is_right: bool, answer: str, language: Language) -> Verdict:
+    is_denied = is_right and any(clause.is_negated for clause in language.read(answer).clauses[:1])
+    return Verdict(False, Flag.DENIES) if is_denied else Verdict(is_right)
+
+
+def _quantities(text: str, language: Language) -> Iterator[Quantity]:
+    """Those in digits or, failing any, in words."""
+    found: Sequence[re.Match[str]] = [*_NUMBER.finditer(text)]
+    for number in found:
+        power = unicodedata.normalize("NFKC", number["power"] or number["raised"] or "0")
+        scale = Fraction(10) ** int(power.replace("−", "-")) * (
+            -1 if number["sign"] in [*"-−–"] else 1
+        )
+        for value in _values(number["digits"], language.decimal):
+            yield Quantity(value * scale, number["currency"] or number["unit"] or "")
+    words, numbers = () if found else language.spellings(text), language.lists.numbers
+    yield from (Quantity(Fraction(numbers[word]), "") for word in words if word in numbers)
+
+
+def _values(digits: str, decimal: str) -> list[Fraction]:
+    """One; or several of a list such as "1,2,3"; or none of a date or a division by 0."""
+    if re.search(f"[/⁄{FRACTIONS}]", digits):
+        parts = re.sub(f"[{FRACTIONS}]", r" \g<0>", re.sub(" ?[/⁄] ?", "/", digits))
+        parts = unicodedata.normalize("NFKC", parts).replace("⁄", "/")
+        return [] if re.search("/0+$", parts) else [sum(map(Fraction, parts.split()), Fraction())]
+    spelled = number_spelling(digits, decimal)
+    if spelled.count(",") == 1 and "." not in spelled:  # It parts no thousands: 3,5.
+        spelled = spelled.replace(",", ".")
+    return [Fraction(part) for part in spelled.split(",") if part.count(".") < 2]
+
+
+def _as_share(number: Quantity) -> Fraction:
+    return number.value / 100 if number.unit == "%" else number.value
+
+
+def _singular(unit: str) -> str:
+    return unit.lower().removesuffix("s") if unit[2:] else unit

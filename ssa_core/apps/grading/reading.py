@@ -1,0 +1,147 @@
+"""Reads a key, a question or an answer: its words and names, in clauses."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby, product
+from typing import NamedTuple
+
+from ssa_core.apps.grading.wordlists import wordlists
+from ssa_core.measures.reading import Reader, checked_text
+from ssa_core.measures.ssa.names import Name
+from ssa_core.model import Model
+from ssa_core.store.values import Word
+
+_PAUSE = re.compile(r"[,.;:!?]+(?!\w)|[\n，。；、]")
+
+
+class Token(NamedTuple):
+    """A word in its place."""
+
+    written: str
+    term: str  # the stem of a content word, or else the folded word
+    word: Word | None  # None for a stop word
+
+
+class Clause(NamedTuple):
+    """`scope` has the content words that follow its negation."""
+
+    tokens: Sequence[Token]
+    is_negated: bool
+    scope: Sequence[Word]
+
+    def words(self) -> list[Word]:
+        """Its content words."""
+        return [token.word for token in self.tokens if token.word]
+
+    def written(self, start: int = 0, stop: int | None = None) -> str:
+        """Its words, or some of them."""
+        return " ".join(token.written for token in self.tokens[start:stop])
+
+
+class Reading(NamedTuple):
+    """A key, a question or an answer."""
+
+    text: str
+    clauses: Sequence[Clause]
+    tokens: Sequence[Token]
+    words: Sequence[Word]  # the distinct content words
+    names: Sequence[Name]
+    verdict: bool | None  # the yes or no that it opens with: "No, it cannot."
+
+    @classmethod
+    def joined(cls, parts: Sequence["Reading"]) -> "Reading":
+        """Several texts as one."""
+        return cls(
+            "; ".join(part.text for part in parts),
+            [clause for part in parts for clause in part.clauses],
+            [token for part in parts for token in part.tokens],
+            [*dict.fromkeys(word for part in parts for word in part.words)],
+            [name for part in parts for name in part.names],
+            parts[0].verdict,
+        )
+
+    def written(self, term: Word) -> str:
+        """One of its words or names, as it stands in the text."""
+        words = term.text.words if isinstance(term, Name) else [term]
+        typed = {token.word: token.written for token in reversed(self.tokens)}
+        return " ".join(typed.get(word, word.spelling) for word in words)
+
+    def runs(self) -> list[list[Word]]:
+        """The content words, cut at each stop word."""
+        runs = groupby((token.word for token in self.tokens), bool)
+        return [[*filter(None, words)] for is_content, words in runs if is_content]
+
+
+class Language:
+    """One language of a model, as grading reads it."""
+
+    def __init__(self, model: Model, code: str) -> None:
+        self._model, self._reader, self.lists = model, Reader(model.store, code), wordlists(code)
+        self.negations = frozenset(model.store.languages[code].negations)
+        self.decimal: str = getattr(model.store.languages[code], "decimal", ".")  # not in format 1
+        self.synonyms: dict[str, list[str]] = {}
+        self._opposites = defaultdict[str, set[str]](set)
+        for sides in self.lists.opposites:
+            first, second = (self._reader.read(", ".join(side)).terms() for side in sides)
+            self.synonyms |= {term: side for side in (first, second) for term in side}
+            for a, b in product(first, second):
+                self._opposites[a].add(b)
+                self._opposites[b].add(a)
+
+    def read(self, text: str) -> Reading:
+        """Clauses end at punctuation, and before a conjunction."""
+        clauses = [c for piece in _PAUSE.split(checked_text(text)) for c in self._clauses(piece)]
+        tokens = [token for clause in clauses for token in clause.tokens]
+        terms = self._model.terms(text, language=self._reader.code)
+        words = dict.fromkeys(token.word for token in tokens if token.word)
+        names = [term for term in terms if isinstance(term, Name)]
+        first, *rest = clauses[0].tokens if clauses else [Token("", "", None)]
+        is_alone = len(first.written) > 1 and not (rest and (rest[0].word or first.word))
+        verdict = self.lists.truths.get(first.written.lower()) if is_alone else None
+        return Reading(text, clauses, tokens, [*words], names, verdict)
+
+    def spellings(self, text: str) -> list[str]:
+        """Its words, folded."""
+        return [use.spelling for use in self._reader.uses(text, joined=False)]
+
+    def is_content(self, word: str) -> bool:
+        """Whether a word is no stop word."""
+        return bool(self._reader.read(word.lower()).words)
+
+    def is_no_answer(self, text: str) -> bool:
+        """A blank, a dash or "I don't know"."""
+        is_blank = not any(unicodedata.category(c)[0] in "LN" for c in text)
+        return is_blank or bool(self.lists.no_answer.fullmatch(" ".join(self.spellings(text))))
+
+    def are_opposites(self, a: Token, b: Token) -> bool:
+        """By the list, or by a prefix as in "unstable"."""
+        short, long = sorted((a.written.lower(), b.written.lower()), key=len)
+        is_prefixed = (
+            len(short) > 4 and long.removesuffix(short).rstrip("-") in self.lists.negative_prefixes
+        )
+        return is_prefixed or b.term in self._opposites.get(a.term, ())
+
+    def _clauses(self, piece: str) -> Iterator[Clause]:
+        text, tokens = self._reader.read(piece), list[Token]()
+        words, negations = iter(text.words), list[int]()
+        for use, stem in zip(self._reader.uses(piece), text.stems, strict=True):
+            word = next(words) if stem else None
+            if tokens and use.spelling in self.lists.conjunctions:
+                yield _clause(tokens, negations)
+                tokens, negations = [], []
+            if use.spelling in self.negations:
+                word = None
+                # "ne ... pas" is one negation, and "not ... without" two.
+                if not negations or len(tokens) - negations[-1] > 2:
+                    negations.append(len(tokens))
+            elif use.spelling in self.lists.emphatic and negations[-1:] == [len(tokens) - 1]:
+                negations.pop()
+            tokens.append(Token(use.written, stem or use.spelling, word))
+        yield from [_clause(tokens, negations)] if tokens else ()
+
+
+def _clause(tokens: Sequence[Token], negations: Sequence[int]) -> Clause:
+    scope = [token.word for token in tokens[negations[0] :] if token.word] if negations else []
+    return Clause(tokens, len(negations) % 2 == 1, scope)

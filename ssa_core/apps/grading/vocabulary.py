@@ -1,0 +1,87 @@
+"""The words of a class's answers, and how well any word matches each of them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cdist
+
+from ssa_core.apps.grading.reading import Language, Reading
+from ssa_core.apps.grading.settings import GradingSettings
+from ssa_core.measures.ssa.arrays import Floats
+from ssa_core.measures.ssa.lexicon import Lexicon
+from ssa_core.measures.ssa.matches import term_matches
+from ssa_core.store.values import Word
+from ssa_core.text.words import is_number
+
+SYNONYM = 0.99  # the match of two words on one side of the list of opposites
+COMMONER = 10  # A word is so many times as common as its misspelling, at least.
+
+_WORDS_AT_ONCE = 500
+
+
+class Vocabulary:
+    """A match of 1 means the same word. `terms` are the answers' words and names."""
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        answers: Sequence[Reading],
+        language: Language,
+        settings: GradingSettings,
+    ) -> None:
+        self._lexicon, self._language, self._settings = lexicon, language, settings
+        self.terms = [*dict.fromkeys(t for own in answers for t in (*own.words, *own.names))]
+        self._places = {term: place for place, term in enumerate(self.terms)}
+        self._arrays = lexicon.arrays([[*map(lexicon.term, self.terms)]])
+        self._rows: dict[Word, Floats] = {}
+
+    def columns(self, terms: Iterable[Word]) -> list[int]:
+        """The places of some of the terms."""
+        return [self._places[term] for term in terms]
+
+    def matches(self, words: Sequence[Word]) -> Floats:
+        """Some words × the terms."""
+        new = [word for word in dict.fromkeys(words) if word not in self._rows]
+        for start in range(0, len(new), _WORDS_AT_ONCE):
+            some = new[start : start + _WORDS_AT_ONCE]
+            self._rows.update(zip(some, self._compare(some), strict=True))
+        return np.array([self._rows[word] for word in words]).reshape(len(words), len(self.terms))
+
+    def same(self, word: Word, term: Word) -> bool:
+        """Whether a word is one of the terms, or means the same."""
+        row = self._rows[word] if word in self._rows else self.matches([word])[0]
+        return row.item(self._places[term]) > SYNONYM - 1e-6
+
+    def among(self, words: Sequence[Word]) -> NDArray[np.bool_]:
+        """Whether each term is one of some words."""
+        return np.asarray((self.matches(words) >= 1).any(axis=0))
+
+    def weights(self, words: Sequence[Word]) -> Floats:
+        """Of any words."""
+        (records,) = self._lexicon.arrays([[*map(self._lexicon.term, words)]]).records
+        weights: Floats = records["matched"][: len(words)] ** self._settings.weight_power
+        return weights
+
+    def _compare(self, words: Sequence[Word]) -> Floats:
+        lexicon, settings = self._lexicon, self._settings
+        strict = replace(lexicon.settings, same_sense=settings.same_sense, letters=1)
+        arrays = lexicon.arrays([[*map(lexicon.term, words)]])
+        matches = term_matches(arrays, self._arrays, strict)[0, :, : len(self.terms)]
+        for row, word in zip(matches, words, strict=True):
+            if synonyms := self._language.synonyms.get(word.stem):
+                row[[n for n, t in enumerate(self.terms) if t.stem in synonyms and row[n] < 1]] = (
+                    SYNONYM
+                )
+        return np.where(self._typos(words), 1, matches).astype(np.float32)
+
+    def _typos(self, words: Sequence[Word]) -> NDArray[np.bool_]:
+        """Some words × the terms: whether the term is a misspelling of the word."""
+        spellings = ([word.spelling.lower() for word in own] for own in (words, self.terms))
+        rare = self._settings.rare * self._lexicon.store.manifest.counts.tokens
+        limits = np.array([[min(rare, word.frequency / COMMONER)] for word in words])
+        counts = [np.inf if is_number(term.stem) else term.frequency for term in self.terms]
+        alike = cdist(*spellings, scorer=OSA.normalized_similarity) >= self._settings.typo
+        return np.asarray(alike & (limits >= counts))

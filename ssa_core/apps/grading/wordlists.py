@@ -1,0 +1,45 @@
+"""The few words of a language that grading must know, from `wordlists.toml`."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ssa_core.text.codes import standard_code
+
+
+class Wordlists(NamedTuple):
+    """Exports write yes, no and "no answer" in English, so every language has those too."""
+
+    truths: Mapping[str, bool]
+    no_answer: re.Pattern[str]
+    conjunctions: frozenset[str]
+    choices: frozenset[str]
+    emphatic: frozenset[str]
+    negative_prefixes: list[str]
+    numbers: Mapping[str, int]
+    opposites: list[list[list[str]]]  # each entry's two sides, each with its words
+
+
+@cache
+def wordlists(code: str) -> Wordlists:
+    """Those of a language. One that the file lacks has only the English ones for all."""
+    every = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    own = every.get(standard_code(code), {})
+    both = every["en"], own or every["en"]
+
+    def words(name: str) -> list[str]:
+        return [*own.get(name, "").split()]
+
+    return Wordlists(
+        {w: name == "yes" for some in both for name in ("yes", "no") for w in some[name].split()},
+        re.compile("|".join(some["no_answer"] for some in both)),
+        frozenset(words("conjunctions")),
+        frozenset(words("choices")),
+        frozenset(words("emphatic")),
+        words("negative_prefixes"),
+        {word: number for number, word in enumerate(words("numbers"))},
+        [[*map(str.split, line.split("/"))] for line in own.get("opposites", "").splitlines()],
+    )

@@ -1,0 +1,102 @@
+"""Tells paraphrases from texts that are only related, by logistic regression over a few signs."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import Indel
+
+from ssa_core.measures.base import Measure
+from ssa_core.measures.reading import Text
+from ssa_core.measures.ssa.measure import Ssa
+from ssa_core.measures.ssa.wording import is_negated
+from ssa_core.text.words import is_number
+
+THRESHOLD = 0.5
+PLAIN_THRESHOLD = 0.61  # the most accurate for `ssa` on the training part of the MSR corpus
+
+CONTRADICTION = 0.2  # What is left of the chance. The training pairs have almost no such case.
+_WORDS_IN_ORDER = 1000
+
+
+class Signs(NamedTuple):
+    """Of a pair. An overlap is the share of one text that the other has: the lower of the two."""
+
+    constant: float
+    score: float
+    words: float
+    better_words: float  # the higher of the two
+    word_triples: float
+    order: float  # the longest common subsequence of words
+    letter_triples: float
+    numbers: float  # that only one text has
+    one_is_negated: float
+
+
+# From `python -m tests.bench.fit_paraphrases`.
+WEIGHTS = Signs(
+    constant=-6.54,
+    score=3.52,
+    words=5.65,
+    better_words=-2.45,
+    word_triples=-4.03,
+    order=2.43,
+    letter_triples=5.19,
+    numbers=-0.25,
+    one_is_negated=-1.01,
+)
+
+
+class Paraphrase(Ssa):
+    """The chance that two texts say the same. Words, and two languages, get the score of `ssa`."""
+
+    def score_text_pairs(self, pairs: Sequence[tuple[Text, Text]]) -> list[float]:
+        """From that score, and from how alike the wording is."""
+        scored = zip(pairs, super().score_text_pairs(pairs), strict=True)
+        return [self._chance(a, b, n) if a.language == b.language else n for (a, b), n in scored]
+
+    def text_matrix(self, rows: Sequence[Text], columns: Sequence[Text]) -> NDArray[np.float64]:
+        """Each pair is scored alone."""
+        return Measure.text_matrix(self, rows, columns)
+
+    def signs(self, a: Text, b: Text, score: float) -> Signs:
+        """`score` is the pair's by `ssa`."""
+        terms = a.terms(), b.terms()
+        words, better_words = _overlaps(terms, 1)
+        return Signs(
+            1,
+            score,
+            words,
+            better_words,
+            _overlaps(terms, 3)[0],
+            Indel.normalized_similarity(*(own[:_WORDS_IN_ORDER] for own in terms)),
+            _overlaps([" ".join(text.spellings) for text in (a, b)], 3)[0],
+            math.log1p(sum(map(is_number, {*a.spellings} ^ {*b.spellings}))),
+            is_negated(a, self.store) != is_negated(b, self.store),
+        )
+
+    def _chance(self, a: Text, b: Text, score: float) -> float:
+        signs = self.signs(a, b, score)
+        negations = self.store.languages[a.language].negations
+        first, second = ([w.stem for w in t.words if w.spelling not in negations] for t in (a, b))
+        contradicts = first == second if signs.one_is_negated else _has_swapped_roles(a, b)
+        return (CONTRADICTION if contradicts else 1) / (1 + math.exp(-np.dot(signs, WEIGHTS)))
+
+
+def _has_swapped_roles(a: Text, b: Text) -> bool:
+    """Two content words have changed places around a third: "dog bites man", "man bites dog"."""
+    if len(a.stems) != len(b.stems):
+        return False
+    places = [n for n, (x, y) in enumerate(zip(a.terms(), b.terms(), strict=True)) if x != y]
+    mine, theirs = ([text.stems[n] for n in places] for text in (a, b))
+    is_swap = len(places) == 2 and all(mine) and mine == theirs[::-1]
+    return is_swap and any(a.stems[places[0] + 1 : places[1]])
+
+
+def _overlaps(texts: Sequence[Sequence[str]], size: int) -> list[float]:
+    """The share of each text's runs of so many that the other has, the lower first."""
+    runs = [Counter(zip(*(own[n:] for n in range(size)), strict=False)) for own in texts]
+    return sorted((runs[0] & runs[1]).total() / (own.total() or 1) for own in runs)
