@@ -3,16 +3,20 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 
+from ssa_core.apps.grading.reading import Language, Token
 from ssa_core.measures.base import Measure
 from ssa_core.measures.reading import Text
 from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.wording import is_negated
+from ssa_core.store.reader import Store
+from ssa_core.store.values import Word
 from ssa_core.text.words import is_number
 
 THRESHOLD = 0.5
@@ -51,7 +55,19 @@ WEIGHTS = Signs(
 
 
 class Paraphrase(Ssa):
-    """The chance that two texts say the same. Words, and two languages, get the score of `ssa`."""
+    """The chance that texts say the same. Words and two languages go by the score of `ssa`."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._language = cache(partial(Language, self))
+
+    def score_words(self, a: Word, b: Word) -> float:
+        """Opposites are closely related, but no paraphrases."""
+        language = self._language(self.store.language_of(a))
+        opposed = language.are_opposites(*(Token(w.spelling, w.stem, w) for w in (a, b)))
+        return super().score_words(a, b) * (CONTRADICTION if opposed else 1)
+
+    score_word_pairs = Measure.score_word_pairs
 
     def score_text_pairs(self, pairs: Sequence[tuple[Text, Text]]) -> list[float]:
         """From that score, and from how alike the wording is."""
@@ -82,18 +98,21 @@ class Paraphrase(Ssa):
         signs = self.signs(a, b, score)
         negations = self.store.languages[a.language].negations
         first, second = ([w.stem for w in t.words if w.spelling not in negations] for t in (a, b))
-        contradicts = first == second if signs.one_is_negated else _has_swapped_roles(a, b)
+        contradicts = first == second if signs.one_is_negated else self._contradict(a, b)
         return (CONTRADICTION if contradicts else 1) / (1 + math.exp(-np.dot(signs, WEIGHTS)))
 
-
-def _has_swapped_roles(a: Text, b: Text) -> bool:
-    """Two content words have changed places around a third: "dog bites man", "man bites dog"."""
-    if len(a.stems) != len(b.stems):
-        return False
-    places = [n for n, (x, y) in enumerate(zip(a.terms(), b.terms(), strict=True)) if x != y]
-    mine, theirs = ([text.stems[n] for n in places] for text in (a, b))
-    is_swap = len(places) == 2 and all(mine) and mine == theirs[::-1]
-    return is_swap and any(a.stems[places[0] + 1 : places[1]])
+    def _contradict(self, a: Text, b: Text) -> bool:
+        """They differ just in a number, an opposite, or two roles: "dog bites man"."""
+        if len(a.stems) != len(b.stems):
+            return False
+        places = [n for n, (x, y) in enumerate(zip(a.terms(), b.terms(), strict=True)) if x != y]
+        if len(places) == 1:
+            x, y = (Token(t.spellings[n], t.terms()[n], None) for t in (a, b) for n in places)
+            are_numbers = is_number(x.term) and is_number(y.term)
+            return are_numbers or self._language(a.language).are_opposites(x, y)
+        mine, theirs = ([text.stems[n] for n in places] for text in (a, b))
+        is_swap = len(places) == 2 and all(mine) and mine == theirs[::-1]
+        return is_swap and any(a.stems[places[0] + 1 : places[1]])
 
 
 def _overlaps(texts: Sequence[Sequence[str]], size: int) -> list[float]:

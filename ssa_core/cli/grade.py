@@ -62,10 +62,10 @@ def run(options: Namespace) -> None:
     for message in () if options.columns else quiz.unused(with_marks):
         warnings.warn(message, stacklevel=1)
     found = review(model, quiz.name, items, options.scale, options.measure)
-    _write(quiz, found, options)
     if options.html:
         with text_output(options.html) as page:
             page.write(review_page(quiz, found))
+    _write(quiz, found, options)
     if found.marks:
         print(found.summary(), file=sys.stderr)
     if found.has_scale and (helpful := to_mark_next(found, NAMED_NEXT)):
@@ -89,7 +89,8 @@ def _write(quiz: Quiz, found: Review, options: Namespace) -> None:
         total = [_or_blank(sum(answer.grade for answer in answers))] * has_total
         rows.append((row, cells + total if answers else [""] * (len(header) + has_total)))
     header += ["total suggested grade"] * has_total
-    write_extended([quiz], header, options.output, lambda _: [rows])
+    kept = quiz.without_earlier_results()
+    write_extended([quiz], header, options.output, lambda _: [[(kept(r), new) for r, new in rows]])
 
 
 def _cells(graded: Graded) -> dict[str, str | float]:

@@ -4,7 +4,7 @@ The score is the chance that they say the same, as fitted to English sentences. 
 threshold to your own pairs.
 
 examples:
-  ssa paraphrase "The firm was sold." "The company was bought." --model models/en
+  ssa paraphrase "The firm was sold in May." "In May they sold the firm." --model models/en
   ssa paraphrase --pairs new.tsv --train labelled.tsv --model models/en
 """
 

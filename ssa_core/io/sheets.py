@@ -255,4 +255,4 @@ def _size(cells: Sequence[str]) -> int:
 def _is_totals(row: Row) -> bool:
     cells = [cell for cell in row.cells if cell.strip()]
     numbers = cells[1:] and all(re.match(r"\s*[-+.]?\d", cell) for cell in cells[1:])
-    return bool(numbers and _TOTALS.fullmatch(name_key(cells[0])))
+    return bool(numbers and "?" not in cells[0] and _TOTALS.fullmatch(name_key(cells[0])))

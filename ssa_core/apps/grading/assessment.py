@@ -8,9 +8,10 @@ from operator import attrgetter
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.apps.grading import formulas
 from ssa_core.apps.grading.exact import exact_judge
 from ssa_core.apps.grading.findings import Assessment, Flag
-from ssa_core.apps.grading.in_words import Answers, assess_in_words
+from ssa_core.apps.grading.in_words import COVERED, Answers, assess_in_words
 from ssa_core.apps.grading.keys import points_of
 from ssa_core.apps.grading.reading import Language, Reading
 from ssa_core.apps.grading.settings import GradingSettings
@@ -44,15 +45,20 @@ def assess(
     right = [keys] if isinstance(keys, str) else [*texts_in(keys, "keys")]
     if not right or not all(map(str.strip, right)):
         raise UsageError("grading needs a key, and none may be blank")
-    first, second = (Language(model, code) for code in model.languages)
+    first, second = (Language(model.default_measure, code) for code in model.languages)
     settings, asked = settings or GradingSettings(), first.read(question or "")
     readings = [*map(second.read, dict.fromkeys(map(str.strip, typed)))]  # Copies count once.
     vocabulary = Vocabulary(model.default_measure.lexicon, readings, second, settings)
     every = Answers(asked, readings, vocabulary, second, settings)
     each = zip(*(_by_key(key, first, every) for key in right if readings), strict=True)
-    best = (max(own, key=attrgetter("score")) for own in each)
-    found = {reading.text: own for reading, own in zip(readings, best, strict=True)}
+    found = {reading.text: _best(own) for reading, own in zip(readings, each, strict=True)}
     return [found[answer.strip()] for answer in typed]
+
+
+def _best(each: Sequence[Assessment]) -> Assessment:
+    """To deny one key is not mended by half covering another."""
+    best, denials = max(each, key=attrgetter("score")), [a for a in each if Flag.DENIES in a.flags]
+    return denials[0] if denials and best.score < COVERED else best
 
 
 def _by_key(key: str, language: Language, answers: Answers) -> Iterator[Assessment]:
@@ -71,6 +77,8 @@ def _by_key(key: str, language: Language, answers: Answers) -> Iterator[Assessme
             found = Assessment(0.0, [], parts, [Flag.NO_ANSWER], is_settled=True)
         elif judge:
             is_right, flag = judge(answer.text)
+            if is_right and _is_unsolved(answer.text, whole.text, answers.question.text):
+                is_right, flag = False, Flag.OTHER_FORM
             covers, misses = (parts, []) if is_right else ([], parts)
             found = Assessment(
                 float(is_right), covers, misses, [flag] if flag else [], is_settled=True
@@ -86,6 +94,12 @@ def _by_key(key: str, language: Language, answers: Answers) -> Iterator[Assessme
 def _wording(text: Reading) -> str:
     """Without case, inflection and punctuation."""
     return " ".join([*(token.term for token in text.tokens), *_SIGNS.findall(text.text)])
+
+
+def _is_unsolved(answer: str, key: str, question: str) -> bool:
+    """It has the key's value, but is just what the question gave: "Simplify 6/8"."""
+    given, wanted, asked = map(formulas.plain, (answer, key, question))
+    return not given.isalpha() and given in asked and wanted not in asked and given not in wanted
 
 
 def _is_copy(answer: Reading, key: Reading, asked: set[str]) -> bool:

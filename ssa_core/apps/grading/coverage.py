@@ -26,6 +26,10 @@ class Credit(NamedTuple):
 Alignment = Mapping[Word, Credit]
 
 
+def _is_misspelt(word: Word, term: Word) -> bool:
+    return not term.frequency and term.stem != word.stem
+
+
 class Coverage:
     """Of one key. The arrays have a value for each answer."""
 
@@ -64,6 +68,7 @@ class Coverage:
         credits = [[own[w].share if w in own else 0 for w in part.words] for own in self.alignments]
         shares: Floats = np.reshape(credits, (-1, len(weights))) @ weights / weights.sum()
         asked = {*pairwise(token.term for token in self._question.tokens)}
+        terms = terms[terms.index(part.words[0].stem) :]  # "An alkene" is just "alkene".
         pairs = {pair: settings.question if pair in asked else 1 for pair in pairwise(terms)}
         for n, answer in enumerate(self._answers if pairs else ()):
             shared = pairs.keys() & pairwise(token.term for token in answer.tokens)
@@ -119,7 +124,10 @@ class Coverage:
         settings, columns, key = self._settings, self._vocabulary.columns, self._key.words
         terms = [*answer.words, *answer.names]
         same = np.argwhere(self._matches[:, columns(terms)] >= 1)[::-1].tolist()
-        credits = {key[row]: Credit(1, terms[column], True) for row, column in same}
+        credits = {
+            key[row]: Credit(1, terms[column], not _is_misspelt(key[row], terms[column]))
+            for row, column in same
+        }
         own_words = int(np.count_nonzero(~self._given[columns(answer.words)]))
         most = settings.related * min(1, settings.free_words / max(1, own_words)) ** 2
         free = [word for word in prose if not self._given[columns([word])[0]]]

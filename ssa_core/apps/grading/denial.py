@@ -1,13 +1,14 @@
 """Whether an answer says the opposite of a clause of the key."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import product
+from itertools import combinations, pairwise, product
 
-from ssa_core.apps.grading.reading import Clause, Language, Reading
+from ssa_core.apps.grading.reading import Clause, Language, Reading, Token
 from ssa_core.store.values import Word
 
 Same = Callable[[Word, Word], bool]  # of a word of the key, and one of the answer
 
+_NEAR = 40  # words of a clause
 SAME_CLAIM = 0.6  # Two clauses are about one thing if the answer's has so much of the key's.
 
 
@@ -25,6 +26,7 @@ def denied_clauses(
         for other in answer.clauses:
             theirs, added = other.words(), [t for t in other.tokens if t.term not in keys]
             turned = {a for a, b in product(lacking, added) if language.are_opposites(a, b)}
+            turned |= _exchanged(clause, other, language)
             words = [t.word for t in clause.tokens if t.word and t not in turned]
             shared = [word for word in words if any(same(word, own) for own in theirs)]
             wanted = [word for word in words if word.stem not in asked] or ([] if turned else words)
@@ -37,6 +39,19 @@ def denied_clauses(
                 repeats.append((len(shared) + len(turned), agrees))
         if repeats and not max(repeats)[1]:
             yield clause
+
+
+def _exchanged(key: Clause, answer: Clause, language: Language) -> set[Token]:
+    """Two opposites that have changed places: "from low to high" for "from high to low"."""
+    first, second = ([token.term for token in own.tokens] for own in (key, answer))
+    for (i, a), (j, b) in combinations(enumerate(key.tokens[:_NEAR]), 2):
+        if i and a.term in second and b.term in second and language.are_opposites(a, b):
+            steps = {*pairwise(second)}
+            if {(first[i - 1], b.term), (first[j - 1], a.term)} <= steps and first[i - 1] != first[
+                j - 1
+            ]:
+                return {a, b}
+    return set()
 
 
 def _negates(key: Clause, answer: Clause, shared: Sequence[Word], same: Same) -> bool:

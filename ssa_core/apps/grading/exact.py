@@ -21,6 +21,7 @@ _NUMBER = re.compile(
     r"(?:(?:[eE]|\s?[x×*]\s?10\^)(?P<power>[-−+]?\d\d?)|\s?[x×*]\s?10(?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}))?"
     r"(?: ?(?P<unit>[%‰°][CF]?|[^\W\d_][^\s,;.()]*))?"
 )
+_FACTOR = re.compile("^[xyzabnπ]($|[-+*=^])")  # After a number, it is no unit: 4x.
 _LETTERS = re.compile(r"\(?[^\W\d_][.)]?(?:(?:[,;&+ ]| and )+\(?[^\W\d_][.)]?){0,5}")
 _LETTER = re.compile(r"(?<![\w'’.-])[^\W\d_](?![\w'’-]|\.\w)")
 
@@ -50,12 +51,7 @@ def exact_judge(
     if letters:
         return partial(_by_letters, frozenset(_LETTER.findall(bare.upper())), language)
     found = _NUMBER.fullmatch(bare)
-    is_product = (
-        found
-        and found["unit"]
-        and " " not in bare
-        and re.search("[-+*=^]|^[xyzabn]$", found["unit"])
-    )
+    is_product = found and found["unit"] and " " not in bare and _FACTOR.search(found["unit"])
     if ((found and not is_product) or bare.lower() in keys.lists.numbers) and (
         wanted := [*_quantities(bare, keys)]
     ):
@@ -69,7 +65,7 @@ def _by_truth(truth: bool, language: Language, answer: str) -> Verdict:
     said = [truths[word] for word in words if word in truths and (word[1:] or not words[1:])]
     if len({*said}) > 1 and len(words) <= 3:
         return Verdict(False, Flag.SEVERAL)
-    if words[0] in truths and said:
+    if said and words[0] in truths:
         is_clear = language.read(answer).verdict is not None or not words[1:]
         return Verdict(said[0] == truth, None if is_clear else Flag.OTHER_FORM)
     is_negated = not language.negations.isdisjoint({*words} - truths.keys())
@@ -97,7 +93,7 @@ def _by_letters(letters: frozenset[str], language: Language, answer: str) -> Ver
         )
         if not is_word and (found[0].isupper() or after[:1] in ("", ")") or len(bare) < 8):
             said.add(found[0].upper())
-    if said > letters:
+    if said > letters or (said and not language.lists.choices.isdisjoint(language.spellings(bare))):
         return Verdict(False, Flag.SEVERAL)
     return (
         _unless_denied(said == letters, answer, language)
@@ -121,6 +117,11 @@ def _by_number(key: Quantity, given: set[Fraction], language: Language, answer: 
         return Verdict(False, Flag.CLOSE if rounded else None if has_digits else Flag.OTHER_FORM)
     if len(right) < len(found):
         return Verdict(False, Flag.SEVERAL)
+    is_bound = re.search("[<>≤≥≠]", answer) or language.lists.bounds & {
+        *language.spellings(answer)
+    } - {key.unit}
+    if is_bound or (right[0].unit != key.unit and _FACTOR.search(right[0].unit)):
+        return Verdict(False, Flag.OTHER_FORM)
     if key.unit and _singular(right[0].unit) != _singular(key.unit):
         # Two symbols that differ are two units. A word may be the same one, written out.
         is_other = 0 < len(right[0].unit) <= 3 and len(key.unit) <= 3
@@ -177,4 +178,5 @@ def _as_share(number: Quantity) -> Fraction:
 
 
 def _singular(unit: str) -> str:
+    unit = unicodedata.normalize("NFKC", unit).replace("^", "")
     return unit.lower().removesuffix("s") if unit[2:] else unit

@@ -11,6 +11,7 @@ class Flag(StrEnum):
     NO_ANSWER = "no answer"
     DENIES = "denies the key"
     OTHER_WORDS = "in other words than the key"
+    OTHER_ORDER = "in another order than the key"
     PADDED = "padded"
     SEVERAL = "gives several answers"
     OTHER_FORM = "in another form than the key"

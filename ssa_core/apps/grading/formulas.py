@@ -18,10 +18,13 @@ _SAME_SIGNS = str.maketrans(
 _EXPONENT = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _FUNCTIONS = "sqrt", "log", "ln", "exp", "sin", "cos", "tan"
 _WORD = re.compile(rf"(?!(?:{'|'.join(_FUNCTIONS)})\b)[^\W\d_]{{3,}}")
-_OPERATOR = re.compile(r"[=<>+*^#]|\w\(|\w\[|(?<![^\W\d]{2})[-/](?![^\W\d]{2})")
+_OPERATOR = re.compile(
+    r"[=<>+*^#]|&&|\|\||^\(\s*-?[\d.]+\s*,|\w\(|\w\[|(?<![^\W\d]{2})[-/](?![^\W\d]{2})"
+)
 _CHEMICAL = re.compile(r"(?=.*\d|.*[a-z][A-Z])(?:[A-Z][a-z]?\d*){2,}|[A-Z][a-z]?\d")
 _TOKEN = re.compile(rf"{'|'.join(_FUNCTIONS)}|\d+\.?\d*|\.\d+|[<>!=]=|.")
 _RELATION = re.compile("([<>!=]=|[<>=])")
+_EQUATIONS = re.compile(r"[,;]\s*|\s(?:or|and)\s")
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _OPERATIONS: dict[type, Callable[..., complex]] = {
     ast.Add: operator.add,
@@ -56,9 +59,18 @@ def stands_in(key: str, answer: str) -> bool:
 
 
 def are_equal(key: str, answer: str) -> bool:
-    """As "x > y" and "y < x", or "2(a + b)" and "2b + 2a". "y = " may be left out."""
-    if len(answer) > LONGEST:
+    """Several equations may come in any order: "x = 2, y = 3"."""
+    first, second = (
+        _EQUATIONS.split(text) if key.count("=") > 1 else [text] for text in (key, answer)
+    )
+    if len(answer) > LONGEST or len(first) != len(second):
         return False
+    equal = [[_is_equal(a, b) for b in second] for a in first]
+    return all(map(any, equal)) and all(map(any, zip(*equal, strict=True)))
+
+
+def _is_equal(key: str, answer: str) -> bool:
+    """As "x > y" and "y < x", or "2(a + b)" and "2b + 2a". "y = " may be left out."""
     first, second = (_RELATION.split(plain(text)) for text in (key, answer))
     if len(first) != len(second):
         first, second = (

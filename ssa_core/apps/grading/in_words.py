@@ -118,7 +118,12 @@ def _hedges(key: Reading, answer: Reading, alignment: Alignment, language: Langu
         any(token.term in language.lists.choices for token in text.tokens) for text in (key, answer)
     ]
     is_short = len(key.words) <= SHORT_KEY and len(answer.words) <= len(key.words) + 2
-    return is_short and choices == [False, True] and 0 < len(alignment) < len(answer.words)
+    is_list = len(answer.clauses) == len(answer.words) > len(key.words) + 1
+    return (
+        is_short
+        and (is_list or choices == [False, True])
+        and 0 < len(alignment) < len(answer.words)
+    )
 
 
 def _is_padded(key: Reading, answer: Reading, prose: int, precision: float) -> bool:
@@ -131,6 +136,10 @@ def _doubt(
 ) -> Flag | None:
     """Other words than the key's may be right or wrong, and the score cannot tell."""
     own = [credit for word, credit in alignment.items() if word.stem not in asked]
+    if len(key.words) <= SHORT_KEY and any(c.share == 1 and not c.is_same for c in own):
+        return Flag.CLOSE
+    if len(key.words) > SHORT_KEY and {*key.words} == {*answer.words} and key.words != answer.words:
+        return Flag.OTHER_ORDER
     if len(key.tokens) == len(answer.tokens) > 1:
         changed = [a for a, b in zip(key.tokens, answer.tokens, strict=True) if a.term != b.term]
         if (

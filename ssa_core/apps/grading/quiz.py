@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -27,7 +27,8 @@ QUESTION = Role("QUESTION", "question(text|id|name|number|no)?", "prompt|item|q"
 
 _NUMBERED = re.compile(r"(\D+)(\d+)")
 _OUT_OF = re.compile(r"(.*?)\s*/\s*(\d+(?:[.,]\d+)?)")
-_OURS = "suggestedgrade", "covers", "misses", "check", "marknext"
+RESULTS = "score", "suggested grade", "covers", "misses", "check", "mark next"
+_OURS = [*map(name_key, RESULTS[1:])]
 _NO_MARK = "", "-", "--", "–"
 
 
@@ -88,7 +89,9 @@ class Quiz(Sheet):
         self._given, self.parts = given, list[Columns]()
         self.key_row: Row | None = None
         roles = [ANSWER, GRADE] if given.keys or given.by_question else [KEY, ANSWER, GRADE]
-        super().__init__(path, roles, layout)
+        super().__init__(
+            path, roles, layout, "pass --keys FILE for several questions, or --columns"
+        )
         self.is_wide = bool(self.parts)
         if not self.is_wide:
             *key, answer, mark = self.columns
@@ -138,6 +141,28 @@ class Quiz(Sheet):
                 )
                 found.append(f"{label}: if it holds marks, {remedy}")
         return found
+
+    def without_earlier_results(self) -> Callable[[Row], Row]:
+        """Takes our own columns out of the header, and gives what takes them out of a row.
+
+        Suggested grades stay under another name, since a teacher may have typed over them.
+        """
+        ours: set[int] = set()
+        for last in (n for n, name in enumerate(self.header) if name.endswith("mark next")):
+            title = self.header[last].removesuffix("mark next")
+            own = {f"{prefix}{title}{name}" for name in RESULTS for prefix in ("", "ssa ")}
+            ours |= {n for n in range(last + 1)[-len(RESULTS) :] if self.header[n] in own}
+        ours -= {column for columns in self.parts for column in columns[:4]}
+        for n, name in enumerate(self.header if ours else ()):
+            if name.endswith("suggested grade") and not name.startswith("earlier "):
+                self.header[n] = f"earlier {name}"
+                ours.discard(n)
+
+        def kept(row: Row) -> Row:
+            return row._replace(cells=[cell for n, cell in enumerate(row.cells) if n not in ours])
+
+        self.header, self.width = kept(Row(0, self.header)).cells, self.width - len(ours)
+        return kept
 
     def _names_columns(self, cells: list[str]) -> bool:
         is_numbered = any(_numbered(ANSWER, name_key(cell)) for cell in cells)

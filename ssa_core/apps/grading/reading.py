@@ -1,7 +1,6 @@
 """Reads a key, a question or an answer: its words and names, in clauses."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, product
@@ -9,11 +8,14 @@ from typing import NamedTuple
 
 from ssa_core.apps.grading.wordlists import wordlists
 from ssa_core.measures.reading import Reader, checked_text
+from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.names import Name
-from ssa_core.model import Model
 from ssa_core.store.values import Word
 
+_BLANK = re.compile(r"[-–—_.…?!/\s\u200b\ufeff'\"]*")
 _PAUSE = re.compile(r"[,.;:!?]+(?!\w)|[\n，。；、]")
+
+SHORTEST_ROOT = 5  # "Inform" is no opposite of "form".
 
 
 class Token(NamedTuple):
@@ -77,10 +79,17 @@ class Reading(NamedTuple):
 class Language:
     """One language of a model, as grading reads it."""
 
-    def __init__(self, model: Model, code: str) -> None:
-        self._model, self._reader, self.lists = model, Reader(model.store, code), wordlists(code)
-        self.negations = frozenset(model.store.languages[code].negations)
-        self.decimal: str = getattr(model.store.languages[code], "decimal", ".")  # not in format 1
+    def __init__(self, measure: Ssa, code: str) -> None:
+        self._measure, self._reader, self.lists = (
+            measure,
+            Reader(measure.store, code),
+            wordlists(code),
+        )
+        self._rules = measure.store.languages[code]
+        self.negations = frozenset(self._rules.negations)
+        self.decimal: str = getattr(
+            measure.store.languages[code], "decimal", "."
+        )  # not in format 1
         self.synonyms: dict[str, list[str]] = {}
         self._opposites = defaultdict[str, set[str]](set)
         for sides in self.lists.opposites:
@@ -94,7 +103,7 @@ class Language:
         """Clauses end at punctuation, and before a conjunction."""
         clauses = [c for piece in _PAUSE.split(checked_text(text)) for c in self._clauses(piece)]
         tokens = [token for clause in clauses for token in clause.tokens]
-        terms = self._model.terms(text, language=self._reader.code)
+        terms = self._measure.read(text, self._reader).words
         words = dict.fromkeys(token.word for token in tokens if token.word)
         names = [term for term in terms if isinstance(term, Name)]
         first, *rest = clauses[0].tokens if clauses else [Token("", "", None)]
@@ -112,16 +121,26 @@ class Language:
 
     def is_no_answer(self, text: str) -> bool:
         """A blank, a dash or "I don't know"."""
-        is_blank = not any(unicodedata.category(c)[0] in "LN" for c in text)
+        is_blank = _BLANK.fullmatch(text) is not None
         return is_blank or bool(self.lists.no_answer.fullmatch(" ".join(self.spellings(text))))
 
     def are_opposites(self, a: Token, b: Token) -> bool:
-        """By the list, or by a prefix as in "unstable"."""
-        short, long = sorted((a.written.lower(), b.written.lower()), key=len)
-        is_prefixed = (
-            len(short) > 4 and long.removesuffix(short).rstrip("-") in self.lists.negative_prefixes
+        """By the list, or by their prefixes."""
+        is_listed = b.term in self._opposites.get(a.term, ())
+        return is_listed or self.have_opposite_prefixes(a.written.lower(), b.written.lower())
+
+    def have_opposite_prefixes(self, a: str, b: str) -> bool:
+        """As "stable" and "unstable", or "hypotonic" and "hypertonic"."""
+        return a[-SHORTEST_ROOT:] == b[-SHORTEST_ROOT:] and any(
+            x.startswith(first) and y.startswith(second) and x[len(first) :] == y[len(second) :]
+            for first, second in self.lists.opposite_prefixes
+            for x, y in ((a, b), (b, a))
+            if len(x) >= len(first) + SHORTEST_ROOT
         )
-        return is_prefixed or b.term in self._opposites.get(a.term, ())
+
+    def are_relatives(self, a: Word, b: Word) -> bool:
+        """Whether two words have one Snowball stem."""
+        return len({*self._rules.snowball([a.spelling.lower(), b.spelling.lower()])}) == 1
 
     def _clauses(self, piece: str) -> Iterator[Clause]:
         text, tokens = self._reader.read(piece), list[Token]()

@@ -66,10 +66,7 @@ def review(
     guessed = min([0, *given]), max(given, default=1)
     for item, own in zip(items, spans, strict=True):
         _check_marks(name, item, own, "--scale " if own is span else "the question's ")
-        _check_lengths(
-            name,
-            item,
-        )
+        _check_lengths(name, item)
     each = (
         _plain(model, name, items, measure)
         if measure
@@ -98,6 +95,7 @@ def review(
             for rank, n in enumerate(marks.most_helpful(question, MARK_NEXT * (not measure)), 1)
         }
         is_odd = np.abs(others - question.marks) > UNEXPECTED * (question.highest - question.lowest)
+        is_odd &= bool(own or not items[1:])  # Otherwise each question may have a scale of its own.
         answers = [
             Graded(
                 answer,
@@ -157,14 +155,14 @@ def _check_fit(questions: Sequence[marks.Question], has_scale: bool) -> None:
     except UsageError as error:
         if not has_scale:
             raise UsageError(f"{error}, or pass --scale") from None
-        warnings.warn(f"{error}; until then, scores are spread over the scale", stacklevel=1)
+        warnings.warn(f"{error}; until then, the grades are rough", stacklevel=1)
 
 
 def _plain(
     model: Model, name: str, items: Sequence[Item], measure: str
 ) -> Iterator[list[Assessment]]:
     """By the best key. What is no answer, or is a key itself, needs no measure."""
-    language, unknown = Language(model, model.languages[1]), []
+    language, unknown = Language(model.default_measure, model.languages[1]), []
     for item in items:
         pairs = product(item.keys, [answer.text for answer in item.answers])
         scores = model.score_many(pairs, measure, unknown="nan").reshape(len(item.keys), -1)

@@ -8,8 +8,7 @@ class GradingSettings:
     """docs/grading.md has the method."""
 
     same_sense: float = 0.7  # as for texts, but more
-    typo: float = 0.75  # A rare word that has this share of a word's letters is that word,
-    rare: float = 2e-6  # and this share of the corpus's words is rare.
+    typo: float = 0.75  # An unseen word that has this share of a word's letters is that word.
 
     weight_power: float = 0.3  # of a word's weight in texts: in a key, common words matter too
     question: float = 0.25  # what is left of the weight of a word that the question has
@@ -23,7 +22,7 @@ class GradingSettings:
     trusted: float = 0.25  # but less if they cover less of it than this.
     key_words: float = 0.3  # what is left of the weight of their words that the key has too
     precision_power: float = 0.5  # of the share of an answer that is to the point
-    leniency: float = 1.25  # the power of what an answer lacks
+    leniency: float = 1.5  # the power of what an answer lacks
     verdict: float = 0.4  # what the right yes or no earns, if the key goes on to give a reason
     denial: float = 0.9  # what an answer loses if it denies all of the key,
     least_denied: float = 0.75  # and how much of it a denial of one clause counts as

@@ -13,11 +13,12 @@ from ssa_core.apps.grading.settings import GradingSettings
 from ssa_core.measures.ssa.arrays import Floats
 from ssa_core.measures.ssa.lexicon import Lexicon
 from ssa_core.measures.ssa.matches import term_matches
+from ssa_core.measures.ssa.names import Name
 from ssa_core.store.values import Word
 from ssa_core.text.words import is_number
 
 SYNONYM = 0.99  # the match of two words on one side of the list of opposites
-COMMONER = 10  # A word is so many times as common as its misspelling, at least.
+CLOSEST = 0.8  # that of any other two words
 
 _WORDS_AT_ONCE = 500
 
@@ -70,18 +71,30 @@ class Vocabulary:
         strict = replace(lexicon.settings, same_sense=settings.same_sense, letters=1)
         arrays = lexicon.arrays([[*map(lexicon.term, words)]])
         matches = term_matches(arrays, self._arrays, strict)[0, :, : len(self.terms)]
-        for row, word in zip(matches, words, strict=True):
+        alike = self._misspellings(words)
+        for row, column in np.argwhere((matches >= 1) | alike).tolist():
+            word, term = words[row], self.terms[column]
+            concepts = arrays.records["concept"][0, row], self._arrays.records["concept"][0, column]
+            is_same = concepts[0] == concepts[1] or any(isinstance(w, Name) for w in (word, term))
+            if self._language.have_opposite_prefixes(word.spelling, term.spelling):
+                matches[row, column] = 0
+            elif is_same or alike[row, column] or self._language.are_relatives(word, term):
+                matches[row, column] = 1
+            else:  # However close, "sulfite" is not "sulfate".
+                matches[row, column] = CLOSEST
+        for own, word in zip(matches, words, strict=True):
             if synonyms := self._language.synonyms.get(word.stem):
-                row[[n for n, t in enumerate(self.terms) if t.stem in synonyms and row[n] < 1]] = (
+                own[[n for n, t in enumerate(self.terms) if t.stem in synonyms and own[n] < 1]] = (
                     SYNONYM
                 )
-        return np.where(self._typos(words), 1, matches).astype(np.float32)
+        return matches.astype(np.float32)
 
-    def _typos(self, words: Sequence[Word]) -> NDArray[np.bool_]:
-        """Some words × the terms: whether the term is a misspelling of the word."""
-        spellings = ([word.spelling.lower() for word in own] for own in (words, self.terms))
-        rare = self._settings.rare * self._lexicon.store.manifest.counts.tokens
-        limits = np.array([[min(rare, word.frequency / COMMONER)] for word in words])
-        counts = [np.inf if is_number(term.stem) else term.frequency for term in self.terms]
-        alike = cdist(*spellings, scorer=OSA.normalized_similarity) >= self._settings.typo
-        return np.asarray(alike & (limits >= counts))
+    def _misspellings(self, words: Sequence[Word]) -> NDArray[np.bool_]:
+        """Some words × the terms: whether the term is unseen, and spelled much like the word."""
+        unseen = [n for n, t in enumerate(self.terms) if not (t.frequency or is_number(t.stem))]
+        alike = np.zeros((len(words), len(self.terms)), bool)
+        spellings = [w.spelling.lower() for w in words], [self.terms[n].spelling for n in unseen]
+        alike[:, unseen] = (
+            cdist(*spellings, scorer=OSA.normalized_similarity) >= self._settings.typo
+        )
+        return alike

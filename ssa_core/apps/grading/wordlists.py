@@ -18,7 +18,8 @@ class Wordlists(NamedTuple):
     conjunctions: frozenset[str]
     choices: frozenset[str]
     emphatic: frozenset[str]
-    negative_prefixes: list[str]
+    opposite_prefixes: list[tuple[str, str]]
+    bounds: frozenset[str]
     numbers: Mapping[str, int]
     opposites: list[list[list[str]]]  # each entry's two sides, each with its words
 
@@ -39,7 +40,8 @@ def wordlists(code: str) -> Wordlists:
         frozenset(words("conjunctions")),
         frozenset(words("choices")),
         frozenset(words("emphatic")),
-        words("negative_prefixes"),
+        [pair.partition("/")[::2] for pair in words("opposite_prefixes")],
+        frozenset(words("bounds")),
         {word: number for number, word in enumerate(words("numbers"))},
         [[*map(str.split, line.split("/"))] for line in own.get("opposites", "").splitlines()],
     )

@@ -23,3 +23,13 @@ def test_related_is_not_enough(model, other, is_paraphrase):
         == model.score(other, TEXT, measure)
         == model.matrix([TEXT] * 9, [other] * 9, measure)[0, 0]
     )
+
+
+@pytest.mark.parametrize(
+    ("a", "b"), [("rises", "falls"), ("is 18", "is 45"), ("is stable", "is unstable")]
+)
+def test_one_word_can_contradict(model, a, b):
+    assert (
+        model.score(*(f"The fuel of the truck {own}." for own in (a, b)), Paraphrase(model.store))
+        < THRESHOLD
+    )

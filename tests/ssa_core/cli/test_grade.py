@@ -82,7 +82,8 @@ def test_a_quiz_export_is_marked_and_graded_again(ssa, sheet, tmp_path):
     assert ssa("grade", sheet(*rows), "-o", tmp_path / "out.csv")[0] == 0
     code, out, err = ssa("grade", tmp_path / "out.csv")
     assert (code, "warning" in err, "Fitted to 3 marks" in err) == (0, False, True)
-    assert [row["ssa total suggested grade"] for row in table(out)][1:3] == ["3.000000"] * 2
+    assert [row["total suggested grade"] for row in table(out)][1:3] == ["3.000000"] * 2
+    assert (out.count("covers"), out.count("earlier ")) == (1, 2)
 
 
 def test_marks_are_kept_and_no_answer_gets_the_lowest_grade(ssa, sheet):

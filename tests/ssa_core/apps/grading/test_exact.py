@@ -13,6 +13,12 @@ from ssa_core.apps.grading import Flag, assess, grade
             ["5.0", "+5", "five", "x = 5", "2 + 3 = 5", "It is 5."],
             ["-5", "50", "5 or 6", "not 5"],
         ),
+        ("4", ["4 legs"], ["x > 4", "less than 4", "4x", "4π", "4 million"]),
+        ("12 cm2", ["12 cm²", "12 cm^2"], ["12 cm"]),
+        ("x = 2, y = 3", ["y = 3, x = 2"], ["x = 3, y = 2", "x = 2"]),
+        ("x = 3 or x = -3", ["3, -3"], ["3, 3"]),
+        ("(2, 3)", ["(2,3)"], ["(3, 2)"]),
+        ("a || b", ["a||b"], ["a && b", "b"]),
         ("-5", ["−5", "-5.00"], ["5", "-6"]),
         ("0", ["zero", "0.0"], ["", "no answer", "1"]),
         ("1000", ["1,000", "1 000", "1e3", "1 x 10^3"], ["1.000", "100", "10,000"]),
@@ -21,7 +27,7 @@ from ssa_core.apps.grading import Flag, assess, grade
         ("5 kg", ["5kg", "5", "5 kilograms"], ["5 g", "6 kg"]),
         ("B", ["b", "(b)", "B.", "Option B", "b) tiger", "A tiger is B"], ["C", "B or C", "not B"]),
         ("A", ["a", "A because it is"], ["A tiger", "B"]),
-        ("A, C", ["C and A", "a c", "AC"], ["A", "A, B, C"]),
+        ("A, C", ["C and A", "a c", "AC"], ["A", "A, B, C", "A or C"]),
         ("No", ["no.", "N", "False", "No, it cannot"], ["Yes", "no idea", "yes or no", "tiger"]),
         ("True", ["T", "yes", "It is true"], ["False", "not true"]),
         ("T", ["true", "t"], ["false", "F"]),
@@ -38,6 +44,10 @@ def test_such_keys_are_compared_as_what_they_are(model, key, right, wrong):
     answers = [key, *right, *wrong]
     scores = dict(zip(answers, grade(model, answers, key).tolist(), strict=True))
     assert scores == {answer: answer not in wrong for answer in answers}
+
+
+def test_what_the_question_gave_is_no_solution(model):
+    assert grade(model, ["6/8", "0.75"], "3/4", "Simplify 6/8.").tolist() == [0, 1]
 
 
 def test_the_numbers_of_the_question_are_no_second_guess(model):

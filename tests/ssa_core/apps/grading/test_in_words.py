@@ -73,6 +73,8 @@ def test_no_answer_scores_nothing(model, answer):
         ("The fuel increases", "The fuel rises", False),
         ("The engine is stable", "The engine is unstable", True),
         ("Tigers hunt before music", "Tigers hunt after music", True),
+        ("hypotonic", "hypertonic", True),
+        ("Fuel goes from high to low", "Fuel goes from low to high", True),
         ("No, a tiger has fur", "Yes, a tiger has fur", True),
     ],
 )
@@ -82,7 +84,17 @@ def test_a_denial_is_no_good_answer(model, key, answer, denies):
 
 
 def test_a_misspelling_is_the_word(model):
-    assert assess(model, ["the jungel"], "jungle")[0].covers == ["jungle"]
+    (found,) = assess(model, ["the jungel"], "jungle")
+    assert (found.score, found.covers, found.flags) == (1, ["jungle ~ jungel"], [Flag.CLOSE])
+
+
+def test_the_keys_words_in_another_order_are_flagged(model):
+    assert assess(model, ["prey hunts tigers"], "tigers hunt prey")[0].flags == [Flag.OTHER_ORDER]
+
+
+def test_denying_one_key_is_not_mended_by_another(model):
+    keys = ["tigers hunt prey in the jungle at night", "tigers hunt"]
+    assert assess(model, ["tigers never hunt"], keys)[0].flags == [Flag.DENIES]
 
 
 def test_one_word_stands_in_for_one(model):
