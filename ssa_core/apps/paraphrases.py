@@ -111,8 +111,13 @@ class Paraphrase(Ssa):
             are_numbers = is_number(x.term) and is_number(y.term)
             return are_numbers or self._language(a.language).are_opposites(x, y)
         mine, theirs = ([text.stems[n] for n in places] for text in (a, b))
-        is_swap = len(places) == 2 and all(mine) and mine == theirs[::-1]
-        return is_swap and any(a.stems[places[0] + 1 : places[1]])
+        if not (len(places) == 2 and all(mine) and mine == theirs[::-1]):
+            return False
+        between, joining = (
+            slice(places[0] + 1, places[1]),
+            self._language(a.language).lists.conjunctions,
+        )
+        return any(a.stems[between]) and joining.isdisjoint(a.spellings[between])
 
 
 def _overlaps(texts: Sequence[Sequence[str]], size: int) -> list[float]:

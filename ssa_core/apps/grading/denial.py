@@ -63,4 +63,6 @@ def _negates(key: Clause, answer: Clause, shared: Sequence[Word], same: Same) ->
         found = [word in shared for word in key.scope]
     else:
         found = [any(same(own, word) for own in shared) for word in answer.scope]
+    if not key.words():  # "It is."
+        return True
     return bool(found) and (2 * sum(found) > len(found) or sum(found) == len(key.words()))

@@ -15,7 +15,7 @@ from ssa_core.text.numbers import FRACTIONS, number_spelling
 CLOSE = 0.01  # A number within this share of the key may be rounded otherwise.
 
 _NUMBER = re.compile(
-    rf"(?<![\w.,^])(?P<sign>[-−–+]?)(?P<currency>[$€£¥]?)"
+    rf"(?<![\w.,^])(?P<sign>^[-−–] |[-−–+]?)(?P<currency>[$€£¥]?)"
     rf"(?P<digits>\d{{0,3}} ?[{FRACTIONS}]|(?:\d{{1,9}} )?\d{{1,9}} ?[/⁄] ?\d{{1,9}}"
     r"|(?:\d{1,3}(?:[ \xa0\u202f]\d{3}(?!\d)){1,9}|\d{1,30})(?:[.,]\d{1,30}){0,9}|\.\d{1,30})"
     r"(?:(?:[eE]|\s?[x×*]\s?10\^)(?P<power>[-−+]?\d\d?)|\s?[x×*]\s?10(?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}))?"
@@ -67,7 +67,8 @@ def _by_truth(truth: bool, language: Language, answer: str) -> Verdict:
         return Verdict(False, Flag.SEVERAL)
     if said and words[0] in truths:
         is_clear = language.read(answer).verdict is not None or not words[1:]
-        return Verdict(said[0] == truth, None if is_clear else Flag.OTHER_FORM)
+        # Before a content word, "no" is no verdict: "no clue at all".
+        return Verdict(is_clear and said[0] == truth, None if is_clear else Flag.OTHER_FORM)
     is_negated = not language.negations.isdisjoint({*words} - truths.keys())
     return Verdict(bool(said) and (said[0] != is_negated) == truth, Flag.OTHER_FORM)
 
@@ -85,8 +86,8 @@ def _by_letters(letters: frozenset[str], language: Language, answer: str) -> Ver
         return Verdict({*(_LETTER.findall(bare.upper()) or bare.upper())} == letters)
     said = set()
     for found in _LETTER.finditer(bare):
-        after = bare[found.end() :]
-        following = after.split()[0] if after[:1] == " " else ""
+        after = bare[found.end() : found.end() + 40]
+        following = "".join(after.split()[:1]) if after[:1] == " " else ""
         # The article stands before a content word, and the pronoun before any.
         is_word = following and (
             found[0] == "I" or (found[0] == "A" and language.is_content(following))
@@ -104,7 +105,8 @@ def _by_letters(letters: frozenset[str], language: Language, answer: str) -> Ver
 
 def _by_number(key: Quantity, given: set[Fraction], language: Language, answer: str) -> Verdict:
     """Numbers of the question do not count, nor does the working before an equals sign."""
-    found = [*_quantities(answer.rpartition("=")[2], language)]
+    result = [side for side in answer.split("=") if re.search(r"\d", side)] or [answer]
+    found = [*_quantities(result[-1], language)]
     found = [n for n in found if n.value == key.value or n.value not in given] or found
     right = [number for number in found if number.value == key.value]
     if not right:
@@ -117,15 +119,16 @@ def _by_number(key: Quantity, given: set[Fraction], language: Language, answer: 
         return Verdict(False, Flag.CLOSE if rounded else None if has_digits else Flag.OTHER_FORM)
     if len(right) < len(found):
         return Verdict(False, Flag.SEVERAL)
-    is_bound = re.search("[<>≤≥≠]", answer) or language.lists.bounds & {
-        *language.spellings(answer)
-    } - {key.unit}
+    is_bound = re.search(
+        r"[<>≤≥≠√*×^]|\w\(", _NUMBER.sub("#", result[-1])
+    ) or language.lists.bounds & {*language.spellings(result[-1])} - {key.unit}
     if is_bound or (right[0].unit != key.unit and _FACTOR.search(right[0].unit)):
         return Verdict(False, Flag.OTHER_FORM)
     if key.unit and _singular(right[0].unit) != _singular(key.unit):
-        # Two symbols that differ are two units. A word may be the same one, written out.
-        is_other = 0 < len(right[0].unit) <= 3 and len(key.unit) <= 3
-        return Verdict(not is_other, Flag.UNIT)
+        # It may be left out, or be a longer way to write the same: kg, kilograms.
+        short, long = sorted((key.unit.lower(), right[0].unit.lower()), key=len)
+        is_written_out = len(long) > 3 and re.match(".*".join(map(re.escape, short)), long)
+        return Verdict(not right[0].unit or short == long or bool(is_written_out), Flag.UNIT)
     if not key.unit and right[0].unit in ("%", "‰"):
         return Verdict(True, Flag.UNIT)
     return _unless_denied(True, answer, language)
@@ -148,17 +151,18 @@ def _unless_denied(is_right: bool, answer: str, language: Language) -> Verdict:
 
 
 def _quantities(text: str, language: Language) -> Iterator[Quantity]:
-    """Those in digits or, failing any, in words."""
+    """Those in digits or, failing any, one that is a word."""
     found: Sequence[re.Match[str]] = [*_NUMBER.finditer(text)]
     for number in found:
         power = unicodedata.normalize("NFKC", number["power"] or number["raised"] or "0")
         scale = Fraction(10) ** int(power.replace("−", "-")) * (
-            -1 if number["sign"] in [*"-−–"] else 1
+            -1 if number["sign"].strip() in [*"-−–"] else 1
         )
         for value in _values(number["digits"], language.decimal):
             yield Quantity(value * scale, number["currency"] or number["unit"] or "")
     words, numbers = () if found else language.spellings(text), language.lists.numbers
-    yield from (Quantity(Fraction(numbers[word]), "") for word in words if word in numbers)
+    if [*filter(language.is_content, words)] in ([word] for word in numbers):  # not "twenty-two"
+        yield from (Quantity(Fraction(numbers[word]), "") for word in words if word in numbers)
 
 
 def _values(digits: str, decimal: str) -> list[Fraction]:

@@ -21,6 +21,7 @@ _WORD = re.compile(rf"(?!(?:{'|'.join(_FUNCTIONS)})\b)[^\W\d_]{{3,}}")
 _OPERATOR = re.compile(
     r"[=<>+*^#]|&&|\|\||^\(\s*-?[\d.]+\s*,|\w\(|\w\[|(?<![^\W\d]{2})[-/](?![^\W\d]{2})"
 )
+_NO_FORMULA = re.compile(r"[\d.,]+ ?- ?[\d.,]+|\d+[-/]\d+[-/]\d+|\w+\(\)")  # a range, date or name
 _CHEMICAL = re.compile(r"(?=.*\d|.*[a-z][A-Z])(?:[A-Z][a-z]?\d*){2,}|[A-Z][a-z]?\d")
 _TOKEN = re.compile(rf"{'|'.join(_FUNCTIONS)}|\d+\.?\d*|\.\d+|[<>!=]=|.")
 _RELATION = re.compile("([<>!=]=|[<>=])")
@@ -47,7 +48,7 @@ def is_formula(key: str) -> bool:
     text = _signs(key).strip().removesuffix(".")
     words = [word for word in _WORD.findall(text) if not word.isupper()]
     has_prose = (" " in text and len(words) > ("=" in text) * 3) or len(words) > 3
-    is_symbols = _OPERATOR.search(text) and not has_prose
+    is_symbols = _OPERATOR.search(text) and not (has_prose or _NO_FORMULA.fullmatch(text))
     return len(text) <= LONGEST and bool(is_symbols or _CHEMICAL.fullmatch(text))
 
 

@@ -5,6 +5,8 @@ depart from that line, so an answer that is like a marked one gets a like grade.
 """
 
 import math
+import zlib
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -91,7 +93,7 @@ def by_likeness(questions: Sequence[Question]) -> list[Floats]:
     bends = [0, *ends, 1], [0, *map(line.grade, ends), 1]
     for own, open_own in zip(questions, open_marks, strict=True):
         shares = np.interp(own.scores, *bends)
-        known = np.flatnonzero(~np.isnan(open_own.marks))[:MOST_COMPARED]
+        known = _sample(own, ~np.isnan(open_own.marks))
         near = _covariances(own.answers, [own.answers[n] for n in known])
         weights = np.linalg.solve(
             near[known] + NOISE * np.eye(len(known)), (own.shares - shares)[known]
@@ -127,11 +129,11 @@ def held_out(questions: Sequence[Question], grader: Grader) -> HeldOut:
 
 def most_helpful(question: Question, count: int) -> list[int]:
     """The answers whose marks would leave least doubt about the others, in the order to mark."""
-    places, is_marked = np.flatnonzero(question.are_open), ~np.isnan(question.marks)
-    places = np.concatenate(
-        [places[kind[places]][:MOST_COMPARED] for kind in (is_marked, ~is_marked)]
-    )
-    answers = [question.answers[n] for n in places.tolist()]
+    is_marked = ~np.isnan(question.marks)
+    places = [
+        n for kind in (is_marked, ~is_marked) for n in _sample(question, kind * question.are_open)
+    ]
+    answers = [question.answers[n] for n in places]
     doubts, waiting, chosen = _covariances(answers, answers), ~is_marked[places], list[int]()
     known = [*np.flatnonzero(~waiting)]
     while len(chosen) < count and waiting.any():
@@ -140,7 +142,7 @@ def most_helpful(question: Question, count: int) -> list[int]:
         else:
             gains = (doubts[waiting] ** 2).sum(axis=0) / (doubts.diagonal() + NOISE)
             place = np.where(waiting, gains.round(9), -1).argmax()
-            chosen.append(int(places[place]))
+            chosen.append(places[place])
         waiting &= [
             answer.wording != answers[place].wording for answer in answers
         ]  # A copy needs no mark.
@@ -165,14 +167,32 @@ def _as_copies(question: Question, shares: Floats) -> Floats:
     return np.array([np.mean(marks[a.wording]) if a.wording in marks else n for a, n in pairs])
 
 
+def _sample(question: Question, among: Floats) -> list[int]:
+    """The places of some of the answers, in an order that is not that of their rows."""
+
+    def order(place: int) -> tuple[int, float]:
+        return zlib.crc32(
+            question.answers[place].wording.encode(errors="replace")
+        ), question.marks.item(place)
+
+    return sorted(np.flatnonzero(among).tolist(), key=order)[:MOST_COMPARED]
+
+
 def _covariances(rows: Sequence[Assessment], columns: Sequence[Assessment]) -> Floats:
-    cosines = np.array(
-        [
-            len(a.terms & b.terms) / math.sqrt(len(a.terms) * len(b.terms) or 1)
-            for a in rows
-            for b in columns
-        ]
-    ).reshape(len(rows), len(columns))
+    having = defaultdict(list)
+    for column, answer in enumerate(columns):
+        for term in answer.terms:
+            having[term].append(column)
+    places, shared = (
+        {t: np.array(own) for t, own in having.items()},
+        np.zeros((len(rows), len(columns))),
+    )
+    for row, answer in zip(shared, rows, strict=True):
+        for term in answer.terms & places.keys():
+            row[places[term]] += 1
     first, second = (np.array([answer.score - 0.5 for answer in own]) for own in (rows, columns))
-    every: Floats = LEVEL + SLOPE * np.outer(first, second) + LIKENESS * cosines
+    mine, theirs = (np.sqrt([len(answer.terms) or 1 for answer in own]) for own in (rows, columns))
+    every: Floats = (
+        LEVEL + SLOPE * np.outer(first, second) + LIKENESS * shared / np.outer(mine, theirs)
+    )
     return every

@@ -67,7 +67,14 @@ class Given:
 
     keys: Sequence[str] = ()  # of every row
     question: str = ""
-    by_question: Mapping[str, Sequence[str]] = field(default_factory=dict)  # keys, by `name_key`
+    by_question: Mapping[str, Sequence[str]] = field(
+        default_factory=dict
+    )  # keys, by `question_key`
+
+
+def question_key(question: str) -> str:
+    """Without case, spaces and closing punctuation. Signs stay: 2+3 is not 2*3."""
+    return "".join(question.casefold().split()).rstrip("?.:!")
 
 
 def read_keys(path: Path, encoding: str) -> dict[str, list[str]]:
@@ -76,7 +83,7 @@ def read_keys(path: Path, encoding: str) -> dict[str, list[str]]:
     keys = defaultdict[str, list[str]](list)
     for row in sheet:
         question, key = sheet.pair(row)
-        keys[name_key(question)] += alternatives(key)
+        keys[question_key(question)] += alternatives(key)
     if not keys:
         raise FileError(f"{sheet.name} has no rows of a question and its key")
     return {**keys}
@@ -170,7 +177,7 @@ class Quiz(Sheet):
 
     def _without_heading(self, rows: list[Row]) -> tuple[list[str], list[Row]]:
         """Questions are known for a header by their keys."""
-        top = (name_key(cell) for row in rows[:1] for cell in row.cells)
+        top = (question_key(cell) for row in rows[:1] for cell in row.cells)
         has_key_row = not self._given.keys and any(map(_is_key_row, rows[1:]))
         if self._layout.header is None and (has_key_row or self._given.by_question.keys() & top):
             self._layout = replace(self._layout, header=True)
@@ -205,7 +212,9 @@ class Quiz(Sheet):
                 )
                 mark = marks(own, f"(grade|mark|points|score){number}")
                 parts.append(Columns(column, key, mark, question, self.header[column]))
-            elif name in self._given.by_question or self._key_in_row(column):
+            elif question_key(self.header[column]) in self._given.by_question or self._key_in_row(
+                column
+            ):
                 parts.append(Columns(column, None, marks(own), None, self.header[column]))
         taken = {columns.mark for columns in parts}
         parts = [columns for columns in parts if columns.answer not in taken]
@@ -221,7 +230,7 @@ class Quiz(Sheet):
         given = self._given
         asked = [n for n, name in enumerate(self.header) if QUESTION.named(name)]
         for name in (question, columns.title, *(_cell(row, n) for n in asked)):
-            if keys := given.by_question.get(name_key(name)):
+            if keys := given.by_question.get(question_key(name)):
                 return [*keys]
         own = [
             key for cell in given.keys or [_cell(row, columns.key)] for key in alternatives(cell)

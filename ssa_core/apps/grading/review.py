@@ -59,11 +59,11 @@ def review(
     model: Model, name: str, items: Sequence[Item], span: Span | None, measure: str | None
 ) -> Review:
     """`name` is the sheet's. With a measure, an answer has that measure's plain score."""
-    spans = [_own_span(item) or span for item in items]
+    spans = [_span_of(item, span, with_points=not measure) for item in items]
     given = [
         answer.mark for item in items for answer in item.answers if not math.isnan(answer.mark)
     ]
-    guessed = min([0, *given]), max(given, default=1)
+    guessed = min(given if measure and given else [0, *given]), max(given, default=1)
     for item, own in zip(items, spans, strict=True):
         _check_marks(name, item, own, "--scale " if own is span else "the question's ")
         _check_lengths(name, item)
@@ -125,9 +125,9 @@ def to_mark_next(found: Review, count: int) -> list[Graded]:
     return [*islice(filter(None, chain.from_iterable(zip_longest(*each))), count)]
 
 
-def _own_span(item: Item) -> Span | None:
-    highest = item.out_of or max(map(total_marks, item.keys))
-    return (0, highest) if highest else None
+def _span_of(item: Item, given: Span | None, with_points: bool) -> Span | None:
+    highest = item.out_of or (with_points and not given and max(map(total_marks, item.keys)))
+    return (0, highest) if highest else given
 
 
 def _check_marks(name: str, item: Item, span: Span | None, source: str) -> None:

@@ -31,6 +31,7 @@ from ssa_core.text.base import MAX_WORD_LENGTH
 from ssa_core.text.words import is_number
 
 FEWEST_FOR_PRODUCTS = 8  # rows, and columns
+MOST_FOR_PRODUCTS = 2000  # terms of a text
 
 
 class Ssa(Measure):
@@ -152,7 +153,8 @@ class Ssa(Measure):
         from ssa_core.measures.ssa import matrix  # scipy is slow to import.
 
         def runs(texts: Sequence[Text]) -> list[tuple[list[int], matrix.Side]]:
-            known = [n for n, text in enumerate(texts) if any(map(self.knows, text.words))]
+            short = ((n, t) for n, t in enumerate(texts) if len({*t.words}) <= MOST_FOR_PRODUCTS)
+            known = [n for n, text in short if any(map(self.knows, text.words))]
             sides, places = matrix.sides(map(texts.__getitem__, known), self.lexicon), iter(known)
             return [([*islice(places, len(side.texts))], side) for side in sides]
 

@@ -89,7 +89,7 @@ def test_a_quiz_export_is_marked_and_graded_again(ssa, sheet, tmp_path):
 def test_marks_are_kept_and_no_answer_gets_the_lowest_grade(ssa, sheet):
     marked = ("tigers hunt prey", 5), ("tigers hunt", 3.5), ("a lion", 4)
     rows = ("answer", "grade"), *marked, ("NO ANSWER", ""), ("tigers", "")
-    for flags, lowest in ((), 0), (("--scale", "1,6"), 1), (("--measure", "ssa"), 0):
+    for flags, lowest in ((), 0), (("--scale", "1,6"), 1), (("--measure", "ssa"), 3.5):
         _, out, err = ssa("grade", sheet(*rows), "--key", "tigers hunt their prey", *flags)
         assert [float(row["suggested grade"]) for row in table(out)][:4] == [5, 3.5, 4, lowest]
         assert "Left out of the fit" in err
@@ -105,8 +105,18 @@ def test_a_key_of_points_is_its_own_scale(ssa, sheet):
     key = "tigers hunt (3 marks); trucks need fuel (1 mark)"
     (row,) = table(ssa("grade", sheet(("id", "answer"), (1, "Tigers hunt")), "--key", key)[1])
     assert [*row.values()][3:6] == ["3.000000", "tigers hunt", "trucks need fuel"]
+    scaled = ssa(
+        "grade", sheet(("id", "answer"), (1, "Tigers hunt")), "--key", key, "--scale", "0,8"
+    )
+    assert grades(scaled[1]) == [6]
     code, _, err = ssa("grade", sheet(("answer", "mark"), ("tiger", 5)), "--key", key)
     assert (code, "line 2: expected a mark within the question's 0,4" in err) == (1, True)
+
+
+def test_questions_that_differ_in_a_sign_have_their_own_keys(ssa, sheet):
+    keys = sheet(("question", "key"), ("2+3?", 5), ("2*3?", 6), name="keys.csv")
+    rows = ("question", "answer"), ("2 + 3", 6), ("2 * 3", 6)
+    assert grades(ssa("grade", sheet(*rows), "--keys", keys, "--scale", "0,1")[1]) == [0, 1]
 
 
 def test_a_question_without_a_key_is_named(ssa, sheet):

@@ -13,7 +13,22 @@ from ssa_core.apps.grading import Flag, assess, grade
             ["5.0", "+5", "five", "x = 5", "2 + 3 = 5", "It is 5."],
             ["-5", "50", "5 or 6", "not 5"],
         ),
-        ("4", ["4 legs"], ["x > 4", "less than 4", "4x", "4π", "4 million"]),
+        (
+            "4",
+            ["4 legs", "4 = x", "It is four."],
+            [
+                "x > 4",
+                "less than 4",
+                "4x",
+                "4π",
+                "4 million",
+                "minus 4",
+                "- 4",
+                "twenty-four",
+                "4^2",
+                "sqrt(4)",
+            ],
+        ),
         ("12 cm2", ["12 cm²", "12 cm^2"], ["12 cm"]),
         ("x = 2, y = 3", ["y = 3, x = 2"], ["x = 3, y = 2", "x = 2"]),
         ("x = 3 or x = -3", ["3, -3"], ["3, 3"]),
@@ -24,11 +39,15 @@ from ssa_core.apps.grading import Flag, assess, grade
         ("1000", ["1,000", "1 000", "1e3", "1 x 10^3"], ["1.000", "100", "10,000"]),
         ("1/2", ["0.5", ".5", "½", "2/4", "50%", "0,5"], ["1/3", "2", "1/0"]),
         ("1945", ["in 1945"], ["1946", "1945 or 1946"]),
-        ("5 kg", ["5kg", "5", "5 kilograms"], ["5 g", "6 kg"]),
+        ("5 kg", ["5kg", "5", "5 kilograms"], ["5 g", "5 grams", "6 kg"]),
         ("B", ["b", "(b)", "B.", "Option B", "b) tiger", "A tiger is B"], ["C", "B or C", "not B"]),
         ("A", ["a", "A because it is"], ["A tiger", "B"]),
         ("A, C", ["C and A", "a c", "AC"], ["A", "A, B, C", "A or C"]),
-        ("No", ["no.", "N", "False", "No, it cannot"], ["Yes", "no idea", "yes or no", "tiger"]),
+        (
+            "No",
+            ["no.", "N", "False", "No, it cannot"],
+            ["Yes", "no idea", "yes or no", "tiger", "²", "no clue at all"],
+        ),
         ("True", ["T", "yes", "It is true"], ["False", "not true"]),
         ("T", ["true", "t"], ["false", "F"]),
         ("x > y", ["x>y", "y < x"], ["x < y", "x >= y", "x > y + 1"]),
@@ -44,6 +63,11 @@ def test_such_keys_are_compared_as_what_they_are(model, key, right, wrong):
     answers = [key, *right, *wrong]
     scores = dict(zip(answers, grade(model, answers, key).tolist(), strict=True))
     assert scores == {answer: answer not in wrong for answer in answers}
+
+
+def test_a_range_is_no_subtraction(model):
+    right, wrong = grade(model, ["1939 to 1945", "1940-1946"], "1939-1945")
+    assert right > 0.5 > wrong
 
 
 def test_what_the_question_gave_is_no_solution(model):

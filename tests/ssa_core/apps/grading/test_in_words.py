@@ -73,6 +73,7 @@ def test_no_answer_scores_nothing(model, answer):
         ("The fuel increases", "The fuel rises", False),
         ("The engine is stable", "The engine is unstable", True),
         ("Tigers hunt before music", "Tigers hunt after music", True),
+        ("It is", "It is not", True),
         ("hypotonic", "hypertonic", True),
         ("Fuel goes from high to low", "Fuel goes from low to high", True),
         ("No, a tiger has fur", "Yes, a tiger has fur", True),

@@ -33,5 +33,5 @@ def test_a_mark_that_is_left_out_does_not_know_itself():
 
 def test_the_answer_that_most_others_are_like_helps_most():
     own = question(*MARKED, (0.5, "lone"), (0.5, "x y"), (0.5, "x y"), (0.5, "x z"), (0.9, "a"))
-    assert most_helpful(own, 1) == [4]
-    assert sorted(most_helpful(own, 9)) == [3, 4, 6]
+    assert most_helpful(own, 1) in ([4], [5])
+    assert sorted(own.answers[n].wording for n in most_helpful(own, 9)) == ["lone", "x y", "x z"]
