@@ -7,6 +7,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from ..dumps.download.cache import default_cache, fetch
+from ..dumps.download.listing import LAYOUTS, Release, newest_release
 from ..dumps.download.server import WIKIMEDIA, Server
 
 
@@ -18,6 +19,11 @@ def add_download_flags(parser: ArgumentParser) -> None:
     )
     group.add_argument(
         "--mirror", type=_url, default=WIKIMEDIA, metavar="URL", help="(default: %(default)s)"
+    )
+    group.add_argument(
+        "--layout",
+        choices=LAYOUTS,
+        help="Wikimedia's older dumps, or its Content File Exports (default: whichever is newer)",
     )
     group.add_argument(
         "--cache-dir", type=Path, metavar="DIR", help="keeps dumps (default: ~/.cache/ssa/dumps)"
@@ -32,14 +38,19 @@ def add_download_flags(parser: ArgumentParser) -> None:
 
 def downloaded(options: Namespace) -> list[str]:
     """The files of --wiki, fetched unless they are in the cache."""
-    if not options.wiki:
-        return []
+    return [*map(str, fetch(*wanted(options)))] if options.wiki else []
+
+
+def wanted(options: Namespace) -> tuple[Server, Release, Path]:
+    """Where the dump of --wiki is, and the folder that keeps it."""
     contact = " ".join(options.contact.split())
     if options.mirror == WIKIMEDIA and not contact:
         message = "Wikimedia may refuse a download that names no contact: pass --contact EMAIL"
         warnings.warn(message, stacklevel=1)
     cache = (options.cache_dir or default_cache()).expanduser()
-    return [*map(str, fetch(Server(options.mirror, contact), options.wiki, cache))]
+    server = Server(options.mirror, contact)
+    release = newest_release(server, options.wiki, [options.layout] if options.layout else [])
+    return server, release, cache / options.wiki / release.date
 
 
 def _wiki(text: str) -> str:

@@ -12,6 +12,7 @@ class Mirror(HTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files, self.requests, self.faults, self.ranges = {}, [], [], True
+        self.gone = ()  # the beginnings of paths
 
     def add_dump(self, date, content, status="done", wiki="testwiki"):
         name = f"{wiki}-{date}-pages-articles-multistream.xml.bz2"
@@ -29,6 +30,9 @@ class Mirror(HTTPServer):
         sums = f"{hashlib.sha256(content).hexdigest()}  {name}\n"
         self.files |= {f"{folder}/SHA256SUMS": sums.encode(), f"{folder}/{name}": content}
 
+    def is_gone(self, path):
+        return path.startswith(self.gone)
+
     def content(self, path):
         below = {p[len(path) :].split("/")[0] for p in self.files if p.startswith(path)}
         listing = "".join(f'<a href="{name}/">{name}/</a>\n' for name in below).encode()
@@ -36,10 +40,17 @@ class Mirror(HTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        content = self.server.content(self.path)
+        self.send_response(410 if self.server.is_gone(self.path) else 200 if content else 404)
+        self.send_header("Content-Length", str(len(content or b"")))
+        self.end_headers()
+
     def do_GET(self):
         mirror, content = self.server, self.server.content(self.path)
         mirror.requests.append((self.path, self.headers))
         fault = mirror.faults.pop(0) if mirror.faults and self.path.endswith(".bz2") else None
+        fault = 410 if mirror.is_gone(self.path) else fault
         if not content or isinstance(fault, int):
             self.send_error(fault or 404)
             return

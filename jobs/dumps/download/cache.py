@@ -11,7 +11,7 @@ from tqdm import tqdm
 from ssa_core.store.folder import held
 
 from ...errors import DownloadError
-from .listing import RemoteFile, newest_release
+from .listing import Release, RemoteFile
 from .server import Server
 
 log = logging.getLogger(__name__)
@@ -24,11 +24,20 @@ def default_cache() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ssa", "dumps")
 
 
-def fetch(server: Server, wiki: str, cache: Path) -> list[Path]:
-    """The files of the wiki's newest finished dump, fetched one at a time."""
-    release = newest_release(server, wiki)
-    folder = cache / wiki / release.date
+def lacking_bytes(release: Release, folder: Path) -> int:
+    """What is still to be fetched, as far as the server tells."""
+    waiting = (file for file in release.files if not (folder / file.name).exists())
+    return sum(max(0, (file.size or 0) - _size(folder / f"{file.name}.part")) for file in waiting)
+
+
+def fetch(server: Server, release: Release, folder: Path) -> list[Path]:
+    """The files of a release, fetched one at a time."""
     with held(folder):
+        if (needed := lacking_bytes(release, folder)) > (free := shutil.disk_usage(folder).free):
+            raise DownloadError(
+                f"the dump needs {needed / 1e9:,.1f} GB more, and {folder} has "
+                f"{free / 1e9:,.1f} GB free: make room, or pass --cache-dir DIR"
+            )
         for file in release.files:
             if (folder / file.name).exists():
                 log.info("Using %s", folder / file.name)
@@ -40,11 +49,6 @@ def fetch(server: Server, wiki: str, cache: Path) -> list[Path]:
 
 def _download(server: Server, path: str, file: RemoteFile, target: Path) -> None:
     part, fruitless = target.with_name(f"{target.name}.part"), 0
-    if file.size and file.size - _size(part) > shutil.disk_usage(target.parent).free:
-        raise DownloadError(
-            f"{file.name} has {file.size / 1e9:,.1f} GB, and {target.parent} lacks the room: "
-            "pass --cache-dir DIR"
-        )
     while True:
         before = _size(part)
         try:
@@ -67,7 +71,7 @@ def _download(server: Server, path: str, file: RemoteFile, target: Path) -> None
 
 def _append(server: Server, path: str, part: Path, size: int | None) -> None:
     have = _size(part)
-    with server.get(path, {"Range": f"bytes={have}-"} if have else None, also=416) as response:
+    with server.get(path, {"Range": f"bytes={have}-"} if have else None, also=[416]) as response:
         if response.status_code == 416:  # Nothing is left to fetch.
             return
         have *= response.status_code == 206  # Otherwise the server sends it all.

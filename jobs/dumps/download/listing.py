@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from ...errors import DownloadError
-from .server import Server
+from .server import Missing, Server
 
 # The best first. A large wiki's first job gives parts, which its second joins.
 _JOBS = ("articlesmultistreamdump", "articlesmultistreamdumprecombine", "articlesdump")
@@ -31,15 +32,21 @@ class Release(NamedTuple):
     files: list[RemoteFile]
 
 
-def newest_release(server: Server, wiki: str) -> Release:
-    """Of two with one date, the multistream dump wins: it has articles alone, and can be split."""
-    found = [next(layout(server, wiki), None) for layout in (_dumps, _exports)]
-    if not any(found):
-        raise DownloadError(
-            f"{server.url} has no finished dump of {wiki!r}: give a wiki's database name, "
-            "such as simplewiki or frwiki, or try another --mirror"
-        )
-    return max(filter(None, found), key=lambda release: release.date)
+def newest_release(server: Server, wiki: str, layouts: Sequence[str] = ()) -> Release:
+    """Of some `LAYOUTS`, by default both. A release whose files are gone is passed over.
+
+    Of two with one date, the dump wins, since it has articles alone.
+    """
+    found = filter(None, (next(LAYOUTS[name](server, wiki), None) for name in layouts or LAYOUTS))
+    for release in sorted(found, key=lambda release: release.date, reverse=True):
+        with suppress(Missing):
+            sizes = (server.size(f"{release.folder}/{file.name}") for file in release.files)
+            files = zip(release.files, sizes, strict=True)
+            return release._replace(files=[f._replace(size=f.size or size) for f, size in files])
+    raise DownloadError(
+        f"{server.url} has no finished dump of {wiki!r}: give a wiki's database name, such as "
+        f"simplewiki or frwiki, or try another {'--layout or ' * bool(layouts)}--mirror"
+    )
 
 
 def _dumps(server: Server, wiki: str) -> Iterator[Release]:
@@ -76,3 +83,6 @@ def _folders(server: Server, parent: str, pattern: str) -> list[str]:
     """Newest first."""
     names = re.findall(rf"""href=["']?(?:[^"'>]*/)?({pattern})\b""", server.text(f"{parent}/"))
     return sorted(set(names), reverse=True)
+
+
+LAYOUTS = {"dumps": _dumps, "exports": _exports}

@@ -1,6 +1,6 @@
 """Talks to a dump server by Wikimedia's rules: a named agent, one connection, patient retries."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
 import requests
@@ -13,6 +13,12 @@ from ...errors import DownloadError
 
 WIKIMEDIA = "https://dumps.wikimedia.org"
 TIMEOUT_SECONDS = 60
+
+_MISSING = 404, 410
+
+
+class Missing(DownloadError):
+    """The server does not have a file, or no longer."""
 
 
 class Server:
@@ -36,22 +42,32 @@ class Server:
 
     def text(self, path: str) -> str:
         """A listing or a status file, or "" if there is none."""
-        with self.get(path, also=404) as response:
+        with self.get(path, also=_MISSING) as response:
             return response.text if response.ok else ""
+
+    def size(self, path: str) -> int | None:
+        """A file's bytes, if the server tells them. None of them is fetched."""
+        with self.get(path, method="HEAD", also=(405, 501)) as response:
+            length = response.headers.get("Content-Length", "")
+            return int(length) if response.ok and length.isdecimal() else None
 
     @contextmanager
     def get(
-        self, path: str, headers: Mapping[str, str] | None = None, also: int = 200
+        self,
+        path: str,
+        headers: Mapping[str, str] | None = None,
+        also: Collection[int] = (),
+        method: str = "GET",
     ) -> Iterator[requests.Response]:
-        """`also` is a status that is no error here."""
+        """`also` has the statuses that are no error here."""
         url = f"{self.url}/{path}"
         try:
-            with self._session.get(
-                url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS
+            with self._session.request(
+                method, url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS
             ) as response:
-                if not response.ok and response.status_code != also:
+                if not response.ok and response.status_code not in also:
                     hint = "pass --contact EMAIL, or " * (response.status_code == 403)
-                    raise DownloadError(
+                    raise (Missing if response.status_code in _MISSING else DownloadError)(
                         f"{url} answers {response.status_code} {response.reason}: "
                         f"{hint}try another --mirror"
                     )

@@ -1,10 +1,12 @@
 import random
+import shutil
 import threading
 
 import pytest
 
 import ssa_core
 from jobs.dumps.download.cache import fetch
+from jobs.dumps.download.listing import newest_release
 from jobs.dumps.download.server import Server
 from jobs.errors import DownloadError
 from tests.support.mirror import Mirror
@@ -23,8 +25,10 @@ def mirror():
 
 @pytest.fixture
 def fetched(mirror, tmp_path):
-    def run(wiki="testwiki"):
-        (path,) = fetch(Server(mirror.url, "me@example.org"), wiki, tmp_path)
+    def run(wiki="testwiki", layouts=()):
+        server = Server(mirror.url, "me@example.org")
+        release = newest_release(server, wiki, layouts)
+        (path,) = fetch(server, release, tmp_path / release.date)
         return path.read_bytes()
 
     return run
@@ -48,6 +52,24 @@ def test_the_newest_finished_dump_of_either_layout_wins(mirror, fetched):
     assert fetched() == b"finished"
     mirror.add_export("2026-03-01", b"exported")
     assert fetched() == b"exported"
+    assert fetched(layouts=["dumps"]) == b"finished"
+
+
+@pytest.mark.parametrize("gone", ["/testwiki/", "/testwiki/20260201/testwiki"])
+def test_a_layout_that_is_gone_gives_way_to_the_other(mirror, fetched, gone):
+    mirror.add_dump("20260201", b"dumped")
+    mirror.add_export("2026-01-01", b"exported")
+    mirror.gone = (gone,)
+    assert fetched() == b"exported"
+
+
+def test_a_dump_that_the_disk_cannot_hold_is_not_begun(mirror, fetched, tmp_path, monkeypatch):
+    mirror.add_export("2026-01-01", CONTENT)  # Its listing has no sizes.
+    small = shutil.disk_usage(tmp_path)._replace(free=len(CONTENT) - 1)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: small)
+    with pytest.raises(DownloadError, match="GB free: make room"):
+        fetched()
+    assert not dump_requests(mirror)
 
 
 def test_the_cache_spares_a_second_download_and_the_agent_is_named(mirror, fetched):
