@@ -3,7 +3,6 @@
 import bz2
 import gzip
 import lzma
-import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -16,11 +15,6 @@ from ..errors import DumpError
 from .pages import Chunk
 
 CHUNK_BYTES = 1 << 20
-
-# The start of a bz2 stream and of its first block (or its end, if it is empty). These ten bytes
-# find the streams of a multistream dump, so its index is not needed.
-BZ2_STREAM = re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)")
-_BZ2_STREAM_BYTES = 10
 
 _OPENERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"BZh": bz2.open,
@@ -73,39 +67,6 @@ def read_plain_range(file: IO[bytes], start: int, stop: int) -> Iterator[Chunk]:
         yield Chunk(xml)
     while xml := file.read(CHUNK_BYTES // 16):
         yield Chunk(xml, owned=False)
-
-
-def read_bz2_range(file: IO[bytes], start: int, stop: int) -> Iterator[Chunk]:
-    """Owns the streams that start in the range. Raises EOFError where the file is cut off."""
-    offset = find_bz2_stream(file, start, stop)
-    if offset is None:
-        return
-    file.seek(offset)
-    data = b""
-    while data := data if len(data) >= _BZ2_STREAM_BYTES else data + file.read(CHUNK_BYTES):
-        # Checked even past the range: the next reader would pass over such a stream in silence.
-        if len(data) >= _BZ2_STREAM_BYTES and not BZ2_STREAM.match(data):
-            raise OSError(f"no bz2 stream starts at byte {offset:,}")
-        owned = offset < stop
-        yield Chunk(b"", owned)
-        stream = bz2.BZ2Decompressor()
-        while not stream.eof:
-            if stream.needs_input and not (data := data or file.read(CHUNK_BYTES // 4)):
-                raise EOFError
-            yield Chunk(stream.decompress(data, CHUNK_BYTES), owned)
-            data = b""
-        data = stream.unused_data
-        offset = file.tell() - len(data)
-
-
-def find_bz2_stream(file: IO[bytes], start: int, stop: int) -> int | None:
-    """The offset of the first stream that starts in the range."""
-    for offset in range(start, stop, CHUNK_BYTES):
-        file.seek(offset)
-        window = file.read(min(CHUNK_BYTES, stop - offset) + _BZ2_STREAM_BYTES - 1)
-        if stream := BZ2_STREAM.search(window):
-            return offset + stream.start()
-    return None
 
 
 def read_repacked_range(file: IO[bytes], start: int, stop: int) -> Iterator[Chunk]:

@@ -13,6 +13,7 @@ import zstandard
 from ..errors import DumpError
 from ..runtime.files import Version, open_file, version_of
 from . import containers
+from .bz2_blocks import STREAM_HEADER, read_bz2_range
 from .containers import CHUNK_BYTES, RangeReader, naming_damage
 from .pages import BadPage, Chunk, cut_pages, read_page, read_site
 from .site import Site
@@ -167,13 +168,7 @@ def _is_stub(head: bytes, site: Site) -> bool:
 
 def _range_reader(file: IO[bytes]) -> RangeReader | None:
     file.seek(0)
-    start = file.read(CHUNK_BYTES // 4)
-    if containers.BZ2_STREAM.match(start):
-        if containers.find_bz2_stream(file, 1, 4 * CHUNK_BYTES) is None:
-            return None
-        reader: RangeReader = containers.read_bz2_range
-    else:
-        reader = containers.read_plain_range
+    reader = read_bz2_range if STREAM_HEADER.match(file.read(10)) else containers.read_plain_range
     # Ranges are searched as bytes, so UTF-16 goes the way of gz and xz.
     first = next((chunk.xml for chunk in _up_to_the_cut(reader(file, 0, 4096)) if chunk.xml), b"")
     return reader if first.lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"<me", b"<?x")) else None

@@ -41,6 +41,7 @@ def write_splits(
 ) -> Path:
     """A job's input. `folder / "dumps"` gets any copies, and can go when the job is done."""
     size = engine.split_size(sum(dump.version.size for dump in dumps))
+    engine.work.clear(folder / "dumps")
     (folder / "dumps").mkdir()
     # Finding a cut takes a moment in a dump that can be split, so those come first.
     parts = {dump: dump.split(size, allow_truncated) for dump in dumps if dump.reader}
@@ -49,7 +50,7 @@ def write_splits(
         copy = folder / "dumps" / str(number)
         if dump not in parts:
             if not isinstance(dump, Documents):
-                log.info("Repacking %s: only plain XML and multistream bz2 can be split", dump.name)
+                log.info("Repacking %s: only plain XML and bz2 can be split", dump.name)
             parts[dump] = dump.repack(copy, size, allow_truncated)
         location = engine.work.share_input(parts[dump][0].location, copy)
         splits += [replace(split, location=location) for split in parts[dump]]

@@ -53,7 +53,7 @@ def test_each_page_is_in_exactly_one_split(tmp_path, container, size):
     assert not block.tally.skipped
 
 
-@pytest.mark.parametrize("container", ["plain", "multistream"])
+@pytest.mark.parametrize("container", ["plain", "bz2", "multistream"])
 def test_these_are_read_in_place(tmp_path, container):
     assert Dump.inspect("dump", str(dumps.write(tmp_path / "d", CONTAINERS[container]))).reader
 
