@@ -16,8 +16,9 @@ from ..corpus.keys import ROW, Step
 from ..corpus.spans import Spans
 from ..corpus.titles import Titles
 from ..corpus.vocabulary import ContextWords, Vocabulary
+from ..runtime.bundles import keyed
 from ..runtime.job import Job
-from ..runtime.records import Key, Records, keyed
+from ..runtime.records import Key, Records
 from ..settings import CountSettings
 from .annotation import Annotator
 from .concept_contexts import Popularity, row_bounds, row_keys
@@ -54,7 +55,7 @@ class ChooseWords(Job[WordsPlan]):
             keys = variant_contexts(value.stopped(self.stop_words), self.variants)
             yield from keyed("forms", self.contexts.add([keys]))
         else:
-            yield key, value
+            yield from keyed("forms", [(key.number, value)])
 
     def mapper_final(self) -> Records:
         """Emits the counts that are still in the buffer."""

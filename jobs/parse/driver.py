@@ -84,12 +84,12 @@ def _parse(
     folder: Path,
 ) -> ParsedCorpus:
     parsed = linked = folder / PARSED
-    splits = write_splits(engine, dumps, folder, settings.allow_truncated)
     source_folder = model_folder(settings.concepts_from).absolute() if concept_source else None
-    linking = engine.ship(source_folder) if source_folder and _links(concept_source) else ""
-    counters = engine.run(
-        ParseArticles, ParserPlan(language, settings.categories, linking), [splits], parsed
-    )
+    linking = source_folder if _links(concept_source) else None
+    if (counters := engine.finished(parsed)) is None:
+        splits = write_splits(engine, dumps, folder, settings.allow_truncated)
+        reading = ParserPlan(language, settings.categories, engine.ship(linking) if linking else "")
+        counters = engine.run(ParseArticles, reading, [splits], parsed)
     if counters.get("refusals"):
         raise DumpError(next(engine.work.output(parsed).values("refusal")))
     engine.work.clear(folder / "dumps")

@@ -19,8 +19,9 @@ from ..corpus.senses import NameUses
 from ..corpus.titles import Titles
 from ..dumps.dump import Split
 from ..errors import DumpError
+from ..runtime.bundles import keyed
 from ..runtime.job import Job
-from ..runtime.records import Key, Records, keyed
+from ..runtime.records import Key, Records
 from .anchors import anchor_uses, partition_bounds, summarize, title_uses
 from .collector import ArticleCollector
 from .inventory import Inventory

@@ -17,6 +17,7 @@ from mrjob.spark.runner import SparkMRJobRunner
 from mrjob.step import StepFailedException
 
 from ..errors import BuildError
+from .bundles import BUNDLES
 from .engine import Engine, Options, script_folder, set_task_env
 from .hadoop_client import HadoopClient
 from .job import Job
@@ -91,7 +92,7 @@ class ClusterEngine(Engine):
         options["cleanup_on_failure"] = options["cleanup_on_failure"] or ["TMP"]
         set_task_env(options, self._python_path(options), self._error_env())
         with self._runner(options, scratch) as runner:
-            reducers = max(2, partitions // PARTITIONS_PER_REDUCER)
+            reducers = max(2, min(partitions // PARTITIONS_PER_REDUCER, BUNDLES))
             set_defaults(runner, {"mapreduce.job.reduces": str(reducers)})
             runner._opts["jobconf"] |= _UNCOMPRESSED
             if "reducer" not in options["steps"][0]:  # The user's number is for the other jobs.

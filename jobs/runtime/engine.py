@@ -1,5 +1,6 @@
 """Runs a job on the runner that the user chose, with the user's own mrjob options."""
 
+import logging
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -13,8 +14,11 @@ from .code import task_script
 from .job import DRIVER_PID, Job, Plan
 from .local_runner import LocalRunner, usable_cores
 from .progress import JobReport
+from .receipts import JobReceipt
 from .records import Key, RecordProtocol, pack
 from .workspace import Workspace
+
+log = logging.getLogger(__name__)
 
 _SIMD = np.show_config("dicts")["SIMD Extensions"]
 TASK_ENV = {
@@ -54,6 +58,7 @@ class Engine:
 
     def write_input(self, folder: Path, values: Sequence[object]) -> None:
         """Stores values as the input of a job."""
+        self.work.clear(folder)
         folder.mkdir()
         for number, value in enumerate(values):
             with (folder / self._input_file(number)).open("ab") as file:
@@ -73,11 +78,14 @@ class Engine:
         tables: Sequence[Path] = (),
         partitions: int = 0,
     ) -> Mapping[str, int]:
-        """Runs one job, and returns its counters.
+        """Runs one job, unless a stopped build has finished it, and returns its counters.
 
         A `Path` is in the work folder; a string goes to mrjob as it is. `partitions` is the number
         of keys that the reducers will get.
         """
+        if (counters := self.finished(target)) is not None:
+            return counters
+        JobReceipt.clear(self.work, target)
         with (
             JobReport(kind.__doc__ or "") as report,
             self.work.for_mrjob() as root,
@@ -95,9 +103,16 @@ class Engine:
                 args += ["--table", place(table)]
             options = kind(args)._runner_kwargs() | {"mr_job_script": str(script)}
             options |= {"input_paths": [*map(place, sources)], "output_dir": place(target)}
-            (counters,) = self._execute(kind, options, report, partitions, place(self.work.scratch))
-            report.finish(counters)
-        return dict(counters.get("ssa", {}))
+            (groups,) = self._execute(kind, options, report, partitions, place(self.work.scratch))
+            report.finish(groups)
+        JobReceipt.write(target, counters := {**groups.get("ssa", {})})
+        return counters
+
+    def finished(self, target: Path) -> Mapping[str, int] | None:
+        """The counters of the job that wrote an output, if it is whole."""
+        if receipt := JobReceipt.read(self.work, target):
+            log.info("Reusing %s", target)
+        return receipt.counters if receipt else None
 
     def _input_file(self, number: int) -> str:
         return "all"

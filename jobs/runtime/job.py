@@ -15,6 +15,7 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 
 from mrjob.job import MRJob
 
+from .bundles import unbundled
 from .records import RecordProtocol, Records, unpack
 
 REPORT_SECONDS = 5
@@ -74,6 +75,10 @@ class Job(MRJob, Generic[Plan]):
     def map_pairs(self, pairs: Records, step_num: int = 0) -> Any:
         """Keeps the other kinds from the mapper."""
         return super().map_pairs((pair for pair in pairs if pair[1] is not None), step_num)
+
+    def reduce_pairs(self, pairs: Records, step_num: int = 0) -> Any:
+        """Gives the reducer a partition at a time, however they were bundled."""
+        return super().reduce_pairs(unbundled(pairs), step_num)
 
     def execute(self) -> None:
         """Runs one task, beside a thread that reports on it."""

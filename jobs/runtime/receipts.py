@@ -77,7 +77,10 @@ class Stage(Generic[Result]):
     def once(
         self, work: Workspace, sources: Mapping[str, object], make: Callable[[Path], Result]
     ) -> Finished[Result]:
-        """Calls `make` with a fresh folder, unless its receipt shows the same work done."""
+        """Calls `make`, unless the folder's receipt shows the same work done.
+
+        The folder is empty, or else has what the same work left when it was stopped.
+        """
         folder = work.root / self.name
         sources = msgspec.to_builtins({"location": work.location(folder), **sources})
         new, old = _Receipt({**sources}, _versions(), code_digests(self.driver)), _read(folder)
@@ -85,9 +88,13 @@ class Stage(Generic[Result]):
             log.info("Reusing %s", folder)
             return self._finished(folder, old)
         (folder / RECEIPT).unlink(missing_ok=True)
-        work.clear(folder)
-        folder.mkdir(parents=True)
-        new = replace(new, result=msgspec.to_builtins(make(folder)), files=_sizes(folder))
+        if not (begun := folder / f"begun-{new.stamp}").exists():
+            work.clear(folder)
+            folder.mkdir(parents=True)
+            begun.touch()
+        result = msgspec.to_builtins(make(folder))
+        begun.unlink()
+        new = replace(new, result=result, files=_sizes(folder))
         (draft := folder / f"{RECEIPT}.new").write_text(json.dumps(vars(new), indent=1))
         draft.replace(folder / RECEIPT)
         return self._finished(folder, new)
@@ -108,6 +115,36 @@ class Stage(Generic[Result]):
 
     def _finished(self, folder: Path, receipt: _Receipt) -> Finished[Result]:
         return Finished(folder, receipt.stamp, msgspec.convert(receipt.result, self.result))
+
+
+@dataclass(frozen=True)
+class JobReceipt:
+    """Lies beside the output of a job that has finished, so that a stopped stage can go on."""
+
+    counters: dict[str, int]
+    files: dict[str, int]
+
+    @classmethod
+    def write(cls, output: Path, counters: Mapping[str, int]) -> None:
+        """Says that the output is whole."""
+        output.with_suffix(".json").write_bytes(
+            msgspec.json.encode(cls({**counters}, _sizes(output)))
+        )
+
+    @classmethod
+    def read(cls, work: Workspace, output: Path) -> "JobReceipt | None":
+        """None unless the output is there, and its local files still have their sizes."""
+        try:
+            receipt = msgspec.json.decode(output.with_suffix(".json").read_bytes(), type=cls)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
+        return receipt if receipt.files == _sizes(output) and work.holds(output) else None
+
+    @staticmethod
+    def clear(work: Workspace, output: Path) -> None:
+        """Removes an output, and first its receipt."""
+        output.with_suffix(".json").unlink(missing_ok=True)
+        work.clear(output)
 
 
 def library_versions(names: Iterable[str]) -> dict[str, str]:

@@ -34,21 +34,25 @@ class Key(NamedTuple):
 Records = Iterator[tuple[Key, Any]]
 
 
-def keyed(kind: str, partitions: Iterable[tuple[int, object]]) -> Records:
-    """Numbered values, as records of one kind."""
-    return ((Key(kind, number), value) for number, value in partitions)
+def compressed(value: object) -> bytes:
+    """A value as bytes."""
+    packer = zstandard.ZstdCompressor(compression_params=_PACKING)
+    return packer.compress(pickle.dumps(value, protocol=5))
+
+
+def decompressed(content: bytes) -> Any:
+    """The value that `compressed` was given."""
+    return _Unpickler(io.BytesIO(zstandard.decompress(content))).load()
 
 
 def pack(value: object) -> bytes:
     """A value as text with no tab or line end."""
-    packer = zstandard.ZstdCompressor(compression_params=_PACKING)
-    return pybase64.b64encode(packer.compress(pickle.dumps(value, protocol=5)))
+    return pybase64.b64encode(compressed(value))
 
 
 def unpack(text: bytes | memoryview | str) -> Any:
     """The value that `pack` was given."""
-    content = zstandard.decompress(pybase64.b64decode(text, validate=True))
-    return _Unpickler(io.BytesIO(content)).load()
+    return decompressed(pybase64.b64decode(text, validate=True))
 
 
 class _Unpickler(pickle.Unpickler):

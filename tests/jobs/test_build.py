@@ -15,6 +15,7 @@ from jobs.corpus import counts
 from jobs.generate import name_tables
 from jobs.parse import collector
 from jobs.parse import driver as parsing
+from jobs.runtime import bundles
 from ssa_core.store.folder import held
 from tests.support import dumps
 from tests.support.running import build, built, files, script, tables
@@ -29,6 +30,7 @@ def test_tables_do_not_depend_on_files_blocks_partitions_or_shards(
     monkeypatch.setattr(counts, "BUFFERED_BYTES", 24_000)
     monkeypatch.setattr(collector, "INVENTORY_ENTRIES", 400)
     monkeypatch.setattr(parsing, "TOKENS_PER_PARTITION", 400)
+    monkeypatch.setattr(bundles, "BUNDLES", 5)
     packers = [bytes, gzip.compress, lzma.compress, bz2.compress]
     parts = [
         dumps.write(tmp_path / f"{n}", pack(dumps.xml(dict(list(pages.items())[::-1][n::4]))))

@@ -10,8 +10,9 @@ from ssa_core.text.base import BaseLanguage
 from ...corpus.counts import Counts
 from ...dumps.dump import Split
 from ...parse.reading import PageReader
+from ...runtime.bundles import keyed
 from ...runtime.job import Job
-from ...runtime.records import Key, Records, keyed
+from ...runtime.records import Key, Records
 from .mapping import (
     Associations,
     ContextMapping,

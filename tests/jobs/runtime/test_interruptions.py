@@ -9,6 +9,8 @@ import time
 import psutil
 import pytest
 
+from jobs.errors import BuildError
+from jobs.runtime.engine import InlineEngine
 from tests.support.running import ROOT, build, tables
 
 
@@ -41,6 +43,33 @@ def test_a_stopped_build_leaves_no_process_and_goes_on(dump, model_folder, tmp_p
     assert build(dump, "--model", folder) == 0
     assert "reading articles" not in capsys.readouterr().err
     assert tables(folder) == tables(model_folder)
+
+
+@pytest.mark.parametrize(
+    ("failing", "titles_before"),
+    [("CountAnchors", ["reading articles", "listing words"]), ("CountContexts", ["Choosing"])],
+)
+def test_a_failed_job_costs_none_before_it(
+    dump, model_folder, tmp_path, capsys, monkeypatch, failing, titles_before
+):
+    real, flags = InlineEngine._execute, (dump, "--model", tmp_path / "m")
+
+    def execute(engine, kind, *rest):
+        counters = real(engine, kind, *rest)
+        if kind.__name__ == failing:
+            raise BuildError("lost")
+        return counters
+
+    with monkeypatch.context() as patch:
+        patch.setattr(InlineEngine, "_execute", execute)
+        assert build(*flags) == 1
+    first = capsys.readouterr().err
+    assert build(*flags) == 0
+    second = capsys.readouterr().err
+    assert [(title in first, title in second) for title in titles_before] == [(True, False)] * len(
+        titles_before
+    )
+    assert tables(tmp_path / "m") == tables(model_folder)
 
 
 def test_a_task_that_dies_unheard_on_a_full_disk_is_explained(dump, tmp_path, capsys, monkeypatch):
