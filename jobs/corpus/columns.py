@@ -3,7 +3,7 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -12,9 +12,12 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import Index, Ints, Keys
+from ssa_core.store.arrays import ranges
+
+from .arrays import Index, Ints, Keys, fingerprints
 
 _ALIGNMENT = 64
+_ROWS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
@@ -106,8 +109,29 @@ class Lines(Columns):
         text = self.text[self._offsets[start] : self._offsets[stop]]
         return text.tobytes().decode().split("\n")[:-1]
 
+    def taken(self, rows: Ints) -> list[str]:
+        """The text of any rows."""
+        text = self.text[ranges(self._offsets[rows], self.sizes[rows])]
+        return text.tobytes().decode().split("\n")[:-1]
+
     @cached_property
     def _offsets(self) -> Ints:
         offsets = np.zeros(len(self) + 1, np.int64)
         np.cumsum(self.sizes, out=offsets[1:])
         return offsets
+
+
+def in_key_order(parts: Iterable[Sequence[Sequence[object]]]) -> Iterator[list[list[str]]]:
+    """Rows as text, in one run or more, by the fingerprints of their first cells.
+
+    All rows wait as bytes, which take a tenth of the memory of objects.
+    """
+    packed = [(fingerprints([]), *Lines.pack([]))]
+    for rows in parts:
+        lines = ["\t".join(map(str, row)) for row in rows]
+        packed.append((fingerprints([str(row[0]) for row in rows]), *Lines.pack(lines)))
+    keys, text, sizes = map(np.concatenate, zip(*packed, strict=True))
+    del packed
+    every, order = Lines(text, sizes), keys.argsort()
+    for some in np.split(order, range(_ROWS_AT_ONCE, len(order), _ROWS_AT_ONCE)):
+        yield [line.split("\t") for line in every.taken(some)]

@@ -1,12 +1,12 @@
 """The words that get a profile, numbered in the order of their keys' fingerprints."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from .arrays import Index, Ints, Keys, fingerprints
-from .columns import Columns, Keyed, Lines
+from .columns import Columns, Keyed, Lines, in_key_order
 
 TOPIC_WORDS = 20_000
 USAGE_WORDS = 10_000
@@ -26,16 +26,15 @@ class Vocabulary(Keyed, Lines):
         text, sizes = Lines.pack([f"{key}\t{spelling}" for key, spelling, _ in ordered])
         return cls(text, sizes, np.sort(keys), np.array([n for _, _, n in ordered], np.int64))
 
+    @classmethod
+    def joined(cls, parts: Iterable[Sequence[tuple[str, str, int]]]) -> Iterator["Vocabulary"]:
+        """The pieces of the whole table, from each partition's words."""
+        for rows in in_key_order(parts):
+            yield cls.of([(key, spelling, int(count)) for key, spelling, count in rows])
+
     def entries(self, start: int, stop: int) -> list[tuple[str, str]]:
         """The key and the spelling of each of a run of words."""
         return [line.partition("\t")[::2] for line in self.lines(start, stop)]
-
-    def partition_starts(self, partitions: int) -> Ints:
-        """The first word of each partition but the first, for an even share of tokens in each."""
-        running = np.cumsum(self.frequencies)
-        shares = np.arange(1, partitions) * (self.frequencies.sum() // partitions)
-        starts: Ints = running.searchsorted(shares)
-        return starts
 
 
 @dataclass(frozen=True)

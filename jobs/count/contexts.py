@@ -13,7 +13,6 @@ from ..corpus.articles import Articles
 from ..corpus.counts import Batch, Bounds
 from ..corpus.keys import (
     BANDS,
-    CHANNEL,
     KIND,
     NARROW_COLUMN,
     NARROW_WORD,
@@ -32,12 +31,6 @@ LONGEST_NAME = 2  # A link counts as a sense of its words if its anchor has no m
 KIND.check(LONGEST_NAME + 1)
 
 _CONCEPTS_PER_PARTITION = 1 << 18
-
-
-def word_bounds(vocabulary: Vocabulary, partitions: int) -> Bounds:
-    """Partitions of co-occurrences. Each word's whole row falls in one."""
-    words = [0, *vocabulary.partition_starts(partitions), len(vocabulary)]
-    return lambda base: (channel := Channel(base >> CHANNEL.shift)).word.edges(words) + channel.base
 
 
 def margin_bounds(concepts: int) -> Bounds:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -47,7 +46,7 @@ def _count(
 ) -> CountedCorpus:
     corpus, articles = parsed.result, parsed.folder / parsed.result.linked
     words = _choose_words(engine, parsed, settings.min_word_count, folder)
-    vocabulary = Vocabulary.write(folder, [Vocabulary.of([*chain(*words.values("vocabulary"))])])
+    vocabulary = Vocabulary.write(folder, Vocabulary.joined(words.values("vocabulary")))
     Lexicon.write(folder, [Lexicon.of(words.values("lexicon"))])
     tokens = sum(tokens for tokens, _ in words.values("totals"))
     stop_words = {word: n for _, part in words.values("totals") for word, n in part.items() if n}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ..corpus.articles import Articles
 from ..corpus.counts import Counts, KeyCounter
 from ..corpus.forms import FormPartition, Halves, VariantSlots
 from ..corpus.keys import ROW, Step
+from ..corpus.partitions import WordPartitions
 from ..corpus.spans import Spans
 from ..corpus.titles import Titles
 from ..corpus.vocabulary import ContextWords, Vocabulary
@@ -22,7 +24,7 @@ from ..runtime.records import Key, Records
 from ..settings import CountSettings
 from .annotation import Annotator
 from .concept_contexts import Popularity, row_bounds, row_keys
-from .contexts import ContextKeys, margin_bounds, word_bounds
+from .contexts import ContextKeys, margin_bounds
 from .lexicon import Lexicon, without_halves
 from .variants import used_alike, variant_contexts
 from .words import Grouper
@@ -102,12 +104,17 @@ class CountContexts(Job[CountPlan]):
 
     READS = ("articles",)
 
+    @cached_property
+    def partitions(self) -> WordPartitions:
+        """Of the words' rows."""
+        return WordPartitions.of(self.table(Vocabulary), self.plan.partitions, self.plan.concepts)
+
     def mapper_init(self) -> None:
         """Opens the lookup tables, and starts the buffers of keys."""
         self.titles, self.lexicon = self.table(Titles), self.table(Lexicon)
         self.annotator = Annotator(self.table(Anchors), self.titles, self.plan.settings)
         self.vocabulary, self.context_words = self.table(Vocabulary), self.table(ContextWords)
-        self.contexts = KeyCounter(word_bounds(self.vocabulary, self.plan.partitions))
+        self.contexts = KeyCounter(self.partitions.bounds)
         self.margins = KeyCounter(margin_bounds(self.plan.concepts), share=0.1)
         self.popularity = self.table(Popularity)
         self.rows = KeyCounter(row_bounds(self.plan.concepts), share=0.25)
@@ -142,4 +149,6 @@ class CountContexts(Job[CountPlan]):
 
     def reducer(self, key: Key, parts: Iterator[Counts]) -> Records:
         """The ssa-reducer: adds up all mappers' counts for one partition."""
-        yield key, Counts.total(parts)
+        counts = Counts.total(parts)
+        piece = key.kind == "contexts" and self.partitions.piece(key.number, counts)
+        yield (Key("pieces", key.number), piece) if piece else (key, counts)

@@ -1,17 +1,17 @@
 """Gives every word its dense vectors: projects its rows, smooths them, and adds its senses."""
 
-import tempfile
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from ssa_core.measures.ssa.terms import smoothed_idf
 from ssa_core.store.concept_rows import ContextTopics
 from ssa_core.store.values import SparseRows
 
-from ..corpus.arrays import Floats, unit_rows
+from ..corpus.arrays import Floats, Ints, unit_rows
+from ..corpus.columns import Columns
 from ..corpus.vocabulary import ContextWords
 from .reduction import Reduction
 from .smoothing import smoothed
@@ -21,35 +21,96 @@ BREADTH = 0.25  # A word's topic has each axis times this power of its singular 
 SENSES_WEIGHT = 0.6  # of its senses' topics, beside 1 for its own
 
 
-class DenseVectors:
-    """A word's relatives may lie in any run, so all runs are added before one is read."""
+class Projected(NamedTuple):
+    """A run of words, before smoothing. The vectors are words × axes, with length 1."""
 
-    def __init__(self, spaces: Mapping[str, Reduction], words: int, scratch: Path) -> None:
-        self._spaces = [spaces[name] for name in SPACES]
-        self._hubness = np.empty(words, np.float32)
-        topic, usage = (len(space.singular_values) for space in self._spaces)
-        scratch.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=scratch) as file:  # The map outlives it, and is not empty.
-            both = np.memmap(file, np.float32, "w+", shape=(words + 1, topic + usage + 1))
-        self._vectors = np.asarray(both)[:, :topic], np.asarray(both)[:, topic:-1]
+    hubness: Floats
+    topics: Floats
+    usages: Floats
 
-    def add(self, run: range, *rows: SparseRows) -> None:
-        """Takes a run's rows in each of `SPACES`."""
-        projected = [*map(Reduction.project, self._spaces, rows)]
-        self._hubness[run.start : run.stop] = self._spaces[0].hubness(projected[0])
-        for space, vectors, kept in zip(self._spaces, projected, self._vectors, strict=True):
-            # Without the singular values, each axis has the same say.
-            kept[run.start : run.stop] = unit_rows(vectors / space.singular_values)
+    @classmethod
+    def of(cls, rows: Mapping[str, SparseRows], spaces: Mapping[str, Reduction]) -> "Projected":
+        """Without the singular values, each axis has the same say."""
+        found = {name: spaces[name].project(rows[name]) for name in SPACES}
+        even = (unit_rows(found[name] / spaces[name].singular_values) for name in SPACES)
+        return cls(
+            spaces["topic"].hubness(found["topic"]), *(own.astype(np.float16) for own in even)
+        )
 
-    def context_topics(self, contexts: ContextWords, shares: Floats) -> ContextTopics:
-        """`shares` has, for each context word, that of the articles which hold it."""
-        topics, idf = self._vectors[0][contexts.words], np.array([*map(smoothed_idf, shares)])
+
+@dataclass(frozen=True)
+class Relatives(Columns):
+    """The words that smooth others, rising."""
+
+    words: Ints
+
+    def within(self, run: range) -> Ints:
+        """Their places in a run of words."""
+        return self.words[slice(*self.words.searchsorted([run.start, run.stop]))] - run.start
+
+
+@dataclass(frozen=True)
+class RelativeVectors(Columns):
+    """The vectors of `Relatives`, row after row, with a byte for each axis."""
+
+    topics: Ints
+    usages: Ints
+
+    @classmethod
+    def of(cls, projected: Projected, places: Ints) -> "RelativeVectors":
+        """Of some words of a run."""
+        vectors = (own[places].astype(np.float32) for own in projected[1:])
+        return cls(*(ContextTopics.of(own).levels for own in vectors))
+
+    def read(self, relatives: Relatives, words: Ints, widths: Sequence[int]) -> list[Floats]:
+        """Those of some words, in spaces with so many axes."""
+        places, count = relatives.words.searchsorted(words), len(relatives.words)
+        both = zip((self.topics, self.usages), widths, strict=True)
+        return [unit_rows(own.reshape(count, n)[places].astype(np.float32)) for own, n in both]
+
+
+class CommonTopics(NamedTuple):
+    """The context words of a run: their ranks, their numbers of articles, and their topics."""
+
+    ranks: Ints
+    articles: Ints
+    topics: Floats
+
+
+@dataclass(frozen=True)
+class Topics(Columns):
+    """The fields of `ContextTopics`, and the weight of each axis in a word's topic."""
+
+    scales: Floats
+    levels: Ints
+    breadths: Floats
+
+    @classmethod
+    def of(
+        cls, runs: Iterable[CommonTopics], contexts: ContextWords, articles: int, space: Reduction
+    ) -> "Topics":
+        """In a corpus of so many articles."""
+        topics = np.zeros((len(contexts.words), len(space.singular_values)), np.float32)
+        idf = np.zeros(len(topics))
+        for ranks, holding, own in runs:
+            topics[ranks], idf[ranks] = own, [*map(smoothed_idf, holding / articles)]
         mass = idf * contexts.frequencies
         mean = (mass / (mass.sum() or 1)).astype(np.float32) @ topics
-        return ContextTopics.of((topics - mean) * idf.astype(np.float32)[:, None])
+        stored = ContextTopics.of((topics - mean) * idf.astype(np.float32)[:, None])
+        return cls(*stored, space.singular_values**BREADTH)
 
-    def read(self, run: range, relatives: csr_array, senses: Floats) -> list[Floats]:
-        """A run's hubness, and its vectors in `SPACES`. `senses` has each word's senses' topic."""
-        topics, usages = smoothed(run, relatives, *self._vectors)
-        broad = unit_rows(topics * self._spaces[0].singular_values ** BREADTH)
-        return [self._hubness[run.start : run.stop], broad + SENSES_WEIGHT * senses, usages]
+    def stored(self) -> ContextTopics:
+        """As the model has them."""
+        return ContextTopics(np.asarray(self.scales, np.float32), np.asarray(self.levels, np.int8))
+
+
+def final_vectors(
+    projected: Projected,
+    relatives: SparseRows,
+    theirs: Sequence[Floats],
+    senses: Floats,
+    breadths: Floats,
+) -> list[Floats]:
+    """A run's vectors in `SPACES`. `senses` has each word's senses' topic."""
+    topics, usages = smoothed([own.astype(np.float32) for own in projected[1:]], relatives, theirs)
+    return [unit_rows(topics * breadths) + SENSES_WEIGHT * senses, usages]

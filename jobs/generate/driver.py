@@ -10,11 +10,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ssa_core.store.manifest import Manifest
-from ssa_core.store.tables import CONTEXT_TOPICS
+from ssa_core.store.tables import CONTEXT_TOPICS, ESA, LSA, NEAR, PMI, SSA, WORDS
 from ssa_core.store.writer import ModelWriter, tables_folder_name
 
-from ..corpus.arrays import Floats
 from ..corpus.mentions import Mentions
+from ..corpus.partitions import long_rows
 from ..corpus.phrases import Phrases
 from ..corpus.results import ANCHORS, CHOSEN_WORDS, COUNTS, PARSED, CountedCorpus, ParsedCorpus
 from ..corpus.titles import ConceptNames, Titles
@@ -23,14 +23,17 @@ from ..runtime.engine import Engine
 from ..runtime.receipts import Finished, Stage
 from ..runtime.records import Output
 from ..settings import GeneratorSettings
-from . import name_tables, writing
-from .jobs import GenerateProfiles, GeneratorPlan
-from .sense_topics import SenseTopics
-from .smoothing import relatives_of
+from . import name_tables, word_tables
+from .dense import SPACES, Relatives, RelativeVectors, Topics
+from .jobs import GenerateProfiles, GeneratorPlan, ProjectWords, PruneLongRows, SmoothWords
+from .reduction import AXES, Reduction, Spaces
+from .sense_topics import SenseRows, WordSenses
+from .smoothing import StemClasses
 
 log = logging.getLogger(__name__)
 
 STAGE = Stage("ssa-generator", __name__, type(None))
+_LONG_ROWS, _PROFILES, _PROJECTED, _SMOOTHED = "long-rows", "profiles", "projected", "smoothed"
 _FITS_AT_ONCE = 2  # More would pass the limit on memory.
 
 
@@ -43,47 +46,21 @@ def generate(
 ) -> Manifest:
     """Writes a model's tables into the folder `target`, and returns its manifest."""
     corpus, counting = parsed.result, counted.result
-    plan = GeneratorPlan(counting.counts, replace(settings, shards=1), counting.settings.pmi)
-    lookups = [table.path(counted.folder) for table in (Vocabulary, ContextWords, Mentions)]
-    lookups.append(Phrases.path(parsed.folder))
+    plan = GeneratorPlan(
+        counting.counts, replace(settings, shards=1), counting.settings.pmi, corpus.language
+    )
 
     def make(folder: Path) -> None:
-        sources = [counted.folder / COUNTS, parsed.folder / ANCHORS]
-        engine.run(GenerateProfiles, plan, sources, folder / "entries", lookups)
+        _weigh(engine, plan, parsed.folder, counted.folder, folder)
+        # With its own threads, BLAS would spin between calls, and round by the number of cores.
+        with threadpool_limits(1):
+            _reduce(engine, plan, counted.folder, folder)
 
-    weighted = STAGE.once(engine.work, {"counted": counted.stamp, "plan": plan}, make)
-
-    log.info("Reducing contexts to vectors, and writing the tables")
-    output, writer = (
-        engine.work.output(weighted.folder / "entries"),
-        ModelWriter(target, settings.shards),
-    )
-    vocabulary, contexts = Vocabulary.open(lookups[0]), ContextWords.open(lookups[1])
-    names = ["topic", "usage", *(["lsa"] if settings.lsa else [])]
-    # With its own threads, BLAS would spin between calls, and round by the number of cores.
-    with threadpool_limits(1), ThreadPoolExecutor(min(engine.cores, _FITS_AT_ONCE)) as threads:
-        fits = threads.map(partial(writing.fit_space, output.values, contexts), names)
-        # The fits take unequal times, and this fills the wait.
-        others = threads.submit(_write_names, engine, parsed, counted, output, writer)
-        relatives = relatives_of(vocabulary, corpus.language)
-        spaces, cores = dict(zip(names, fits, strict=True)), engine.cores
-        dense = writing.project_words(
-            output.values, spaces, len(vocabulary), engine.work.scratch, cores
-        )
-        holding = np.concatenate([np.empty(0), *output.values("articles")])[contexts.words]
-        topics = dense.context_topics(contexts, holding / counting.counts.articles)
-        writer.write(CONTEXT_TOPICS, CONTEXT_TOPICS.records([0], [topics]))
-        others.result()
-        senses = SenseTopics(writer, topics)
-
-        def read(run: range) -> list[Floats]:
-            return dense.read(run, relatives, senses.of(vocabulary.keys[run.start : run.stop]))
-
-        lsa = spaces.get("lsa")
-        writing.write_words(writer, output.values, vocabulary, contexts, read, lsa, cores)
-    if counting.settings.pmi:
-        writing.write_near(writer, output.values("near"), vocabulary)
-
+    folder = STAGE.once(engine.work, {"counted": counted.stamp, "plan": plan}, make).folder
+    log.info("Writing the tables")
+    writer, profiles = ModelWriter(target, settings.shards), engine.work.output(folder / _PROFILES)
+    _write_names(engine, parsed, counted, profiles, writer)
+    _write_words(engine, plan, counted.folder, folder, profiles, writer)
     tables = writer.finish()
     return Manifest(
         language=corpus.language,
@@ -95,6 +72,80 @@ def generate(
         tables=tables,
         article_url=corpus.article_url,
     )
+
+
+def _weigh(engine: Engine, plan: GeneratorPlan, parsed: Path, counted: Path, folder: Path) -> None:
+    """From counts to sparse rows."""
+    tables = [table.path(counted) for table in (Vocabulary, ContextWords, Mentions)]
+    vocabulary, sources = Vocabulary.open(tables[0]), [counted / COUNTS, parsed / ANCHORS]
+    if long := len(long_rows(vocabulary)):
+        engine.run(PruneLongRows, plan, sources[:1], folder / _LONG_ROWS, tables, long)
+        sources.append(folder / _LONG_ROWS)
+    StemClasses.write(folder, [StemClasses.of(vocabulary, plan.language)])
+    tables += Phrases.path(parsed), StemClasses.path(folder)
+    engine.run(GenerateProfiles, plan, sources, folder / _PROFILES, tables)
+
+
+def _reduce(engine: Engine, plan: GeneratorPlan, counted: Path, folder: Path) -> None:
+    """From sparse rows to dense vectors. Only the fit, whose size is fixed, is done here."""
+    tables, profiles = (
+        [Vocabulary.path(counted), ContextWords.path(counted)],
+        engine.work.output(folder / _PROFILES),
+    )
+    contexts, path = ContextWords.open(tables[1]), folder / Spaces.file_name()
+    is_relative = np.zeros(plan.corpus.words, bool)
+    for words in profiles.values("relatives"):
+        is_relative[words] = True
+    Relatives.write(folder, [Relatives(np.flatnonzero(is_relative))])
+    tables.append(Relatives.path(folder))
+    if engine.finished(folder / _PROJECTED) is None:
+        log.info("Fitting the axes of topic and usage")
+        names = [*SPACES, *["lsa"] * plan.settings.lsa]
+        with ThreadPoolExecutor(min(engine.cores, _FITS_AT_ONCE)) as threads:
+            Spaces(
+                zip(names, threads.map(partial(_fit, profiles, contexts), names), strict=True)
+            ).write(folder)
+        engine.run(ProjectWords, plan, [folder / _PROFILES], folder / _PROJECTED, [*tables, path])
+
+    projected, topic = engine.work.output(folder / _PROJECTED), Spaces.open(path)["topic"]
+    RelativeVectors.write(folder, projected.values("relatives"))
+    Topics.write(
+        folder, [Topics.of(projected.values("common"), contexts, plan.corpus.articles, topic)]
+    )
+    senses = WordSenses.write(folder, profiles.values("senses"))
+    rows = name_tables.all_partitions(profiles.values("rows"), plan.corpus.concepts)
+    SenseRows.write(folder, SenseRows.of(rows, senses))
+    tables += (table.path(folder) for table in (RelativeVectors, Topics, WordSenses, SenseRows))
+    engine.run(SmoothWords, plan, [folder / _PROJECTED], folder / _SMOOTHED, tables)
+
+
+def _fit(profiles: Output, contexts: ContextWords, space: str) -> Reduction:
+    width = len(contexts.usage_frequencies() if space == "usage" else contexts.words)
+    return Reduction.fit(profiles.values(space), width, AXES[space])
+
+
+def _write_words(
+    engine: Engine,
+    plan: GeneratorPlan,
+    counted: Path,
+    folder: Path,
+    profiles: Output,
+    writer: ModelWriter,
+) -> None:
+    """The tables of words and their vectors."""
+    word_tables.write_words(writer, WORDS, profiles)
+    for table in (PMI, ESA, *[NEAR] * plan.near):
+        word_tables.write_words(writer, table, profiles)
+    if plan.settings.lsa:
+        word_tables.write_words(writer, LSA, engine.work.output(folder / _PROJECTED))
+    word_tables.write_words(writer, SSA, smoothed := engine.work.output(folder / _SMOOTHED))
+    vocabulary, contexts = (
+        Vocabulary.open(Vocabulary.path(counted)),
+        ContextWords.open(ContextWords.path(counted)),
+    )
+    word_tables.write_common(writer, smoothed.values("signatures"), vocabulary, contexts)
+    topics = Topics.open(Topics.path(folder)).stored()
+    writer.write(CONTEXT_TOPICS, CONTEXT_TOPICS.records([0], [topics]))
 
 
 def _write_names(

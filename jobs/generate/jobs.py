@@ -1,12 +1,23 @@
-"""The ssa-generator (thesis 5.2.4): from raw counts to the profiles of SSA and ESA."""
+"""The ssa-generator (thesis 5.2.4): from raw counts to profiles, and then to words' vectors."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ssa_core.store.manifest import CorpusCounts
+from ssa_core.store.signatures import signs
+from ssa_core.store.tables import ESA, LSA, NEAR, PMI, SSA, WORDS, Table
+from ssa_core.store.values import SparseRows, Word
+from ssa_core.store.word_vectors import SparseVectors, WordVectorRun
+from ssa_core.text.language import Language
 
+from ..corpus.arrays import Ints
 from ..corpus.counts import Counts
 from ..corpus.keys import row_run
 from ..corpus.mentions import Mentions
+from ..corpus.partitions import Piece
 from ..corpus.phrases import Phrases
 from ..corpus.senses import NameUses
 from ..corpus.vocabulary import ContextWords, Vocabulary
@@ -14,8 +25,13 @@ from ..runtime.job import Job
 from ..runtime.records import Key, Records
 from ..settings import GeneratorSettings
 from .concept_rows import RowMaker
-from .profiles import Profiler
+from .dense import CommonTopics, Projected, Relatives, RelativeVectors, Topics, final_vectors
+from .profiles import Profiler, PrunedRow
+from .reduction import FITTED_WORDS, Spaces
+from .rows import selected
+from .sense_topics import SenseRows, WordSenses, sense_topics
 from .senses import name_rows
+from .smoothing import StemClasses, relatives_of
 
 
 @dataclass(frozen=True)
@@ -25,41 +41,159 @@ class GeneratorPlan:
     corpus: CorpusCounts
     settings: GeneratorSettings
     near: bool
+    language: Language
 
 
-class GenerateProfiles(Job[GeneratorPlan]):
-    """ssa-generator: weighting and pruning profiles."""
+class WordRun(NamedTuple):
+    """What each job hands the next of a run of words, beside their rows or vectors."""
 
-    READS = ("contexts", "rows", "uses")
+    words: range
+    articles: Ints
+    sparse: SparseVectors
+    relatives: SparseRows
+
+
+class _Generating(Job[GeneratorPlan]):
+    def mapper_init(self) -> None:
+        """Opens the tables of words."""
+        self.vocabulary, self.contexts = self.table(Vocabulary), self.table(ContextWords)
+
+    def profiler(self) -> Profiler:
+        """With the counts of single words and concepts."""
+        return Profiler(
+            self.vocabulary,
+            self.contexts,
+            self.table(Mentions),
+            self.plan.corpus,
+            self.plan.settings,
+        )
+
+    def stored(self, key: Key, run: range, table: Table[str, Any, Any], values: object) -> Records:
+        """A run's records of one of the model's tables, which the driver only has to append."""
+        stems = [stem for stem, _ in self.vocabulary.entries(run.start, run.stop)]
+        yield Key(f"table-{table.name}", key.number), table.records(stems, values)
+
+
+class PruneLongRows(_Generating):
+    """ssa-generator: pruning the rows of the commonest words, piece by piece."""
+
+    READS = ("pieces",)
 
     def mapper_init(self) -> None:
         """Opens the counts of single words and concepts."""
-        tables = self.table(Vocabulary), self.table(ContextWords), self.table(Mentions)
-        self.profiler = Profiler(*tables, self.plan.corpus, self.plan.settings)
-        self.row_maker = RowMaker(*tables[1:], self.plan.corpus.tokens)
+        super().mapper_init()
+        self.pruned = self.profiler().pruned
 
-    def mapper(self, key: Key, counts: Counts) -> Records:
+    def mapper(self, _: Key, piece: Piece) -> Records:
+        """Keeps the cells that may be among their row's best."""
+        yield Key("long-row", piece.partition), self.pruned(piece)
+
+    def reducer(self, key: Key, pieces: Iterator[PrunedRow]) -> Records:
+        """Joins what is left of a row."""
+        counts, articles = zip(*pieces, strict=True)
+        yield key, PrunedRow(Counts.total(counts), sum(articles))
+
+
+class GenerateProfiles(_Generating):
+    """ssa-generator: weighting and pruning profiles."""
+
+    READS = ("contexts", "long-row", "rows", "uses")
+
+    def mapper_init(self) -> None:
+        """Opens the counts of single words and concepts."""
+        super().mapper_init()
+        self.weigher, self.classes = self.profiler(), self.table(StemClasses)
+        self.row_maker = RowMaker(self.contexts, self.table(Mentions), self.plan.corpus.tokens)
+
+    def mapper(self, key: Key, counts: Counts | PrunedRow) -> Records:
         """Weighs and prunes a partition's rows: of words, of concepts or of names."""
-        if key.kind == "rows":
-            yield (
-                key,
-                (
-                    key.number,
-                    self.row_maker.rows(counts, row_run(key.number, self.plan.corpus.concepts)),
-                ),
-            )
+        if isinstance(counts, PrunedRow):
+            yield from self._words(key, *counts)
+        elif key.kind == "rows":
+            run = row_run(key.number, self.plan.corpus.concepts)
+            yield key, (key.number, self.row_maker.rows(counts, run))
         elif key.kind == "uses":
             names = name_rows(NameUses.of(counts), self.table(Phrases), self.table(Mentions))
             yield Key("names", key.number), names
+            yield Key("senses", key.number), WordSenses.of(names, self.vocabulary)
         else:
             yield from self._words(key, counts)
 
-    def _words(self, key: Key, counts: Counts) -> Records:
-        entries, spaces = self.profiler.profiles(counts)
-        self.increment_counter("ssa", "words", len(entries.run))
-        yield Key("entries", key.number), entries
-        yield Key("articles", key.number), entries.articles
-        for name, rows in spaces.items():
-            yield Key(name, key.number), rows
+    def _words(self, key: Key, counts: Counts, holding_word: int | None = None) -> Records:
+        run, articles, pmi, esa, sparse, spaces = self.weigher.profiles(counts, holding_word)
+        self.increment_counter("ssa", "words", len(run))
+        own, entries = slice(run.start, run.stop), self.vocabulary.entries(run.start, run.stop)
+        rows = zip(
+            entries, self.vocabulary.frequencies[own].tolist(), articles.tolist(), strict=True
+        )
+        yield from self.stored(key, run, WORDS, (Word(s, f, n, w) for (s, w), f, n in rows))
+        yield from self.stored(key, run, PMI, pmi)
+        yield from self.stored(key, run, ESA, esa)
         if self.plan.near:
-            yield Key("near", key.number), self.profiler.near(counts, entries.run)
+            yield from self.stored(key, run, NEAR, self.weigher.near(counts, run))
+        relatives = relatives_of(run, self.vocabulary, self.classes, self.plan.language)
+        yield Key("relatives", key.number), np.unique(relatives.columns)
+        yield Key("words", key.number), (WordRun(run, articles, sparse, relatives), spaces)
+        ranks = self.contexts.columns[own]
+        for name, every in spaces.items():
+            yield (
+                Key(name, key.number),
+                selected(every, np.flatnonzero((ranks >= 0) & (ranks < FITTED_WORDS))),
+            )
+
+
+class ProjectWords(_Generating):
+    """Reducing each word's contexts to vectors."""
+
+    READS = ("words",)
+
+    def mapper_init(self) -> None:
+        """Opens the fitted axes."""
+        super().mapper_init()
+        self.spaces, self.relatives = self.table(Spaces), self.table(Relatives)
+
+    def mapper(self, key: Key, value: tuple[WordRun, dict[str, SparseRows]]) -> Records:
+        """Projects a run of words, and gives the driver the vectors that other runs need."""
+        run, rows = value
+        projected = Projected.of(rows, self.spaces)
+        yield key, (run, projected)
+        yield (
+            Key("relatives", key.number),
+            RelativeVectors.of(projected, self.relatives.within(run.words)),
+        )
+        ranks = self.contexts.columns[run.words.start : run.words.stop]
+        common = CommonTopics(
+            ranks[chosen := ranks >= 0], run.articles[chosen], projected.topics[chosen]
+        )
+        yield Key("common", key.number), common
+        if "lsa" in rows:
+            yield from self.stored(key, run.words, LSA, self.spaces["lsa"].project(rows["lsa"]))
+
+
+class SmoothWords(_Generating):
+    """Smoothing each word's vectors by its relatives and its senses."""
+
+    READS = ("words",)
+
+    def mapper_init(self) -> None:
+        """Opens the vectors of relatives, and the rows of senses."""
+        super().mapper_init()
+        self.relatives, self.vectors = self.table(Relatives), self.table(RelativeVectors)
+        self.senses, self.topics = (
+            (self.table(WordSenses), self.table(SenseRows)),
+            self.table(Topics),
+        )
+        self.common = self.topics.stored().rows(slice(None))
+
+    def mapper(self, key: Key, value: tuple[WordRun, Projected]) -> Records:
+        """Gives a run's records of the default measure, and its signatures."""
+        (run, articles, sparse, relatives), projected = value
+        widths = [own.shape[1] for own in projected[1:]]
+        theirs = self.vectors.read(self.relatives, relatives.columns, widths)
+        senses = sense_topics(run, *self.senses, self.common)
+        vectors = final_vectors(projected, relatives, theirs, senses, self.topics.breadths)
+        ranks = self.contexts.columns[run.start : run.stop].tolist()
+        yield from self.stored(
+            key, run, SSA, WordVectorRun(sparse, ranks, projected.hubness.tolist(), *vectors)
+        )
+        yield Key("signatures", key.number), (run, articles, signs(np.hstack(vectors)))

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -22,6 +24,7 @@ from ssa_core.store.tables import (
 from ssa_core.store.writer import ModelWriter
 
 from ..corpus.articles import PageIds
+from ..corpus.columns import in_key_order
 from ..corpus.keys import ROWS_PER_PARTITION, row_run
 from ..corpus.name_runs import blank_rows, name_records, row_records
 from ..corpus.titles import ConceptNames, Titles
@@ -67,10 +70,11 @@ def write_titles(writer: ModelWriter, names: ConceptNames) -> None:
 
 def write_aliases(writer: ModelWriter, partitions: Iterable[Mapping[str, tuple[int, str]]]) -> None:
     """Where two partitions claim a form, the claim of higher standing wins."""
-    best: dict[str, tuple[int, str]] = {}
-    for aliases in partitions:
-        best |= {form: max(claim, best.get(form, claim)) for form, claim in aliases.items()}
-    writer.write_unordered(ALIASES, ALIASES.records(best, (key for _, key in best.values())))
+    claims = ([(form, *claim) for form, claim in aliases.items()] for aliases in partitions)
+    with writer.table(ALIASES) as files:
+        for form, own in groupby(chain.from_iterable(in_key_order(claims)), itemgetter(0)):
+            _, key = max((int(standing), key) for _, standing, key in own)
+            files.add(*ALIASES.records([form], [key])[0])
 
 
 def write_pages(writer: ModelWriter, blocks: Iterable[PageIds], titles: Titles) -> None:

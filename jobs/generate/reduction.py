@@ -5,18 +5,20 @@ other word is projected onto them, which smooths a rare word's few contexts.
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
 from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
-from scipy.linalg import lu
 from scipy.sparse import csr_array
 
 from ssa_core.store.values import SparseRows
 
-from ..corpus.arrays import Floats, Ints
-from ..corpus.vocabulary import ContextWords
+from ..corpus.arrays import Floats
 from .profiles import CONTEXTS_KEPT, FULL_WEIGHT
 
+AXES = {"topic": 300, "usage": 200, "lsa": 300}
 FITTED_WORDS = 15_000
 WORDS_PER_AXIS = 12  # With as many axes as words, all words would be at right angles.
 SAMPLED_WORDS = 4000
@@ -31,31 +33,35 @@ _LENGTH = 2048
 _SLICE = 64  # Columns multiplied at once. So many stay in the cache, which doubles the speed.
 
 
+@dataclass(frozen=True)
 class Reduction:
     """The fitted axes of one space: topic, usage or lsa."""
 
-    def __init__(
-        self, runs: Iterable[SparseRows], context_words: ContextWords, width: int, axes: int
-    ) -> None:
-        self._width = width
-        matrix = self._fitted(runs, context_words.columns)
-        found, self.singular_values = _fit(matrix, min(axes, matrix.shape[0] // WORDS_PER_AXIS))
-        self._axes = _sliced(found)
-        # Words are in the order of their hashes, so these are a fair sample.
-        self._sample = matrix[:SAMPLED_WORDS]
+    axes: Floats  # columns × axes, strongest first
+    singular_values: Floats
+    sample: Floats  # the directions of some common words, for hubness
+
+    @classmethod
+    def fit(cls, runs: Iterable[SparseRows], width: int, axes: int) -> "Reduction":
+        """To the rows of the commonest words, which have so many columns."""
+        matrix = _stacked(runs, width)
+        found, singular_values = _fit(matrix, min(axes, matrix.shape[0] // WORDS_PER_AXIS))
+        # Words are in the order of their hashes, so the first are a fair sample.
+        sample = _times(matrix[:SAMPLED_WORDS], _sliced(found))
+        return cls(found, singular_values, _directions(sample, singular_values))
 
     def project(self, run: SparseRows) -> Floats:
-        """Each row's coordinates, strongest axis first."""
-        return _times(self._matrix(run), self._axes)
+        """Each row's coordinates."""
+        return _times(_matrix(run, len(self.axes)), self._slices)
 
     def hubness(self, vectors: Floats) -> Floats:
         """For each projected row, its mean cosine with the nearest of the context words."""
-        nearest = max(1, round(len(self._sample_vectors) * NEAREST_SHARE))
-        if len(self._sample_vectors) <= nearest or not len(self.singular_values):
+        nearest = max(1, round(len(self.sample) * NEAREST_SHARE))
+        if len(self.sample) <= nearest or not len(self.singular_values):
             return np.full(len(vectors), USUAL_HUBNESS, np.float32)
         means = []
         for some in np.split(vectors, range(512, len(vectors), 512)):
-            cosines = self._directions(some) @ self._sample_vectors.T
+            cosines = _directions(some, self.singular_values) @ self.sample.T
             cosines.partition(-nearest - 1, axis=1)
             best = np.sort(cosines[:, -nearest - 1 :], axis=1) / _LENGTH**2
             itself = best[:, -1:] > 0.98
@@ -64,33 +70,62 @@ class Reduction:
         return hubness
 
     @cached_property
-    def _sample_vectors(self) -> Floats:
-        return self._directions(_times(self._sample, self._axes))
+    def _slices(self) -> list[Floats]:
+        return _sliced(self.axes)
 
-    def _directions(self, vectors: Floats) -> Floats:
-        """In whole numbers, whose products are exact however BLAS groups the rows."""
-        vectors = vectors / self.singular_values
-        lengths = np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-30)
-        directions: Floats = np.rint(vectors / lengths * _LENGTH)
-        return directions
 
-    def _fitted(self, runs: Iterable[SparseRows], ranks: Ints) -> csr_array:
-        """The commonest words' rows. They are filled in place, since stacking holds them twice."""
-        capacity = FITTED_WORDS * CONTEXTS_KEPT
-        weights, columns, ends = np.empty(capacity, np.float32), np.empty(capacity, np.int32), [0]
-        for run in runs:
-            own, ranks = np.split(ranks, [len(run.ends) - 1])
-            rows, start = self._matrix(run)[(own >= 0) & (own < FITTED_WORDS)], ends[-1]
-            ends += (start + rows.indptr[1:]).tolist()
-            weights[start : ends[-1]], columns[start : ends[-1]] = rows.data, rows.indices
-        weights.resize(ends[-1], refcheck=False)
-        columns.resize(ends[-1], refcheck=False)
-        content = weights, columns, np.array(ends, np.int32)
-        return csr_array(content, shape=(len(ends) - 1, self._width))
+class Spaces(dict[str, Reduction]):
+    """The lookup table of all spaces, by name."""
 
-    def _matrix(self, run: SparseRows) -> csr_array:
-        content = run.weights * np.float32(1 / FULL_WEIGHT), run.columns.astype(np.int32), run.ends
-        return csr_array(content, shape=(len(run.ends) - 1, self._width))
+    @classmethod
+    def file_name(cls) -> str:
+        """In the stage's folder."""
+        return "spaces.npz"
+
+    def write(self, folder: Path) -> Path:
+        """Gives the file's path."""
+        arrays: Any = {
+            f"{name} {f.name}": getattr(own, f.name)
+            for name, own in self.items()
+            for f in fields(own)
+        }
+        np.savez(folder / self.file_name(), **arrays)
+        return folder / self.file_name()
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        """Reads what `write` wrote."""
+        with np.load(path) as arrays:
+            names = dict.fromkeys(key.split()[0] for key in arrays)
+            return cls(
+                {n: Reduction(*(arrays[f"{n} {f.name}"] for f in fields(Reduction))) for n in names}
+            )
+
+
+def _directions(vectors: Floats, singular_values: Floats) -> Floats:
+    """In whole numbers, whose products are exact however BLAS groups the rows."""
+    vectors = vectors / singular_values
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-30)
+    directions: Floats = np.rint(vectors / lengths * _LENGTH)
+    return directions
+
+
+def _stacked(runs: Iterable[SparseRows], width: int) -> csr_array:
+    """The rows are filled in place, since stacking holds them twice."""
+    capacity = FITTED_WORDS * CONTEXTS_KEPT
+    weights, columns, ends = np.empty(capacity, np.float32), np.empty(capacity, np.int32), [0]
+    for run in runs:
+        rows, start = _matrix(run, width), ends[-1]
+        ends += (start + rows.indptr[1:]).tolist()
+        weights[start : ends[-1]], columns[start : ends[-1]] = rows.data, rows.indices
+    weights.resize(ends[-1], refcheck=False)
+    columns.resize(ends[-1], refcheck=False)
+    return csr_array((weights, columns, np.array(ends, np.int32)), shape=(len(ends) - 1, width))
+
+
+def _matrix(run: SparseRows, width: int) -> csr_array:
+    weights, ends = run.weights * np.float32(1 / FULL_WEIGHT), run.ends.astype(np.int32)
+    return csr_array((weights, run.columns.astype(np.int32), ends), shape=(len(ends) - 1, width))
 
 
 def _fit(matrix: csr_array, axes: int) -> tuple[Floats, Floats]:
@@ -98,6 +133,8 @@ def _fit(matrix: csr_array, axes: int) -> tuple[Floats, Floats]:
 
     All but its last step use the heaviest columns alone, which are dense enough for BLAS.
     """
+    from scipy.linalg import lu  # Slow to import, and only the driver fits.
+
     mass = np.ones(matrix.shape[0], np.float32) @ matrix
     heaviest = np.sort(np.argsort(-mass, kind="stable")[:_LEADING_COLUMNS])
 

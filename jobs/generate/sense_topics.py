@@ -1,50 +1,85 @@
 """The topic of the concepts that a word names. It tells what "court" is about, beyond its uses."""
 
-from functools import partial
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ssa_core.store.arrays import ends_of
-from ssa_core.store.concept_rows import Concepts, ContextTopics
-from ssa_core.store.names import Names
-from ssa_core.store.tables import CONCEPT_ROWS, NAMES
-from ssa_core.store.writer import ModelWriter
+from ssa_core.store.arrays import ends_of, ranges
+from ssa_core.store.concept_rows import ConceptRows
+from ssa_core.store.names import NameRows
+from ssa_core.store.values import SparseRows
 
-from ..corpus.arrays import Floats, Keys, unit_rows
+from ..corpus.arrays import Floats, Ints, unit_rows
+from ..corpus.columns import Columns
+from ..corpus.vocabulary import Vocabulary
+from .rows import selected
 
 SENSES_ADDED, LEAST_SHARE = 4, 0.05
 HALF_WEIGHT_MENTIONS = 3  # A concept's topic counts half if it comes from so many.
 
 
-class SenseTopics:
-    """Reads the tables of names and of concepts' rows, once they are written."""
+@dataclass(frozen=True)
+class WordSenses(Columns):
+    """The chief senses of the names that are words, in the order of the words."""
 
-    def __init__(self, writer: ModelWriter, topics: ContextTopics) -> None:
-        names, rows = writer.read(NAMES), writer.read(CONCEPT_ROWS)
-        self._names = Names(partial(NAMES.read, names), len(names))
-        self._concepts = Concepts(partial(CONCEPT_ROWS.read, rows), topics)
-        self._topics = topics.rows(slice(None))
+    words: Ints
+    concepts: Ints
+    shares: Floats
 
-    def of(self, words: Keys) -> Floats:
-        """For each word's hash: its senses' topics, weighted by their shares and their mentions."""
-        owners, shares, rows = [], [], []
-        for word, entry in enumerate(map(self._names.get, words.tolist())):
-            total = sum(entry.weights) if entry else 0
-            for concept, weight in [*zip(*entry[1:3], strict=True)][:SENSES_ADDED] if entry else ():
-                if weight >= LEAST_SHARE * total:
-                    rows.append(row := self._concepts.row(concept))
-                    owners.append(word)
-                    shares.append(
-                        weight / total * row.mentions / (row.mentions + HALF_WEIGHT_MENTIONS)
-                    )
-        if not rows:
-            return np.zeros((len(words), self._topics.shape[1]), np.float32)
-        ranks, weights = (np.concatenate(column) for column in [*zip(*rows, strict=True)][1:3])
-        ends = ends_of(np.array([len(row.words) for row in rows]))
-        senses = csr_array(
-            (weights.astype(np.float32), ranks, ends), (len(rows), len(self._topics))
+    @classmethod
+    def of(cls, names: NameRows, vocabulary: Vocabulary) -> "WordSenses":
+        """Of a run of names."""
+        sizes = names.senses().astype(np.int64)
+        owners, words = np.arange(len(sizes)).repeat(sizes), vocabulary.numbers(names.keys)
+        shares = names.weights / np.bincount(owners, names.weights)[owners]
+        kept = (
+            (words[owners] >= 0)
+            & (ranges(sizes * 0, sizes) < SENSES_ADDED)
+            & (shares >= LEAST_SHARE)
         )
-        mixed = csr_array((shares, (owners, range(len(rows)))), (len(words), len(rows)), np.float32)
-        topics: Floats = mixed @ unit_rows(senses @ self._topics)
-        return topics
+        return cls(words[owners[kept]], names.concepts[kept], shares[kept].astype(np.float32))
+
+
+@dataclass(frozen=True)
+class SenseRows(Columns):
+    """The words of the rows of those senses, in the order of the concepts."""
+
+    concepts: Ints
+    mentions: Floats
+    starts: Ints  # among the next two
+    sizes: Ints
+    words: Ints
+    weights: Ints
+
+    @classmethod
+    def of(cls, runs: Iterable[ConceptRows], senses: WordSenses) -> Iterator["SenseRows"]:
+        """The table's pieces, from all concepts' rows."""
+        wanted, first, start = np.unique(senses.concepts).astype(np.int64), 0, 0
+        for rows in runs:
+            own = wanted[slice(*wanted.searchsorted([first, first + len(rows.mentions)]))]
+            places = own - first
+            ends, *cells = selected(
+                SparseRows(ends_of(rows.word_sizes), rows.words, rows.word_weights), places
+            )
+            mentions = rows.mentions[places].astype(np.float32)
+            yield cls(own, mentions, start + ends[:-1], rows.word_sizes[places], *cells)
+            first, start = first + len(rows.mentions), start + int(ends[-1])
+
+
+def sense_topics(run: range, senses: WordSenses, rows: SenseRows, topics: Floats) -> Floats:
+    """For a run of words: their senses' topics, weighted by their shares and their mentions.
+
+    `topics` has those of the context words.
+    """
+    own = slice(*senses.words.searchsorted([run.start, run.stop]))
+    places = rows.concepts.searchsorted(senses.concepts[own].astype(np.int64))
+    mentions, sizes = rows.mentions[places], rows.sizes[places].astype(np.int64)
+    cells = ranges(rows.starts[places], sizes)
+    words = rows.weights[cells].astype(np.float32), rows.words[cells], ends_of(sizes)
+    shares = senses.shares[own] * mentions / (mentions + HALF_WEIGHT_MENTIONS)
+    owners = senses.words[own] - run.start, np.arange(len(places))
+    each = unit_rows(csr_array(words, (len(places), len(topics))) @ topics)
+    mixed: Floats = csr_array((shares, owners), (len(run), len(places))) @ each
+    return mixed

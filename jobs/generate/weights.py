@@ -50,11 +50,14 @@ def pmi(counts: Matrix, frequencies: Ints, mentions: Ints, tokens: int) -> Matri
     return Matrix(words, concepts, np.log2(ratio))
 
 
-def tf_idf(cells: Cells, articles: int) -> Matrix:
+def tf_idf(cells: Cells, idf: Floats | float) -> Matrix:
     """ESA's weights of words in articles."""
-    holding = np.diff(run_starts(cells.words), append=len(cells.words))
-    idf = np.repeat(np.log(articles / holding), holding)
-    return Matrix(cells.words, cells.columns, (1 + np.log(cells.counts)) * idf)
+    return Matrix(cells.words, cells.columns, tabulated(_log_count, cells.counts) * idf)
+
+
+def _log_count(counts: Floats) -> Floats:
+    logs: Floats = np.log(counts.clip(min=1))
+    return 1 + logs
 
 
 def salience(counts: Matrix, frequencies: Ints, mentions: Ints, scale: float) -> Matrix:
@@ -82,11 +85,17 @@ def senses(cells: Cells) -> Matrix:
     return Matrix(cells.words[starts], cells.columns[starts], np.log1p(links))
 
 
-def association(cells: Cells, shares: Floats, trust_power: float) -> Matrix:
-    """PMI with contexts that have the given shares of all, times a power of log(1 + count)."""
-    starts = run_starts(cells.words)
+def association(
+    cells: Cells, shares: Floats, trust_power: float, totals: Ints | None = None
+) -> Matrix:
+    """PMI with contexts that have the given shares of all, times a power of log(1 + count).
+
+    `totals` has the sum of each cell's whole row, if the cells may be only some of it.
+    """
     together = cells.counts
-    totals = np.repeat(np.add.reduceat(together, starts), np.diff(starts, append=len(together)))
+    if totals is None:
+        starts = run_starts(cells.words)
+        totals = np.repeat(np.add.reduceat(together, starts), np.diff(starts, append=len(together)))
     weights = np.log2(together / (totals * shares[cells.columns]))
     weights *= tabulated(lambda n: np.log1p(n) ** trust_power, together)
     return Matrix(cells.words, cells.columns, weights)

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 SHORTEST_PART = 4
 LONGEST_AFFIX = 5
@@ -11,6 +11,13 @@ HALF_TRUSTED_USES = 2
 
 def best_split(spelling: str, frequencies: Callable[[list[str]], Iterable[int]]) -> list[str]:
     """Two parts, or one with short affixes cut off; or none. An unknown part's frequency is 0."""
+    options = splits_of(spelling)
+    parts = [*{part for option in options for part in option}]
+    return best_of(options, dict(zip(parts, frequencies(parts), strict=True)))
+
+
+def splits_of(spelling: str) -> list[list[str]]:
+    """All that are tried."""
     size = len(spelling)
     if any(map(str.isdigit, spelling)):
         return []
@@ -22,15 +29,18 @@ def best_split(spelling: str, frequencies: Callable[[list[str]], Iterable[int]])
         for start in range(LONGEST_AFFIX + 1)
         for end in range(min(LONGEST_AFFIX, size - start - shortest) + 1)
     ]
-    parts = [*{part for option in options for part in option}]
-    known = {part: n for part, n in zip(parts, frequencies(parts), strict=True) if n}
+    return options
+
+
+def best_of(options: Iterable[list[str]], known: Mapping[str, int], least: int = 0) -> list[str]:
+    """By the frequency of each part, which must be above the least."""
 
     def quality(option: list[str]) -> float:
         """A longer match is better, unless it is so rare that it may be a match by chance."""
         rarest = min(known[part] for part in option)
         return sum(map(len, option)) + math.log(rarest) / 2 - SHORTEST_PART * (len(option) - 1)
 
-    return max((o for o in options if o[0] in known and o[-1] in known), key=quality, default=[])
+    return max((o for o in options if known[o[0]] > least < known[o[-1]]), key=quality, default=[])
 
 
 class Prefixes:

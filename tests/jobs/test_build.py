@@ -11,7 +11,7 @@ import sys
 import pytest
 
 import ssa_core
-from jobs.corpus import counts
+from jobs.corpus import counts, partitions
 from jobs.generate import name_tables
 from jobs.parse import collector
 from jobs.parse import driver as parsing
@@ -31,6 +31,7 @@ def test_tables_do_not_depend_on_files_blocks_partitions_or_shards(
     monkeypatch.setattr(collector, "INVENTORY_ENTRIES", 400)
     monkeypatch.setattr(parsing, "TOKENS_PER_PARTITION", 400)
     monkeypatch.setattr(bundles, "BUNDLES", 5)
+    monkeypatch.setattr(partitions, "LONGEST_ROW", 60)
     packers = [bytes, gzip.compress, lzma.compress, bz2.compress]
     parts = [
         dumps.write(tmp_path / f"{n}", pack(dumps.xml(dict(list(pages.items())[::-1][n::4]))))

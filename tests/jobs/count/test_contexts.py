@@ -6,9 +6,10 @@ import pytest
 from jobs.corpus.arrays import fingerprints
 from jobs.corpus.counts import Counts, KeyCounter
 from jobs.corpus.keys import Cells, Channel
+from jobs.corpus.partitions import WordPartitions
 from jobs.corpus.titles import follow_redirects
 from jobs.corpus.vocabulary import ContextWords, Vocabulary
-from jobs.count.contexts import ContextKeys, word_bounds
+from jobs.count.contexts import ContextKeys
 from jobs.count.words import Grouper
 from jobs.dumps.pages import read_site
 from jobs.parse.collector import ArticleCollector
@@ -29,7 +30,7 @@ def test_topic_and_usage_contexts(other_words):
     (x,) = vocabulary.numbers(fingerprints(["x"]))
     assert x >> 17 == bool(other_words)
     common = ContextWords.of(vocabulary, words.stop_words)
-    counter = KeyCounter(word_bounds(vocabulary, 3))
+    counter = KeyCounter(WordPartitions.of(vocabulary, 3, len(titles.keys)).bounds)
     parts = [
         *counter.add(ContextKeys(block, vocabulary, titles).word_keys(common)),
         *counter.flush(),
