@@ -5,15 +5,20 @@ import sys
 import time
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from ssa_core.cli.info import describe
+from ssa_core.cli.output import aligned
 
 from .. import build
+from ..dumps.download.cache import lacking_bytes
 from ..dumps.dump import Dump
 from ..dumps.inputs import inspect_dumps
+from ..runtime.engine import Engine
 from ..runtime.runners import Runner
 from ..settings import CountSettings, GeneratorSettings, ParserSettings, Settings
-from .download import add_download_flags, downloaded
+from ..sizing import WORDS_PER_PACKED_BYTE, Needs, words_in
+from .download import add_download_flags, downloaded, wanted
 from .job_parser import Arguments, JobParser, local_folder, target_folder
 
 log = logging.getLogger(__name__)
@@ -42,11 +47,15 @@ def main(argv: Arguments = None) -> int:
         )
         model = target_folder(options.model, runner)
         work = options.work_dir or model.default_work
+        if options.dry_run:
+            _print_plan(options, runner, work)
+            return
         if options.wiki:
             with model.claimed(work):  # A wrong folder is refused before hours of download.
                 pass
         dumps = _dumps(options, runner)
         with model.claimed(work), runner.engine(work) as engine:
+            _check_disk(options, engine, dumps)
             manifest = build.build(engine, dumps, model, settings)
             if not options.work_dir:
                 build.remove_stage_outputs(engine)
@@ -126,11 +135,46 @@ def _run(
         required=alone,
         help="keep the stages' outputs here, and reuse those that are up to date",
     )
+    if not alone:
+        help = "print the plan: tasks, disk and memory; fetch and build nothing"
+        parser.add_argument("--dry-run", action="store_true", help=help)
+        help = "start even if the disk seems too small"
+        parser.add_argument("--no-disk-check", action="store_true", help=help)
     if reads_dumps:
         add_download_flags(parser)
     for settings in stages:
         settings.add_flags(parser)
     return parser.run(argv, "DUMP" if reads_dumps else None, run)
+
+
+def _check_disk(options: Namespace, engine: Engine, dumps: Sequence[Dump]) -> None:
+    if not options.no_disk_check:
+        Needs.of(engine, sum(dump.version.size for dump in dumps), words_in(dumps)).check_disk(
+            engine
+        )
+
+
+def _print_plan(options: Namespace, runner: Runner, work: Path) -> None:
+    dumps = (
+        inspect_dumps(options.files, runner.hadoop.locate, options.encoding)
+        if options.files
+        else []
+    )
+    size, words = sum(dump.version.size for dump in dumps), words_in(dumps)
+    rows = [("input", f"{dump.name} ({dump.version.size:,} bytes)") for dump in dumps]
+    if options.wiki:
+        _, release, folder = wanted(options)
+        more = sum(file.size or 0 for file in release.files)
+        size, words = size + more, words + more * WORDS_PER_PACKED_BYTE
+        lacking = lacking_bytes(release, folder)
+        rows.append(
+            (
+                "download",
+                f"{release.folder} ({more:,} bytes), {lacking:,} still to fetch into {folder}",
+            )
+        )
+    engine = runner.choose(work)
+    print(aligned([*rows, *Needs.of(engine, size, words).rows(engine)]))
 
 
 def _dumps(options: Namespace, runner: Runner) -> list[Dump]:

@@ -19,7 +19,9 @@ def term_matches(firsts: TermArrays, seconds: TermArrays, settings: TextSettings
     matches = across(np.multiply, settings.topic_by_hubness * a["hub_scaling"], b["hub_scaling"])
     matches += settings.topic
     matches *= cosines(a, b, "topic")
-    matches -= settings.alternatives * np.maximum(cosines(a, b, "usage"), 0) ** 2
+    # Across languages, a word that is used just as another is its translation.
+    usage = np.maximum(cosines(a, b, "usage"), 0) * across(np.equal, a["is_guest"], b["is_guest"])
+    matches -= settings.alternatives * usage**2
     matches += settings.same_start * across(np.equal, a["start"], b["start"])
     matches += settings.same_sense * across(np.equal, a["sense"], b["sense"])
     matches[across(np.equal, a["concept"], b["concept"])] = 1

@@ -25,7 +25,7 @@ START_LETTERS, SENSE_LINKS = 4, 3
 # Two terms have the same stem, start, sense or concept if those hashes are equal.
 # One that has no start, sense or clear concept has the hash of its stem there.
 _HASHES = "stem", "start", "sense", "concept"
-_NUMBERS = "matched", "missed", "whole", "own_axis", "hub_scaling", "is_noun"
+_NUMBERS = "matched", "missed", "whole", "own_axis", "hub_scaling", "is_noun", "is_guest"
 _SCALES = "topic_scale", "usage_scale"  # what gives the axes, which are whole numbers, length 1
 _MADE_LENGTH = 4000  # A float32 still holds the products of such vectors exactly.
 _HEAD = struct.Struct(f"={len(_HASHES)}q{len(_NUMBERS) + len(_SCALES)}d")
@@ -105,6 +105,7 @@ def term_of(
         weights.whole * vectorless,
         NEUTRAL_HUBNESS / vectors.hubness,
         is_noun,
+        ":" in word.stem and not word.stem.startswith("[["),  # See `guest_prefix`.
         *scales[1:],
     )
     record = b"".join([head, axes[0].data, axes[1].data])

@@ -1,0 +1,37 @@
+import bz2
+import shutil
+
+import pytest
+
+from jobs import sizing
+from jobs.dumps.dump import Dump
+from tests.support import dumps
+from tests.support.running import build
+
+
+def test_a_dry_run_prints_the_plan_and_writes_nothing(dump, tmp_path, capsys):
+    assert build(dump, "--model", tmp_path / "m", "--dry-run", "--num-cores", 3) == 0
+    lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
+    assert "tasks at once 3" in lines
+    assert {"disk", "memory", "model"} < {line.split()[0] for line in lines}
+    assert not [*tmp_path.iterdir()]
+
+
+def test_a_disk_that_is_too_small_is_refused_before_any_job(dump, tmp_path, capsys, monkeypatch):
+    small = shutil.disk_usage(tmp_path)._replace(free=100)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: small)
+    assert build(dump, "--model", tmp_path / "m") == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "the build needs about 1 MB in" in line
+
+
+@pytest.mark.parametrize("pack", [bytes, lambda xml: bz2.compress(xml, 1)])
+def test_only_the_words_of_articles_count(pages, tmp_path, monkeypatch, pack):
+    monkeypatch.setattr(sizing, "_BYTES_PER_SAMPLE", 20_000)
+    monkeypatch.setattr(sizing, "_SAMPLED_BYTES", 20_000)
+    texts = [text.replace("[[", "").replace("]]", "") for text in pages.values()] * 8
+    content = dumps.xml(
+        [dumps.page(f"P{n}", text, namespace=n % 3) for n, text in enumerate(texts)]
+    )
+    dump = Dump.inspect("d", str(dumps.write(tmp_path / "d", pack(content))))
+    assert sizing.words_in([dump]) == pytest.approx(len(" ".join(texts[::3]).split()), rel=0.3)
