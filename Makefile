@@ -9,7 +9,7 @@ DUMP := $(SSA_DATA)/corpora/enwiki-large-multistream.xml.bz2
 RAW_DUMP := "$(SSA_DATA)/corpora/enwiki-raw-multistream.xml.bz2"
 endif
 
-.PHONY: demo test test-large lint bench bench-growth bench-peers bench-accuracy bench-linking bench-grading bench-tasks reproduce hadoop-up hadoop-down test-hadoop clean
+.PHONY: demo test test-large lint bench bench-growth bench-peers bench-accuracy bench-linking bench-grading bench-tasks reproduce hadoop-up hadoop-down test-hadoop test-hadoop-full clean
 .DELETE_ON_ERROR:
 
 demo: $(DEMO)/enwiki-sample.xml.bz2
@@ -66,7 +66,13 @@ hadoop-down:
 test-hadoop: export SSA_TEST_CLUSTER = $(abspath $(HADOOP_DIR)-test)
 test-hadoop: $(VENV)/.test-cluster $(DEMO)/enwiki-sample.xml.bz2
 	trap 'conf/hadoop/cluster down "$$SSA_TEST_CLUSTER"' EXIT; trap 'exit 130' INT TERM; \
-	conf/hadoop/cluster up "$$SSA_TEST_CLUSTER" 191 && $(BIN)/pytest tests/cluster $(PYTEST_ARGS)
+	conf/hadoop/cluster up "$$SSA_TEST_CLUSTER" 191 && $(BIN)/pytest tests/cluster --ignore tests/cluster/full $(PYTEST_ARGS)
+
+# Three nodes, two name nodes, HTTPS and Kerberos.
+test-hadoop-full: export SSA_TEST_CLUSTER = $(abspath $(HADOOP_DIR)-full)
+test-hadoop-full: $(VENV)/.test
+	trap 'conf/hadoop/cluster down "$$SSA_TEST_CLUSTER"' EXIT; trap 'exit 130' INT TERM; \
+	conf/hadoop/cluster up-full "$$SSA_TEST_CLUSTER" 192 && $(BIN)/pytest tests/cluster/full $(PYTEST_ARGS)
 
 clean: hadoop-down
 	rm -rf build $(VENV) models/demo

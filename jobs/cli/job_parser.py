@@ -6,6 +6,7 @@ import os
 import signal
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from ssa_core import __version__
@@ -76,7 +77,8 @@ class JobParser(Parser):
         mrjob.setLevel(logging.DEBUG if options.verbose else logging.INFO)
         mrjob.propagate, mrjob.handlers = options.verbose, [logging.NullHandler()]
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # Stops tasks, as Ctrl-C does.
-        return run_command(self.prog, lambda: command(options, Runner(options)))
+        with closing(Runner(options)) as runner:
+            return run_command(self.prog, lambda: command(options, runner))
 
 
 def _add_runner_flags(parser: ArgumentParser) -> None:
@@ -99,8 +101,8 @@ def _add_runner_flags(parser: ArgumentParser) -> None:
     )
     group.add_argument(
         "--webhdfs",
-        metavar="HOST:PORT",
-        help="the active name node's web address (default: dfs.namenode.http-address)",
+        metavar="[https://]HOST:PORT,...",
+        help="the name nodes' web addresses (default: those of Hadoop's settings)",
     )
 
 

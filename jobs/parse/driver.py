@@ -75,6 +75,11 @@ def parse(
     return parsed
 
 
+def partitions_for(words: int) -> int:
+    """In a corpus of so many."""
+    return max(_FEWEST_PARTITIONS, words // TOKENS_PER_PARTITION)
+
+
 def _parse(
     engine: Engine,
     dumps: Sequence[Dump],
@@ -100,7 +105,7 @@ def _parse(
         linked = folder / "linked"
         added = _add_links(engine, language, concept_source, parsed, linked)
 
-    partitions = max(_FEWEST_PARTITIONS, tokens // TOKENS_PER_PARTITION)
+    partitions = partitions_for(tokens)
     sources = sorted({parsed, linked})
     plan = InventoryPlan(partitions, language, tokens, counters.get("articles", 0))
     engine.run(TakeInventory, plan, sources, folder / INVENTORY, (), partitions)

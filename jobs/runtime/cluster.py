@@ -1,6 +1,7 @@
 """Runs jobs on Hadoop and on Spark."""
 
 import logging
+import os
 import re
 import sys
 import tarfile
@@ -9,7 +10,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote
 
 from mrjob.compat import jobconf_from_dict
 from mrjob.hadoop import HadoopJobRunner
@@ -21,7 +22,8 @@ from .bundles import BUNDLES
 from .engine import Engine, Options, script_folder, set_task_env
 from .hadoop_client import HadoopClient
 from .job import Job
-from .packing import pack_environment
+from .mrjob_files import filesystem
+from .packing import AUTHORITIES, AUTHORITIES_VARIABLE, pack_environment
 from .progress import JobReport
 from .workspace import HdfsWorkspace, Workspace
 
@@ -90,7 +92,7 @@ class ClusterEngine(Engine):
     ) -> Any:
         options |= {"bootstrap_mrjob": False, "check_input_paths": False, "read_logs": False}
         options["cleanup_on_failure"] = options["cleanup_on_failure"] or ["TMP"]
-        set_task_env(options, self._python_path(options), self._error_env())
+        set_task_env(options, self._python_path(options), self._hdfs_env())
         with self._runner(options, scratch) as runner:
             reducers = max(2, min(partitions // PARTITIONS_PER_REDUCER, BUNDLES))
             set_defaults(runner, {"mapreduce.job.reduces": str(reducers)})
@@ -111,13 +113,17 @@ class ClusterEngine(Engine):
     def _python_path(self, options: Options) -> list[str]:
         raise NotImplementedError
 
-    def _error_env(self) -> dict[str, str]:
-        """Where a failing task leaves its error: see `task_start.py`."""
+    def _hdfs_env(self) -> dict[str, str]:
+        """Where a failing task leaves its error (see `task_start.py`), and whom tasks trust."""
         if not isinstance(self.work, HdfsWorkspace):
             return {}
         errors = self.work.file(self.work.scratch / "errors")
         errors.remove()
-        return {"SSA_ERRORS": f"{errors.url}?{urlencode({'user.name': errors.user})}"}
+        urls = (f"{url}/webhdfs/v1{quote(errors.path)}" for url in errors.urls)
+        trusted = [] if AUTHORITIES_VARIABLE not in os.environ else [AUTHORITIES_VARIABLE]
+        return {"SSA_ERRORS": ",".join(urls), "SSA_USER": errors.user} | dict.fromkeys(
+            trusted, f"{ENVIRONMENT}/{AUTHORITIES}"
+        )
 
     def _shipped(self, scratch: str) -> list[str]:
         """The archives that nodes unpack once and keep, each as URI#name."""
@@ -159,8 +165,13 @@ class HadoopEngine(ClusterEngine):
         options["upload_archives"] = [*options["upload_archives"], *self._shipped(scratch)]
         # In the scratch folder, what a killed driver has uploaded goes when the build resumes.
         runner = HadoopJobRunner(**options | {"hadoop_tmp_dir": scratch})
+        runner._fs = self._files
         set_defaults(runner, HADOOP_DEFAULTS)
         return runner
+
+    @cached_property
+    def _files(self) -> Any:
+        return filesystem(self._hadoop)
 
 
 class SparkEngine(ClusterEngine):

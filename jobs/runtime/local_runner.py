@@ -22,6 +22,8 @@ from ..errors import BuildError
 from .feed import PAUSE, Feed
 from .records import Extent, extents
 
+BYTES_PER_TASK = 1 << 20  # at least
+
 Progress = Callable[[str, float], None]
 
 
@@ -70,7 +72,10 @@ class LocalRunner(LocalMRJobRunner):
     def _deal(
         self, groups: list[list[Extent]], task_type: str, step_num: int, after: bytes = b""
     ) -> Feed:
-        self._feed = Feed(groups, self._num_cores(), after)
+        # A task's start costs more than a few small records do. An input only names its work.
+        size = sum(extent.size for group in groups for extent in group)
+        tasks = self._num_cores() if "input" in self._kinds else 1 + size // BYTES_PER_TASK
+        self._feed = Feed(groups, min(tasks, self._num_cores()), after)
         files = self._yield_split_fileobjs(task_type, step_num)
         for _ in self._feed.firsts:
             next(files).close()  # mrjob opens an input file for each task.

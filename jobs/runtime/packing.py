@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import platform
 import sys
 import tarfile
@@ -16,6 +17,7 @@ from ..errors import BuildError
 from .code import PACKAGES, PROJECT
 
 FROM_HERE, ON_NODES = "here", "nodes"
+AUTHORITIES_VARIABLE, AUTHORITIES = "REQUESTS_CA_BUNDLE", "authorities.pem"
 
 
 def pack_environment(target: Path, dependencies: str, extras: Collection[str] = ()) -> None:
@@ -31,6 +33,9 @@ def pack_environment(target: Path, dependencies: str, extras: Collection[str] = 
     for package, folder in PACKAGES.items():
         files |= {f"{package}/{name}": path for name, path in _files_under(folder)}
     files["sitecustomize.py"] = Path(__file__).with_name("task_start.py")
+    files["ssa_tokens.py"] = Path(__file__).with_name("tokens.py")
+    if AUTHORITIES_VARIABLE in os.environ:
+        files[AUTHORITIES] = Path(os.environ[AUTHORITIES_VARIABLE])
     with tarfile.open(target, "w", dereference=True) as archive:
         for name, path in sorted(files.items()):
             archive.add(path, name)

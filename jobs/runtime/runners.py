@@ -35,17 +35,23 @@ class Runner:
         hadoop_bin = self._configured("hadoop")._opts["hadoop_bin"]
         return HadoopClient(hadoop_bin, self._options.webhdfs)
 
+    def close(self) -> None:
+        """Gives up what the cluster has granted."""
+        if "hadoop" in vars(self):
+            self.hadoop.close()
+
     @contextmanager
     def engine(self, folder: Path) -> Iterator[Engine]:
         """An engine that holds the work folder."""
-        engine = self._choose(folder)
+        engine = self.choose(folder)
         with held(folder), naming_a_full_disk(folder):
             engine.work.clear(engine.work.scratch)
             yield engine
             engine.work.clear(engine.work.scratch)
             engine.work.remove_if_empty()
 
-    def _choose(self, folder: Path) -> Engine:
+    def choose(self, folder: Path) -> Engine:
+        """The engine for a work folder, which is not touched."""
         name, dependencies = self._options.runner, self._options.dependencies
         runner = self._configured(name)
         if name in ("local", "inline"):
@@ -76,7 +82,7 @@ class Runner:
     def _mirrored(self, folder: Path) -> HdfsWorkspace:
         parent = self._configured("hadoop")._opts["hadoop_tmp_dir"]
         if not parent.startswith("hdfs://"):
-            parent = "hdfs://" + posixpath.join("/user", self.hadoop.user, parent)
+            parent = "hdfs://" + posixpath.join(self.hadoop.file("hdfs:///").home().path, parent)
         return HdfsWorkspace(folder, self.hadoop.file(parent))
 
     def _configured(self, name: str) -> Any:

@@ -9,6 +9,7 @@ import platform
 import site
 import sys
 import traceback
+from contextlib import suppress
 from types import TracebackType
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -16,15 +17,25 @@ HERE = os.path.dirname(os.path.abspath(__file__))
 
 def report(text: str) -> None:
     """Leaves the error on HDFS. A task's own log stays on its node, out of the driver's reach."""
+    import runpy
+    import ssl
+    from urllib.parse import urlencode
     from urllib.request import Request, urlopen
 
     sys.stderr.write(text)
-    folder, _, query = os.environ["SSA_ERRORS"].partition("?")
+    token = runpy.run_path(os.path.join(HERE, "ssa_tokens.py"))["delegation_token"]()
+    who = urlencode({"delegation": token} if token else {"user.name": os.environ["SSA_USER"]})
     attempt = os.environ.get("mapreduce_task_attempt_id", "task")  # noqa: SIM112
-    url = f"{folder}/{attempt}?{query}&op=CREATE&overwrite=true&noredirect=true"
-    with urlopen(Request(url, method="PUT"), timeout=30) as answer:
-        data_node = json.load(answer)["Location"]
-    urlopen(Request(data_node, text.encode(errors="replace"), method="PUT"), timeout=30).close()
+    trust = ssl.create_default_context(cafile=os.environ.get("REQUESTS_CA_BUNDLE"))
+    for folder in os.environ["SSA_ERRORS"].split(","):
+        url = f"{folder}/{attempt}?{who}&op=CREATE&overwrite=true&noredirect=true"
+        with suppress(OSError):  # The next name node may be the active one.
+            with urlopen(Request(url, method="PUT"), timeout=30, context=trust) as answer:
+                data_node = json.load(answer)["Location"]
+            headers = {"Content-Type": "application/octet-stream"}
+            request = Request(data_node, text.encode(errors="replace"), headers, method="PUT")
+            urlopen(request, timeout=30, context=trust).close()
+            return
 
 
 def report_exception(kind: type, error: BaseException, trace: "TracebackType | None") -> None:

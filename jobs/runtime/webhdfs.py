@@ -1,19 +1,16 @@
 """Files on HDFS, through its HTTP interface. Unlike `hadoop fs`, that can read a byte range."""
 
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO, Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import requests
 
 from ..errors import BuildError
+from .name_nodes import NameNodes, name_nodes
 
 SCHEME = "webhdfs://"
-
-_TIMEOUTS = (10, 300)  # to connect, and between two bytes
 
 
 @dataclass(frozen=True)
@@ -21,26 +18,26 @@ class HdfsFile:
     """A path on HDFS. As a string it holds all that a task needs to reach it."""
 
     user: str
-    address: str  # host:port of the name node's web server
+    urls: tuple[str, ...]  # of the name nodes' web servers
     path: str
 
     @classmethod
     def parse(cls, location: str) -> "HdfsFile":
         """The file that `str` gave this location for."""
         authority, _, path = location.removeprefix(SCHEME).partition("/")
-        user, _, address = authority.rpartition("@")
-        return cls(user, address, f"/{path}")
+        user, _, urls = authority.rpartition("@")
+        return cls(user, tuple(unquote(urls).split(",")), f"/{path}")
 
     def __str__(self) -> str:
-        return f"{SCHEME}{self.user}@{self.address}{self.path}"
+        return f"{SCHEME}{self.user}@{quote(','.join(self.urls), ':,')}{self.path}"
 
     def __truediv__(self, name: object) -> "HdfsFile":
-        return HdfsFile(self.user, self.address, f"{self.path.rstrip('/')}/{name}")
+        return HdfsFile(self.user, self.urls, f"{self.path.rstrip('/')}/{name}")
 
     @property
-    def url(self) -> str:
-        """Its address in the HTTP interface."""
-        return f"http://{self.address}/webhdfs/v1{quote(self.path)}"
+    def name_nodes(self) -> NameNodes:
+        """What its requests go through."""
+        return name_nodes(self.user, self.urls)
 
     def status(self) -> Any:
         """HDFS's FileStatus object, or None if there is no such path."""
@@ -56,7 +53,7 @@ class HdfsFile:
 
     def read(self, offset: int = 0, length: int | None = None) -> bytes:
         """A range of its bytes, by default all."""
-        return self._ask("GET", "OPEN", offset=offset, length=length).content
+        return self._ask("GET", "OPEN", offset=offset, length=length, noredirect=True).content
 
     def open(self, buffer: int) -> IO[bytes]:
         """For reading and seeking. Each request brings at least `buffer` bytes."""
@@ -64,9 +61,7 @@ class HdfsFile:
 
     def write(self, content: bytes | IO[bytes], overwrite: bool = True) -> None:
         """Makes the folders above it too."""
-        data_node = self._ask("PUT", "CREATE", overwrite=overwrite, noredirect=True).json()
-        with self._explained():
-            self._check(requests.put(data_node["Location"], content, timeout=_TIMEOUTS))
+        self._ask("PUT", "CREATE", content=content, overwrite=overwrite, noredirect=True)
 
     def make_folder(self) -> None:
         """Makes the folders above it too."""
@@ -80,30 +75,19 @@ class HdfsFile:
         """It is no error if the path does not exist."""
         self._ask("DELETE", "DELETE", recursive=recursive)
 
-    def _ask(self, method: str, operation: str, **options: Any) -> requests.Response:
-        query = {"op": operation, "user.name": self.user, **options}
-        with self._explained():
-            return self._check(requests.request(method, self.url, params=query, timeout=_TIMEOUTS))
+    def home(self) -> "HdfsFile":
+        """The user's folder, by the name under which HDFS knows the user."""
+        return HdfsFile(self.user, self.urls, self._ask("GET", "GETHOMEDIRECTORY").json()["Path"])
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def free_bytes(self) -> int | None:
+        """Of the whole HDFS, before replication. Hadoop tells it from 3.4 on."""
         try:
-            yield
-        except requests.RequestException as error:
-            raise BuildError(
-                f"HDFS does not answer at {self.address} ({type(error).__name__}): start the "
-                "cluster, or give the active name node's web address with --webhdfs HOST:PORT"
-            ) from error
+            return int(self._ask("GET", "GETSTATUS").json()["FsStatus"]["remaining"])
+        except BuildError:
+            return None
 
-    def _check(self, response: requests.Response) -> requests.Response:
-        if response.ok:
-            return response
-        if response.status_code == 404:
-            raise FileNotFoundError(f"hdfs://{self.path} does not exist")
-        if response.status_code == 401:
-            raise BuildError(f"HDFS at {self.address} asks for Kerberos, which is not supported")
-        cause = response.json()["RemoteException"]["message"].partition("\n")[0]
-        raise BuildError(f"HDFS refused hdfs://{self.path}: {cause}")
+    def _ask(self, method: str, operation: str, **options: Any) -> requests.Response:
+        return self.name_nodes.ask(method, self.path, op=operation, **options)
 
 
 class _Ranges(io.RawIOBase):

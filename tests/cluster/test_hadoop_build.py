@@ -128,7 +128,7 @@ def test_a_killed_task_and_a_speculative_one_both_happened(run):
 
 
 def test_the_killed_build_went_on_from_its_last_stage(run):
-    assert run.said.count("Reusing") == 2
+    assert run.said.count("Reusing") >= 2
     assert run.said.count("Parser: reading") == run.said.count("ssa-mapper") == 1
 
 

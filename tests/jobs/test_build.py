@@ -15,7 +15,7 @@ from jobs.corpus import counts, partitions
 from jobs.generate import name_tables
 from jobs.parse import collector
 from jobs.parse import driver as parsing
-from jobs.runtime import bundles
+from jobs.runtime import bundles, local_runner
 from ssa_core.store.folder import held
 from tests.support import dumps
 from tests.support.running import build, built, files, script, tables
@@ -38,6 +38,12 @@ def test_tables_do_not_depend_on_files_blocks_partitions_or_shards(
         for n, pack in enumerate(packers)
     ]
     assert build(*parts, "--model", tmp_path / "model", "--shards=7", "--num-cores=3") == 0
+    assert tables(tmp_path / "model") == tables(model_folder)
+
+
+def test_several_local_tasks_give_the_tables_of_one(dump, model_folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(local_runner, "BYTES_PER_TASK", 1)
+    assert build(dump, "--model", tmp_path / "model", "-r", "local", "--num-cores=2") == 0
     assert tables(tmp_path / "model") == tables(model_folder)
 
 

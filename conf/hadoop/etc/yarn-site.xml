@@ -10,8 +10,8 @@
   <property><name>yarn.nodemanager.resource.cpu-vcores</name><value>4</value></property>
   <property><name>yarn.nodemanager.aux-services</name><value>mapreduce_shuffle</value></property>
   <property><name>yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage</name><value>99</value></property>
-  <property><name>yarn.nodemanager.log-dirs</name><value>@HOME@/logs/userlogs</value></property>
-  <property><name>yarn.nodemanager.admin-env.JAVA_TOOL_OPTIONS</name><value>@JAVA_OPTIONS@</value></property>
+  <property><name>yarn.nodemanager.log-dirs</name><value>@HOME@/logs/userlogs-${ssa.node}</value></property>
+  <property><name>yarn.nodemanager.admin-env.JAVA_TOOL_OPTIONS</name><value>@JAVA_OPTIONS@ -Dssa.node=${ssa.node}</value></property>
   <property><name>yarn.resourcemanager.nodemanagers.heartbeat-interval-ms</name><value>200</value></property>
   <property><name>yarn.application.classpath</name><value>@HOME@/etc,@HOME@/jars/*</value></property>
 
@@ -21,7 +21,7 @@
   <property><name>yarn.resourcemanager.resource-tracker.address</name><value>127.0.0.1:@PORTS@12</value></property>
   <property><name>yarn.resourcemanager.admin.address</name><value>127.0.0.1:@PORTS@13</value></property>
   <property><name>yarn.resourcemanager.webapp.address</name><value>127.0.0.1:@PORTS@14</value></property>
-  <property><name>yarn.nodemanager.address</name><value>127.0.0.1:@PORTS@15</value></property>
-  <property><name>yarn.nodemanager.localizer.address</name><value>127.0.0.1:@PORTS@16</value></property>
-  <property><name>yarn.nodemanager.webapp.address</name><value>127.0.0.1:@PORTS@17</value></property>
+  <property><name>yarn.nodemanager.address</name><value>${ssa.address}:${ssa.ports}3</value></property>
+  <property><name>yarn.nodemanager.localizer.address</name><value>${ssa.address}:${ssa.ports}4</value></property>
+  <property><name>yarn.nodemanager.webapp.address</name><value>${ssa.address}:${ssa.ports}5</value></property>
 </configuration>

@@ -14,11 +14,12 @@ from jobs.runtime.code import code_digests
 from tests.support.running import ROOT, script, tables
 
 
-@pytest.mark.parametrize("theirs", ["jobs.py", "jobs/__init__.py"])
-def test_a_users_own_jobs_does_no_harm(dump, model_folder, tmp_path, theirs):
-    (tmp_path / theirs).parent.mkdir(exist_ok=True)
-    (tmp_path / theirs).write_text("raise SystemExit('the wrong jobs')")
-    env, work = {"PYTHONPATH": str(tmp_path)}, ["--work-dir", "work"]
+def test_a_users_own_jobs_does_no_harm(dump, model_folder, tmp_path):
+    """A module and a package of that name are both on the path."""
+    for theirs in ("jobs.py", "lib/jobs/__init__.py"):
+        (tmp_path / theirs).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / theirs).write_text("raise SystemExit('the wrong jobs')")
+    env, work = {"PYTHONPATH": f"{tmp_path}/lib:{tmp_path}"}, ["--work-dir", "work"]
     assert script("wiki_parser.py", dump, *work, env=env, cwd=tmp_path).returncode == 0
     command = [Path(sys.executable).with_name("ssa-build"), dump, *work, "--model", "m"]
     result = subprocess.run(command, env=os.environ | env, cwd=tmp_path, capture_output=True)

@@ -75,5 +75,17 @@ def test_a_failed_job_costs_none_before_it(
 def test_a_task_that_dies_unheard_on_a_full_disk_is_explained(dump, tmp_path, capsys, monkeypatch):
     full = shutil.disk_usage(tmp_path)._replace(free=0)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: full)
-    assert build(dump, "--model", tmp_path / "m", "-r", "local", "--python-bin", "false") == 1
+    assert (
+        build(
+            dump,
+            "--model",
+            tmp_path / "m",
+            "-r",
+            "local",
+            "--python-bin",
+            "false",
+            "--no-disk-check",
+        )
+        == 1
+    )
     assert f"a disk is full, and {tmp_path}/m.ssa-work has 0 MB free" in capsys.readouterr().err
