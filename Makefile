@@ -20,7 +20,7 @@ test: $(VENV)/.test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 test-large: $(VENV)/.test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m large
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m large $(PYTEST_ARGS)
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
@@ -32,7 +32,7 @@ bench: $(VENV)/.test
 	$(BIN)/python -m tests.bench.speed "$(SSA_DATA)/gold" "$(DUMP)" $(RAW_DUMP)
 
 bench-growth: $(VENV)/.test
-	$(BIN)/python -m tests.bench.growth "$(DUMP)"
+	$(BIN)/python -m tests.bench.growth "$(DUMP)" $(COPIES)
 
 # The peers take an hour or so each. They are kept in ~/.cache/ssa/peers.
 bench-peers: $(VENV)/.bench

@@ -18,6 +18,7 @@ class Cost(NamedTuple):
     wall: float
     memory: int  # the peak bytes of the largest process, without the files that it maps
     disk: int  # the peak bytes in the watched folder
+    own_cpu: float  # without its children's; known only if a folder is watched
 
 
 def size(folder):
@@ -31,12 +32,13 @@ def size(folder):
 
 def cost(*command, watched=None, cores=None):
     """`cores` are the numbers of those that it may use."""
-    started, memory, disk = time.monotonic(), 0, 0
+    started, memory, disk, own = time.monotonic(), 0, 0, 0.0
     process = psutil.Popen(command, stdout=subprocess.DEVNULL)
     if cores:
         process.cpu_affinity(cores)
     while not (ended := os.wait4(process.pid, os.WNOHANG if watched else 0))[0]:
         with suppress(psutil.Error):
+            own = sum(process.cpu_times()[:2])
             for each in [process, *process.children(recursive=True)]:
                 used = each.memory_info()
                 memory = max(memory, used.rss - getattr(used, "shared", 0))
@@ -45,7 +47,7 @@ def cost(*command, watched=None, cores=None):
     _, status, usage = ended
     if status:
         sys.exit(f"failed: {' '.join(map(str, command))}")
-    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - started, memory, disk)
+    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - started, memory, disk, own)
 
 
 def build(dump, model, cores=None, watch=True):

@@ -1,9 +1,10 @@
-"""How a build's cost grows with ten times the input.
+"""How a build's cost grows with many times the input.
 
-python -m tests.bench.growth DUMP.bz2
+python -m tests.bench.growth DUMP.bz2 [COPIES]
 
-The larger input is ten copies of the dump, as plain XML. Each copy has titles of its own, and
+The larger input is ten or more copies of the dump, as plain XML. Each has titles of its own, and
 renames a share of the long words and of the links, so that the vocabulary and anchors grow too.
+Short words, which are the commonest, are in every copy, so the longest rows grow with the input.
 """
 
 import bz2
@@ -16,8 +17,6 @@ from pathlib import Path
 import ssa_core
 from tests.bench.costs import build, size, table
 
-COPIES = 10
-
 
 def write_copies(dump, target, copies):
     header, start, rest = bz2.decompress(Path(dump).read_bytes()).partition(b"<page>")
@@ -25,8 +24,8 @@ def write_copies(dump, target, copies):
     with target.open("wb") as file:
         file.write(header + pages)
         for copy in range(1, copies):
-            mark = b"q" + string.ascii_lowercase[copy].encode()
-            letters = (string.ascii_lowercase * 2)[2 * copy :].encode()
+            mark = b"q" * (1 + copy // 26) + string.ascii_lowercase[copy % 26].encode()
+            letters = (string.ascii_lowercase * 2)[2 * copy % 26 :].encode()
             text = re.sub(rb" (?=[A-Za-z]{2}[%b][a-z]{4})" % letters[:9], b" " + mark, pages)
             text = re.sub(rb"\[\[(?=...[%b ])" % letters[:17], b"[[" + mark, text)
             file.write(text.replace(b"<title>", b"<title>" + mark))
@@ -43,6 +42,7 @@ def measured(dump, folder, copies):
         "vocabulary": counts.words,
         "concepts": counts.concepts,
         "CPU seconds": built.cpu,
+        "the driver's CPU seconds": built.own_cpu,
         "seconds on the clock": built.wall,
         "peak temporary disk, MB": built.disk / 1e6,
         "peak memory of one process, MB": built.memory / 1e6,
@@ -50,11 +50,11 @@ def measured(dump, folder, copies):
     }
 
 
-def main(dump):
+def main(dump, count=10):
     with tempfile.TemporaryDirectory() as folder:
-        one, ten = (measured(dump, Path(folder), copies) for copies in (1, COPIES))
-    rows = ((k, f"{ten[k] / one[k]:.1f} times ({ten[k]:,.0f} and {one[k]:,.0f})") for k in one)
-    table(f"{COPIES} copies against one", rows)
+        one, all_ = (measured(dump, Path(folder), copies) for copies in (1, int(count)))
+    rows = ((k, f"{all_[k] / one[k]:.1f} times ({all_[k]:,.0f} and {one[k]:,.0f})") for k in one)
+    table(f"{count} copies against one", rows)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ Ratios are between commands of this one run. The first dump's model is timed on 
 STS-B, if that folder exists.
 """
 
+import bz2
 import sys
 import tempfile
 import time
@@ -36,6 +37,11 @@ def seconds(work, *arguments):
     return time.perf_counter() - started
 
 
+def one_stream(dump, target):
+    target.write_bytes(bz2.compress(bz2.decompress(Path(dump).read_bytes())))
+    return target
+
+
 def building(dump, model, compare_cores):
     cores = psutil.Process().cpu_affinity()[:2] if sys.platform == "linux" else None
     before, built, after = cost("bzcat", dump), build(dump, model, cores), cost("bzcat", dump)
@@ -48,6 +54,9 @@ def building(dump, model, compare_cores):
         two, one = sum(turns[::2]) / TURNS, sum(turns[1::2]) / TURNS
         ratio = f"{one / two:.2f} times ({two:.0f} and {one:.0f} s)"
         yield "two cores against one", ratio
+        stream = one_stream(dump, model.with_suffix(".bz2"))
+        single, many = (build(own, model, cores, watch=False).wall for own in (stream, dump))
+        yield "one bz2 stream against many", f"{single / many:.2f} times on the clock"
     yield "peak memory of one process", f"{built.memory / 1e6:.0f} MB"
     yield "peak temporary disk", f"{built.disk / 1e6:,.0f} MB"
     yield "model on disk", f"{size(model) / 1e6:.0f} MB"

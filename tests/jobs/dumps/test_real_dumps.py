@@ -32,7 +32,7 @@ REFUSED = {
 
 
 @pytest.mark.parametrize(
-    "pattern", [pytest.param(p, marks=[pytest.mark.large] * ("truncated" in p)) for p in COUNTS]
+    "pattern", [pytest.param(p, marks=[pytest.mark.large] * (COUNTS[p][1] > 100)) for p in COUNTS]
 )
 def test_counts(data, tmp_path, pattern):
     flags = ["--allow-truncated"] if "truncated" in pattern else []

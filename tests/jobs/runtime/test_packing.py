@@ -47,7 +47,7 @@ def test_another_interpreter_is_reported_to_the_driver(node):
         url = f"http://127.0.0.1:{server.server_port}/errors"
         threading.Thread(target=server.serve_forever).start()
         (node.folder / "env/made-for.json").write_text('["cpython-27", "linux", "sparc"]')
-        result = node("print('ran')", SSA_ERRORS=url)
+        result = node("print('ran')", SSA_ERRORS=url, SSA_USER="me")
         server.shutdown()
     assert (result.returncode, result.stdout) == (1, "")
     assert b"packed for cpython-27 linux sparc: pass --python-bin" in received[-1]

@@ -53,6 +53,7 @@ def second_opinion(wordnet, tmp_path_factory):
     return lambda sense: wn.synset(f"t-{sense.offset()}")
 
 
+@pytest.mark.large
 @pytest.mark.parametrize("name", ["wne", "path", "lch", "wup", "res", "lin", "jcn"])
 def test_values_agree_with_another_library(model, wordnet, second_opinion, name):
     counts, other = model.measure("res").counts["n"], wn.similarity
@@ -123,6 +124,7 @@ def test_threads_share_a_measure(model):
     assert rows == model.matrix(words, words, "path").tolist()
 
 
+@pytest.mark.large
 def test_nltk_may_hold_the_data_and_a_message_says_how_to_get_it(model, tmp_path):
     def score():
         command = [Path(sys.executable).with_name("ssa"), "score", "car", "automobile"]
