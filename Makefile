@@ -4,17 +4,25 @@ BIN := $(VENV)/bin
 DEMO := build/demo
 HADOOP_DIR ?= build/hadoop
 REPRODUCE_DIR ?= build/reproduce
+MODELS ?= models
 ifndef DUMP
 DUMP := $(SSA_DATA)/corpora/enwiki-large-multistream.xml.bz2
 RAW_DUMP := "$(SSA_DATA)/corpora/enwiki-raw-multistream.xml.bz2"
 endif
 
-.PHONY: demo test test-large lint bench bench-growth bench-peers bench-accuracy bench-linking bench-grading bench-tasks reproduce hadoop-up hadoop-down test-hadoop test-hadoop-full clean
+.PHONY: demo pack test test-large lint bench bench-growth bench-peers bench-accuracy bench-linking bench-grading bench-tasks bench-serve bench-pack reproduce hadoop-up hadoop-down test-hadoop test-hadoop-full clean
 .DELETE_ON_ERROR:
 
 demo: $(DEMO)/enwiki-sample.xml.bz2
 	$(BIN)/python jobs/mapper_reducer.py -r local $< --model models/demo
 	@$(BIN)/python docs/demo.py models/demo
+
+# From a wiki's name to a file that can be published, with its hash: make pack WIKI=simplewiki MAX_MB=50
+pack: $(VENV)/.serve
+	$(if $(WIKI),,$(error name a wiki: make pack WIKI=simplewiki))
+	$(BIN)/ssa-build --wiki $(WIKI) --model "$(MODELS)/$(WIKI)" $(BUILD_FLAGS)
+	cd "$(MODELS)" && "$(abspath $(BIN))/ssa" pack $(WIKI).ssa --model $(WIKI) \
+		$(if $(MAX_MB),--max-mb $(MAX_MB)) $(PACK_FLAGS) > $(WIKI).ssa.sha256
 
 test: $(VENV)/.test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
@@ -51,6 +59,12 @@ bench-grading: $(VENV)/.test
 bench-tasks: $(VENV)/.bench
 	SSA_BRIDGE="$(BRIDGE)" $(BIN)/python -m tests.bench.tasks "$(MODEL)" "$(SSA_DATA)/tasks"
 	$(BIN)/python -m tests.bench.scale "$(MODEL)" "$(DUMP)"
+
+bench-serve: $(VENV)/.test
+	$(BIN)/python -m tests.bench.serving "$(MODEL)" "$(SSA_DATA)/gold"
+
+bench-pack: $(VENV)/.test
+	$(BIN)/python -m tests.bench.packing "$(MODEL)" "$(SSA_DATA)" $(MAX_MB)
 
 # TABLES="6.1 6.2" picks some. Models and tagged counts stay in REPRODUCE_DIR.
 reproduce: $(VENV)/.test

@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -13,13 +14,14 @@ from numpy.typing import NDArray
 
 from ssa_core.errors import ModelError, UsageError
 from ssa_core.linking.linker import Linker
-from ssa_core.linking.mentions import Mention, checked_threshold
+from ssa_core.linking.mentions import Mention, Mentions, checked_threshold
 from ssa_core.linking.senses import Sense, concept_of, names_of, whole_name
 from ssa_core.measures import DEFAULT_MEASURE, make_measure
 from ssa_core.measures.base import Measure
 from ssa_core.measures.blas import on_one_thread
 from ssa_core.measures.pairs import BATCH, PairScorer
 from ssa_core.measures.reading import Reader
+from ssa_core.measures.ssa.embedding import DIMENSIONS, embedding
 from ssa_core.measures.ssa.explainer import Explainer
 from ssa_core.measures.ssa.explanation import Explanation
 from ssa_core.measures.ssa.measure import Ssa
@@ -31,7 +33,8 @@ from ssa_core.measures.ssa.neighbors import (
     usual_min_articles,
 )
 from ssa_core.measures.unknown import Unknown, checked, warn, why_unknown
-from ssa_core.store.folder import Folder, model_folder
+from ssa_core.store.folder import Folder
+from ssa_core.store.locating import located
 from ssa_core.store.manifest import MANIFEST, Manifest
 from ssa_core.store.reader import CLOSED, Store
 from ssa_core.store.values import Word
@@ -210,7 +213,19 @@ class Model:
     ) -> Explanation:
         """The default measure's score, in parts that add up to it, each with its `top` evidence."""
         scorer, top = self._scorer(DEFAULT_MEASURE, "warn", languages), checked_top(top)
-        return self._explainer.explain((a, b), scorer.readers, scorer.one(a, b), top)
+        found = self._explainer.explain((a, b), scorer.readers, scorer.one(a, b), top)
+        titles = [*(title for title, _ in found.concepts), *(own.title for own in found.senses)]
+        return replace(found, texts=(a, b), urls={t: self.article_url(t) for t in titles})
+
+    @on_one_thread
+    def embed(self, texts: Iterable[str], *, language: str | None = None) -> NDArray[np.float32]:
+        """A dense row for each text, with length 1. A text of stop words alone gives zeros.
+
+        Dot products of rows are less accurate than `score`, and explain nothing.
+        """
+        terms = (self.terms(text, language=language) for text in texts_in(texts, "texts"))
+        rows = [embedding(self.default_measure, own) for own in terms]
+        return np.array(rows, np.float32).reshape(-1, DIMENSIONS)
 
     def senses(self, name: str, *, language: str | None = None) -> list[Sense]:
         """The concepts that a word or name may mean, commonest first. Their shares add up to 1."""
@@ -236,8 +251,10 @@ class Model:
         """
         linker = self._linker(language)
         if spans is None:
-            return linker.link(text, checked_threshold(threshold))
-        return linker.link_spans(text, spans, checked_threshold(threshold or 0))
+            return Mentions(linker.link(text, checked_threshold(threshold)), self, text)
+        return Mentions(
+            linker.link_spans(text, spans, checked_threshold(threshold or 0)), self, text
+        )
 
     def find_names(
         self, texts: Iterable[str], *, threshold: float | None = None, language: str | None = None
@@ -303,9 +320,12 @@ class Model:
         return first, second
 
 
-def load(path: Folder | None = None) -> Model:
-    """Opens the model in a folder, by default `$SSA_MODEL`. No table is read into memory."""
-    return Model(model_folder(path))
+def load(path: Folder | None = None, *, sha256: str | None = None) -> Model:
+    """Opens a model's folder, or a pack or its URL; by default `$SSA_MODEL`.
+
+    No table is read into memory. A pack is unpacked into the cache, once. `sha256` is its hash.
+    """
+    return Model(located(path, sha256))
 
 
 def score(
@@ -325,7 +345,7 @@ def kept_open(model: Model | Folder | None) -> Model:
     """As `load`, but it gives the same `Model` again until the folder is rebuilt."""
     if isinstance(model, Model):
         return model
-    folder = model_folder(model)
+    folder = located(model)
     try:
         status = (folder / MANIFEST).stat()
     except OSError:

@@ -17,7 +17,7 @@ from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
 from ssa_core.text.words import is_number, without_accents
 
-from ..corpus.arrays import Floats, Ints, unit_rows
+from ..corpus.arrays import Floats, Ints, Mask, largest, mean_of_largest, unit_rows
 
 USAGE_WEIGHT = 0.7
 RIDGE = 0.1
@@ -98,9 +98,11 @@ class Aligner:
         self._fit(seed, weights)
         weights *= np.concatenate([*self._agreement(seed)]).clip(min=1e-3)
         self._fit(seed, weights)
+        self._find_hubs()
         induced = [(a, b) for a, b in self._induced() if a.stem not in unseen[0]]
         induced = [(a, b) for a, b in induced if b.stem not in unseen[1]]
         self._fit([*seed, *induced], np.append(weights, [INDUCED_WEIGHT] * len(induced)))
+        self._find_hubs()
 
     def translations(self, words: Sequence[Word]) -> Translations:
         """The likely translations of some of the guest's words."""
@@ -108,11 +110,13 @@ class Aligner:
             self._mapped(words),
             [without_accents(w.spelling.lower()) for w in words],
         )
-        rows, columns, seeded = self._candidates(words, spellings, mapped)
-        distinct, places = np.unique(columns, return_inverse=True)
-        axes = axes_of(self._host, [self.pool[column] for column in distinct])
-        scores = (mapped @ axes.T)[rows, places]
-        scores -= self._hubness[columns.clip(max=len(self._hubness) - 1)] / 2
+        closeness = mapped @ self.searched.T  # words × the host's commonest
+        closeness -= self._hubness[:-1] / 2
+        rows, columns, seeded = self._candidates(words, spellings, largest(closeness, _NEAREST))
+        scores = closeness[rows, columns.clip(max=len(self.searched) - 1)]
+        if len(rare := np.flatnonzero(columns >= len(self.searched))):
+            axes = axes_of(self._host, [self.pool[column] for column in columns[rare].tolist()])
+            scores[rare] = np.vecdot(mapped[rows[rare]], axes) - self._hubness[-1] / 2
         likeness = process.cpdist(
             np.array(spellings, object)[rows],
             self._spellings[columns],
@@ -132,13 +136,10 @@ class Aligner:
         return Translations(mapped, csr_array((shares, (rows[kept], columns[kept])), shape), best)
 
     def _candidates(
-        self, words: Sequence[Word], spellings: Sequence[str], mapped: Floats
-    ) -> tuple[Ints, Ints, Ints]:
+        self, words: Sequence[Word], spellings: Sequence[str], nearest: Ints
+    ) -> tuple[Ints, Ints, Mask]:
         """Rows of words, places in the pool, and whether the seed has each pair."""
-        closeness = mapped @ self.searched.T - self._hubness[:-1] / 2
-        count = min(_NEAREST, closeness.shape[1])
-        nearest = np.argpartition(-closeness, count - 1, axis=1)[:, :count].tolist()
-        found = []
+        width, spelled, seeded = len(self.pool), list[int](), list[int]()
         for row, (word, spelling) in enumerate(zip(words, spellings, strict=True)):
             alike = process.extract(
                 spelling,
@@ -147,11 +148,11 @@ class Aligner:
                 score_cutoff=0.7,
                 limit=_ALIKE,
             )
-            seeded = self._seeded.get(word.stem, set())
-            places = seeded.union(nearest[row], (place for *_, place in alike))
-            found += [(row, place, place in seeded) for place in sorted(places)]
-        rows, columns, flags = np.array(found).T
-        return rows, columns, flags
+            spelled += (row * width + place for *_, place in alike)
+            seeded += (row * width + place for place in self._seeded.get(word.stem, ()))
+        near = nearest + width * np.arange(len(words))[:, None]
+        cells = np.unique(np.append(near, np.array(spelled + seeded, int)))
+        return cells // width, cells % width, np.isin(cells, seeded)
 
     def _mapped(self, words: Sequence[Word]) -> Floats:
         axes = axes_of(self._guest, words)
@@ -170,12 +171,10 @@ class Aligner:
         own += RIDGE * np.trace(own) / len(own) * np.eye(len(own))
         self._regression = np.linalg.solve(own, across).astype(np.float32)
 
-        # A hub is near very many words, and would be everyone's translation.
-        sample, means = self._mapped(self._common[:5000]), []
-        for some in np.array_split(self.searched, 16):
-            cosines, count = some @ sample.T, min(10, len(sample))
-            means.append(np.partition(cosines, -count, axis=1)[:, -count:].mean(axis=1))
-        hubness = np.concatenate(means)
+    def _find_hubs(self) -> None:
+        """A hub is near very many words, and would be everyone's translation."""
+        sample, runs = self._mapped(self._common[:5000]), np.array_split(self.searched, 16)
+        hubness = np.concatenate([mean_of_largest(some @ sample.T, 10) for some in runs])
         self._hubness = np.append(hubness, np.median(hubness[-3000:]))  # for all rarer words
 
     def _agreement(self, pairs: Sequence[tuple[Word, Word]]) -> Iterator[Floats]:

@@ -6,11 +6,11 @@ mapped axes drawn toward theirs. So the default measure serves both languages as
 
 import heapq
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from ssa_core.store.arrays import ends_of
 from ssa_core.store.dbm import fingerprint
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import (
@@ -29,12 +29,14 @@ from ssa_core.store.word_vectors import FULL_BYTE, SparseVectors, WordVectorRun
 from ssa_core.store.writer import ModelWriter
 from ssa_core.text.words import is_number
 
-from ..corpus.arrays import Floats, unit_rows
+from ..corpus.arrays import Floats, mean_of_largest, unit_rows
 from ..corpus.models import signatures_of, signed_stems
 from ..generate.reduction import NEAREST_SHARE, SAMPLED_WORDS, USUAL_HUBNESS
+from ..generate.rows import strongest
 from .alignment import Aligner, batches
 
 PULL = 0.5  # the weight of the translations' axes, beside 1 for the word's own
+LEAST_SHARE = 0.002  # A less likely translation would be rounded away.
 _CONCEPTS, _SENSES, _COLLOCATES = 300, 20, 100
 
 
@@ -76,17 +78,23 @@ def _guests(
     keys = (prefix.encode() + key for key, _ in guest.tables[WORDS.name].items())
     order = np.fromiter(map(fingerprint, keys), np.uint64).argsort()
     scale = host.manifest.all_articles / guest.manifest.all_articles
+    common = aligner.searched[:: len(aligner.searched) // SAMPLED_WORDS or 1]
+    sample = unit_rows(common[:, : len(host.zero_vectors.topic)])  # for hubness
     for positions in np.array_split(order, len(order) // 1024 + 1):
         words = [w for w in map(guest.word_at, positions.tolist()) if not is_number(w.stem)]
         for some in batches(words):
             stems = [prefix + word.stem for word in some]
             counted = (w._replace(articles=max(1, round(w.articles * scale))) for w in some)
-            vectors = _translated(host, aligner, some)
+            vectors = _translated(host, aligner, some, sample)
             yield from zip(WORDS.records(stems, counted), SSA.records(stems, vectors), strict=True)
 
 
-def _translated(host: Store, aligner: Aligner, words: Sequence[Word]) -> WordVectorRun:
+def _translated(
+    host: Store, aligner: Aligner, words: Sequence[Word], sample: Floats
+) -> WordVectorRun:
     mapped, shares, _ = aligner.translations(words)
+    shares.data[shares.data < LEAST_SHARE] = 0
+    shares.eliminate_zeros()
     used = np.unique(shares.indices)
     rows, shares = host.vector_batch([aligner.pool[place] for place in used]), shares[:, used]
     own_topic, own_usage = np.hsplit(mapped, [rows.topic.shape[1]])
@@ -100,7 +108,7 @@ def _translated(host: Store, aligner: Aligner, words: Sequence[Word]) -> WordVec
     collocates = _mixed(shares, rows.collocates, 1 / FULL_BYTE, _COLLOCATES)
     sure = shares.max(axis=1).toarray().ravel() > 0.5
     ranks = np.where(sure, rows.ranks[shares.argmax(axis=1)], -1).tolist()
-    hubness = _hubness(topic, aligner.searched).tolist()
+    hubness = _hubness(topic, sample).tolist()
     return WordVectorRun(
         SparseVectors.of(concepts, senses, collocates), ranks, hubness, topic, usage
     )
@@ -108,24 +116,15 @@ def _translated(host: Store, aligner: Aligner, words: Sequence[Word]) -> WordVec
 
 def _mixed(shares: csr_array, rows: Profile, scale: Floats | float, size: int) -> SparseRows:
     """The strongest entries of the weighted sums of rows."""
-    count, width = rows.weights.shape
-    columns, places = np.unique(rows.concepts, return_inverse=True)
-    content = (rows.weights * scale).ravel(), places.ravel(), np.arange(count + 1) * width
-    sums = shares @ csr_array(content, shape=(count, len(columns)))
+    filled, width = rows.weights > 0, int(rows.concepts.max(initial=0)) + 1
+    content = (rows.weights * scale)[filled], rows.concepts[filled], ends_of(filled.sum(axis=1))
+    sums = shares @ csr_array(content, shape=(len(filled), width))
     sums.data[sums.data < 0.002] = 0
     sums.eliminate_zeros()
     sums.sort_indices()
-    kept = [
-        Profile(columns[sums.indices[start:stop]], sums.data[start:stop]).strongest(size)
-        for start, stop in pairwise(sums.indptr)
-    ]
-    ends = np.cumsum([0, *(len(row.concepts) for row in kept)])
-    return SparseRows(ends, *map(np.concatenate, zip(*kept, strict=True)))
+    return strongest(SparseRows(sums.indptr, sums.indices, sums.data.astype(np.float32)), size)
 
 
-def _hubness(topics: Floats, common: Floats) -> Floats:
-    sample = unit_rows(common[:: len(common) // SAMPLED_WORDS or 1, : topics.shape[1]])
+def _hubness(topics: Floats, sample: Floats) -> Floats:
     nearest = max(1, round(len(sample) * NEAREST_SHARE))
-    cosines = np.partition(topics @ sample.T, -nearest, axis=1)[:, -nearest:]
-    hubness: Floats = cosines.mean(axis=1).clip(min=USUAL_HUBNESS / 2)
-    return hubness
+    return mean_of_largest(topics @ sample.T, nearest).clip(min=USUAL_HUBNESS / 2)

@@ -10,7 +10,7 @@ from ssa_core.errors import FileError
 from ssa_core.io.columns import FIRST, SECOND, Role, as_number
 from ssa_core.io.files import read_lines
 from ssa_core.io.sheets import Layout, Sheet
-from ssa_core.languages.lexicon import Entry, known_pairs
+from ssa_core.languages.lexicon import Entry, known_words
 from ssa_core.model import Model
 from ssa_core.store.values import Word
 from ssa_core.text.codes import same_language
@@ -35,22 +35,25 @@ class Excluded:
 
     def __contains__(self, entry: Entry) -> bool:
         sides = zip(entry, self._models, self.stems, strict=True)
-        return any(word.stem in stems for text, model, stems in sides for word in model.words(text))
+        return any(
+            word.stem in stems
+            for text, model, stems in sides
+            if stems
+            for word in model.words(text)
+        )
 
 
 def seed_pairs(
     entries: Sequence[Entry], first: Model, second: Model, excluded: int = 0
 ) -> list[tuple[Word, Word]]:
     """Distinct pairs of known words, enough of them to map one model's axes onto the other's."""
-    pairs = sorted(set(known_pairs(entries, first, second)))
+    words = known_words(entries, first, second)
+    pairs = sorted({(a, b) for a, b in words if a and b})
     vectors = [model.store.zero_vectors for model in (first, second)]
     if not all(len(v.topic) for v in vectors):
         raise FileError("a model is too small to be bridged: build it from more text")
     fewest = max(10, min(len(v.topic) + len(v.usage) for v in vectors) // 5)
-    known = [
-        len(known_pairs(((entry[n], entry[n]) for entry in entries), model, model))
-        for n, model in enumerate((first, second))
-    ]
+    known = [sum(bool(entry[side]) for entry in words) for side in (0, 1)]
     facts = (
         f"of {len(entries):,} entries, {first.path.name} ({first.languages[0]}) knows the first "
         f"word of {known[0]:,}, and {second.path.name} ({second.languages[0]}) the second word of "

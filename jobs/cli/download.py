@@ -6,7 +6,9 @@ import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from ..dumps.download.cache import default_cache, fetch
+from ssa_core.store.caching import cache_folder
+
+from ..dumps.download.cache import fetch
 from ..dumps.download.listing import LAYOUTS, Release, newest_release
 from ..dumps.download.server import WIKIMEDIA, Server
 
@@ -47,7 +49,7 @@ def wanted(options: Namespace) -> tuple[Server, Release, Path]:
     if options.mirror == WIKIMEDIA and not contact:
         message = "Wikimedia may refuse a download that names no contact: pass --contact EMAIL"
         warnings.warn(message, stacklevel=1)
-    cache = (options.cache_dir or default_cache()).expanduser()
+    cache = (options.cache_dir or cache_folder("dumps")).expanduser()
     server = Server(options.mirror, contact)
     release = newest_release(server, options.wiki, [options.layout] if options.layout else [])
     return server, release, cache / options.wiki / release.date

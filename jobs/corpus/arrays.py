@@ -1,5 +1,6 @@
 """Array operations that stand in for dictionaries and loops."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -93,6 +94,31 @@ def sorted_distinct(parts: list[Keys]) -> Keys:
     """The keys of all the parts, each once."""
     keys = np.sort(np.concatenate([np.empty(0, np.uint64), *parts]))
     return keys[run_starts(keys)]
+
+
+def largest(matrix: Floats, count: int) -> Ints:
+    """The columns of each row's `count` largest values, in no set order.
+
+    Columns are dealt into groups. The largest values lie in the groups with the largest maxima,
+    and a maximum is far quicker to find than a partition.
+    """
+    rows, width = matrix.shape
+    size = math.isqrt(width // count) if width > count else 0
+    if size < 2:
+        return np.argsort(-matrix, axis=1)[:, :count]
+    groups = width // size
+    maxima = matrix[:, : size * groups].reshape(rows, size, groups).max(axis=1)
+    best = np.argpartition(maxima, -count, axis=1)[:, -count:]
+    members = (best[:, None] + groups * np.arange(size)[:, None]).reshape(rows, size * count)
+    columns = np.hstack([members, np.tile(np.arange(size * groups, width), (rows, 1))])
+    chosen = np.argpartition(np.take_along_axis(matrix, columns, 1), -count, axis=1)[:, -count:]
+    return np.take_along_axis(columns, chosen, 1)
+
+
+def mean_of_largest(matrix: Floats, count: int) -> Floats:
+    """For each row."""
+    means: Floats = np.sort(np.take_along_axis(matrix, largest(matrix, count), 1)).mean(axis=1)
+    return means
 
 
 def unit_rows(vectors: Floats) -> Floats:

@@ -8,11 +8,12 @@ import numpy as np
 from ssa_core.store.dbm import DbmReader
 from ssa_core.store.reader import Store
 from ssa_core.store.signatures import Signatures, signs
-from ssa_core.store.tables import SSA, WORDS
+from ssa_core.store.tables import WORDS
+from ssa_core.store.word_vectors import WordVectorBatch
 
 from .arrays import Index, Ints, Keys, fingerprints
 
-_TITLES_AT_ONCE = 1 << 16
+_TITLES_AT_ONCE, _WORDS_AT_ONCE = 1 << 16, 1024
 
 
 def same_titles(own: Store, other: Store) -> Ints:
@@ -31,13 +32,14 @@ def signed_stems(store: Store) -> Iterator[str]:
 
 def signatures_of(stems: Iterable[str], words: DbmReader, vectors: DbmReader) -> Signatures:
     """Of those of some words that two new tables have."""
-    positions, articles, bits = [], [], [signs(np.empty((0, 0)))]
-    for position in map(words.position, map(WORDS.key.encode, stems)):
-        if position is not None:
-            found = SSA.value.decode(vectors.at(position)[1])
-            positions.append(position)
-            articles.append(WORDS.value.decode(words.at(position)[1])[1])
-            bits.append(signs(np.append(found.topic, found.usage)[None]))
+    positions = [n for n in map(words.position, map(WORDS.key.encode, stems)) if n is not None]
+    articles = [WORDS.value.decode(words.at(position)[1])[1] for position in positions]
+    bits = [signs(np.empty((0, 0)))]
+    for start in range(0, len(positions), _WORDS_AT_ONCE):
+        rows = WordVectorBatch(
+            [vectors.at(n)[1] for n in positions[start : start + _WORDS_AT_ONCE]]
+        )
+        bits.append(signs(np.hstack([rows.topic, rows.usage])))
     return Signatures(np.array(positions), np.array(articles), np.hstack(bits))
 
 

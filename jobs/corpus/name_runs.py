@@ -6,8 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ssa_core.store.arrays import ends_of
-from ssa_core.store.concept_rows import ROW_TYPES, ROWS_PER_KEY, ConceptRows
+from ssa_core.store.concept_rows import ROW_TYPES, ConceptRows
 from ssa_core.store.names import MOST_SENSES, NAME_TYPES, NameRows, Route, key_of
 
 from .arrays import Ints
@@ -45,16 +44,6 @@ def blank_rows(size: int) -> ConceptRows:
     """Of concepts that no article mentions."""
     sizes = np.zeros(size, np.uint8)
     return NO_ROWS._replace(mentions=np.zeros(size), word_sizes=sizes, neighbor_sizes=sizes)
-
-
-def row_records(rows: ConceptRows) -> Iterator[ConceptRows]:
-    """The values of a run that starts where a record does."""
-    word_ends, neighbor_ends = ends_of(rows.word_sizes), ends_of(rows.neighbor_sizes)
-    for start in range(0, len(rows.mentions), ROWS_PER_KEY):
-        stop = min(start + ROWS_PER_KEY, len(rows.mentions))
-        words, neighbors = (slice(ends[start], ends[stop]) for ends in (word_ends, neighbor_ends))
-        cuts = [slice(start, stop)] * 3 + [words] * 2 + [neighbors] * 2
-        yield ConceptRows._make(map(getitem, rows, cuts))
 
 
 def renumbered(rows: NameRows, numbers: Ints) -> NameRows:

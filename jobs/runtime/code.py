@@ -62,7 +62,7 @@ def code_digest(name: str) -> str:
 
 
 def _decides(path: Path) -> bool:
-    """Where and how jobs run changes no output, and nor does the writing of a model."""
+    """Where and how jobs run changes no output, and nor does fetching or writing a model."""
     name = _name(path)
     return name == "jobs/runtime/records.py" or not name.startswith(_INDIFFERENT)
 

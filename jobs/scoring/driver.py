@@ -14,6 +14,7 @@ from mrjob.cat import decompress
 import ssa_core
 from ssa_core.io.columns import PAIR
 from ssa_core.io.sheets import Layout, Sheet
+from ssa_core.store.folder import Folder
 
 from ..errors import BuildError
 from ..runtime.engine import Engine
@@ -50,7 +51,10 @@ def score(request: Request, runner: Runner) -> None:
     ):
         scratch = engine.work.scratch
         scratch.mkdir()
-        model = ssa_core.load(_fetched(runner.hadoop.locate(request.model), scratch / "model"))
+        source: Folder = request.model
+        if request.model.startswith("hdfs://"):
+            source = _fetched(runner.hadoop.locate(request.model), scratch / "model")
+        model = ssa_core.load(source)
         model = model.between(request.languages)
         model.measure(request.measure)  # Refuses an unknown one here, and not in every task.
         engine.libraries.update(*(language.libraries for language in model.manifest.languages))

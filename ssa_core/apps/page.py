@@ -8,7 +8,7 @@ from ssa_core.measures.ssa.explanation import Evidence, Explanation, Pairing, Pa
 from ssa_core.model import Model
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
-_MEANINGS = {
+MEANINGS = {
     "concepts": "concepts that describe both",
     "senses": "what either one names, where the other names or mentions it",
     "topic": "words that are close to both",
@@ -23,11 +23,17 @@ _MEANINGS = {
 
 def explanation_page(model: Model, a: str, b: str, top: int | None = 12) -> str:
     """The HTML of why two words or texts have their score."""
-    explanation = model.explain(a, b, top)
+    body = explanation_body(model.explain(a, b, top), top)
+    return f"{page_head(f'{a[:40]} | {b[:40]}')}<body>{body}</body></html>\n"
+
+
+def explanation_body(explanation: Explanation, top: int | None) -> str:
+    """For a page, or for a notebook's cell."""
+    (a, b), url_of = explanation.texts, explanation.urls.get
     sections = {
-        "How the words are read": _reading(explanation, model.article_url),
+        "How the words are read": _reading(explanation, url_of),
         "Word pairings": _pairings(explanation.pairings),
-        "Shared concepts": _concepts(explanation.concepts[:top], model.article_url),
+        "Shared concepts": _concepts(explanation.concepts[:top], url_of),
         "What the score is made of": _parts(explanation),
     }
     body = "".join(
@@ -36,22 +42,26 @@ def explanation_page(model: Model, a: str, b: str, top: int | None = 12) -> str:
         if content
     )
     return (
-        f'{page_head(f"{a[:40]} | {b[:40]}")}<body><header><p class="a" dir="auto">{escape(a)}</p>'
+        f'<header><p class="a" dir="auto">{escape(a)}</p>'
         f"<h1>{explanation.score:.2f}<small>related, from 0 to 1</small></h1>"
         f'<p class="b" dir="auto">{escape(b)}</p></header>\n'
-        f"<main>{body or '<p>The model finds nothing that they share.</p>'}</main></body></html>\n"
+        f"<main>{body or '<p>The model finds nothing that they share.</p>'}</main>"
     )
 
 
 def page_head(title: str) -> str:
     """All before a page's body."""
-    style = Path(__file__).with_name("page.css").read_text("utf-8")
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{escape(title)}</title>\n<style>\n{style}</style></head>\n"
+        f"<title>{escape(title)}</title>\n<style>\n{style_sheet()}</style></head>\n"
     )
+
+
+def style_sheet() -> str:
+    """That of all these pages."""
+    return Path(__file__).with_name("page.css").read_text("utf-8")
 
 
 def concept_link(title: str, url: str | None) -> str:
@@ -110,7 +120,7 @@ def _concepts(concepts: Evidence, url_of: Callable[[str], str | None]) -> str:
 def _parts(explanation: Explanation) -> str:
     def row(part: Part) -> str:
         names = ", ".join(f"<bdi>{escape(name)}</bdi>" for name, _ in part.evidence[:5])
-        about = f"<td>{_MEANINGS[part.name]}{': ' * bool(names)}<i>{names}</i></td>"
+        about = f"<td>{MEANINGS[part.name]}{': ' * bool(names)}<i>{names}</i></td>"
         return f"<tr><th>{part.name}</th>{_bar(part.score, explanation.score, 3)}{about}</tr>"
 
     rows = "".join(map(row, explanation.shown_parts()))

@@ -11,7 +11,8 @@ COMMANDS = (
     *("score", "explain", "profile", "neighbors", "matrix", "senses", "link"),
     *("search", "index", "expand", "classify", "duplicates", "cluster"),
     *("grade", "paraphrase", "combine"),
-    *("evaluate", "combinations", "tune", "info", "verify", "export", "import"),
+    *("evaluate", "combinations", "tune", "info", "verify"),
+    *("pack", "export", "import", "serve"),
 )
 
 
@@ -23,7 +24,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     module = import_module(_module(name))
     parser = Parser(prog=f"ssa {name}", description=module.__doc__)
     module.configure(parser)
-    parser.add_argument("--model", metavar="DIR", help="the model (default: $SSA_MODEL)")
+    parser.add_argument(
+        "--model",
+        metavar="DIR",
+        help="a model's folder, or a pack or its URL (default: $SSA_MODEL)",
+    )
     options = parser.parse_intermixed_args(rest)
     return run_command("ssa", lambda: module.run(options))
 

@@ -10,9 +10,10 @@ examples:
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ssa_core.apps.facts import explanation_facts
 from ssa_core.apps.page import explanation_page
 from ssa_core.cli import flags
-from ssa_core.cli.output import print_json, records
+from ssa_core.cli.output import print_json
 from ssa_core.io.files import text_output
 from ssa_core.io.terminal import harmless
 
@@ -34,19 +35,7 @@ def run(options: Namespace) -> None:
     if options.html:
         with text_output(options.html) as file:
             file.write(explanation_page(model, options.a, options.b, options.top))
-    if not options.json:
+    if options.json:
+        print_json(explanation_facts(explanation, options.top))
+    else:
         print(harmless(str(explanation)))
-        return
-    concepts = explanation.concepts[: options.top]
-    facts = {
-        "score": explanation.score,
-        "parts": [
-            vars(part) | {"evidence": records(part.evidence, "name", "value")}
-            for part in explanation.parts
-        ],
-        "concepts": [{"concept": c, "score": s, "url": model.article_url(c)} for c, s in concepts],
-        "pairings": [pairing._asdict() for pairing in explanation.pairings],
-        "senses": [sense._asdict() for sense in explanation.senses],
-        "guesses": [guess._asdict() for guess in explanation.guesses],
-    }
-    print_json(facts)

@@ -18,6 +18,13 @@ def names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")]
 
 
+def count(text: str) -> int:
+    """The type of a flag that takes a whole number from 1 up."""
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"needs a whole number from 1 up, not {text!r}")
+    return int(text)
+
+
 def add_languages(parser: ArgumentParser) -> None:
     """Adds --languages, which `model_of` applies."""
     parser.add_argument(
@@ -66,12 +73,6 @@ def add_unknown(parser: ArgumentParser) -> None:
 
 def add_top(parser: ArgumentParser, what: str) -> None:
     """Adds --top. `what` names the things that it counts."""
-
-    def count(text: str) -> int:
-        if not text.isdecimal() or not int(text):
-            raise ArgumentTypeError(f"needs a whole number from 1 up, not {text!r}")
-        return int(text)
-
     help = f"how many {what} (default: %(default)s)"
     parser.add_argument("--top", type=count, default=10, metavar="N", help=help)
 

@@ -1,4 +1,6 @@
-"""Make a model out of a flat file from `ssa export`.
+"""Make a model's folder out of a pack, or a flat file from `ssa export`.
+
+--model names the folder to write. A model that is there is replaced.
 
 example:
   ssa import en.flat.gz --model models/en
@@ -11,7 +13,9 @@ from pathlib import Path
 from ssa_core.cli.output import progress
 from ssa_core.errors import UsageError
 from ssa_core.export.flat import import_flat
+from ssa_core.export.packing import import_pack
 from ssa_core.store.folder import model_folder
+from ssa_core.store.packs import is_pack
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,7 +25,12 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Only --model can name a model to replace."""
+    if str(options.file).startswith(("http:/", "https:/")):
+        raise UsageError("ssa import reads a file: download it, or use its URL as --model")
     folder = model_folder(options.model)
     if not options.model and folder.exists():
         raise UsageError(f"$SSA_MODEL names {folder}, which exists: pass --model DIR")
-    import_flat(options.file, folder, partial(progress, unit="records"))
+    if is_pack(options.file):
+        import_pack(options.file, folder)
+    else:
+        import_flat(options.file, folder, partial(progress, unit="records"))

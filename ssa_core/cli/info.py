@@ -33,9 +33,10 @@ def run(options: Namespace) -> None:
         "languages": [language.code for language in manifest.languages],
         **stored["counts"],
         **{name: stored[name] for name in ("skipped", "inputs", "settings", "tuned", "base")},
+        **{name: stored[name] for name in ("shrunk", "credit", "licence")},
         "near_synonyms": manifest.language.near_synonyms,
         "measures": [name for name in MEASURES if measure_class(name).table in manifest.tables],
-        "bytes": _size(manifest),
+        "bytes": manifest.size,
         "tables": {name: {"keys": t.keys, "bytes": t.size} for name, t in manifest.tables.items()},
     }
     print_json(facts)
@@ -60,13 +61,11 @@ def describe(manifest: Manifest) -> str:
         rows.append(("base model", f"{base.articles:,} articles, {base.concepts:,} concepts"))
     if manifest.tuned:
         rows.append(("tuned ssa-p", str(manifest.tuned)))
-    rows.append(("model", f"format {manifest.format}, {_size(manifest) / 1e6:,.1f} MB"))
+    rows += [row for row in (("credit", manifest.credit), ("licence", manifest.licence)) if row[1]]
+    size = f"{manifest.size / 1e6:,.1f} MB{', shrunk' * manifest.shrunk}"
+    rows.append(("model", f"format {manifest.format}, {size}"))
     rows += [
         (f"  {n}", f"{t.keys:,} keys, {t.size / 1e6:,.1f} MB") for n, t in manifest.tables.items()
     ]
     width = max(len(name) for name, _ in rows)
     return "\n".join(f"{name:<{width}}  {one_line(value)}" for name, value in rows)
-
-
-def _size(manifest: Manifest) -> int:
-    return sum(table.size for table in manifest.tables.values())

@@ -18,6 +18,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+from ssa_core.apps.facts import mention_facts
 from ssa_core.apps.mentions_page import PAGE_END, document_section, page_start
 from ssa_core.cli import flags
 from ssa_core.cli.inputs import are_texts, check_outputs, is_file
@@ -27,9 +28,7 @@ from ssa_core.io.collection import read_collection
 from ssa_core.io.documents import Document
 from ssa_core.io.files import text_output
 from ssa_core.io.spans import Span, read_spanned
-from ssa_core.linking.mentions import Mention
 from ssa_core.linking.settings import DEFAULT_THRESHOLD
-from ssa_core.model import Model
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -73,7 +72,7 @@ def run(options: Namespace) -> None:
                 mentions = model.link(document.text, spans, threshold=options.threshold)
             except UsageError as error:
                 raise UsageError(f"{document.title}: {error}") from None
-            found = [_record(model, document.text, mention) for mention in mentions]
+            found = [mention_facts(model, document.text, mention) for mention in mentions]
             print(json.dumps(document._asdict() | {"mentions": found}), file=lines)
             if page:
                 page.write(document_section(model, document, mentions))
@@ -96,12 +95,6 @@ def _documents(options: Namespace) -> Iterator[tuple[Document, list[Span] | None
     else:
         for name in inputs:
             yield from ((document, None) for document in read_collection(Path(name), layout))
-
-
-def _record(model: Model, text: str, mention: Mention) -> dict[str, object]:
-    start, end, title, score = mention
-    about = {"title": title, "score": round(score, 4), "url": model.article_url(title)}
-    return {"start": start, "end": end, "text": text[start:end], **about}
 
 
 def _spans(text: str) -> list[Span]:

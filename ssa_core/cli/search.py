@@ -19,6 +19,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from ssa_core.apps.facts import hit_facts
 from ssa_core.apps.search import Hit, Index
 from ssa_core.cli import flags
 from ssa_core.cli.index import documents
@@ -83,7 +84,7 @@ def run(options: Namespace) -> None:
             for rank, hit in enumerate(hits, 1):
                 print(_one_word(name), "Q0", _one_word(hit.id), rank, f"{hit.score:.6f}", "ssa")
         elif options.json:
-            found = [_facts(index, query, hit, options.why) for hit in hits]
+            found = [hit_facts(index, query, hit, options.why) for hit in hits]
             if options.queries:
                 print(json.dumps({"id": name, "query": query, "hits": found}))
             else:
@@ -113,12 +114,6 @@ def _index(model: Model, files: Sequence[Path], options: Namespace) -> Index:
             message = f"{options.index} is replaced by an index of just this collection"
             warnings.warn(f"{message}: `ssa index` adds to one", stacklevel=1)
     return index
-
-
-def _facts(index: Index, query: str, hit: Hit, why: bool) -> dict[str, object]:
-    facts = hit._asdict() | {"id": hit.id, "fields": hit.fields, "passage": hit.passage}
-    facts["matches"] = index.matches(query, hit)
-    return facts | ({"parts": hit.parts, "concepts": index.concepts(query, hit)} if why else {})
 
 
 def _print(index: Index, query: str, hit: Hit, why: bool) -> None:

@@ -9,6 +9,7 @@ example:
 import warnings
 from argparse import ArgumentParser, Namespace
 
+from ssa_core.apps.facts import concept_facts
 from ssa_core.cli import flags
 from ssa_core.cli.output import print_json, print_ranked
 
@@ -28,6 +29,6 @@ def run(options: Namespace) -> None:
     if not senses:
         warnings.warn(f"no link or title of the model is {options.name!r}", stacklevel=1)
     if options.json:
-        print_json([sense._asdict() | {"url": model.article_url(sense.title)} for sense in senses])
+        print_json(concept_facts(model, senses, "share"))
     else:
         print_ranked(senses)

@@ -23,6 +23,7 @@ from ssa_core.io.sheets import Sheet
 from ssa_core.languages.lexicon import known_pairs
 from ssa_core.measures.thesis import THESIS_PARAMETERS, SsaN
 from ssa_core.model import Model, load
+from ssa_core.store.caching import cache_folder
 from ssa_core.store.writer import rewrite_manifest
 from ssa_core.text.language import Language
 
@@ -39,6 +40,8 @@ def run(options: Namespace) -> None:
     """Rewrites the manifest. No table changes."""
     model = load(options.model)
     manifest = model.manifest
+    if model.path.parent == cache_folder("models"):
+        raise UsageError("a pack cannot be changed: make a folder of it with `ssa import` first")
     model.measure("ssa-p")  # A bridge lacks it, and is told so.
     if options.synonyms:
         if options.files or options.reset:

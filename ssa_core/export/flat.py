@@ -10,11 +10,11 @@ from urllib.parse import quote, unquote_to_bytes
 
 from ssa_core.errors import FileError
 from ssa_core.io.files import read_lines, text_output
-from ssa_core.store.dbm import DbmWriter
 from ssa_core.store.folder import ModelFolder
 from ssa_core.store.manifest import Manifest
 from ssa_core.store.reader import Store
-from ssa_core.store.writer import tables_folder_name
+from ssa_core.store.tables import Record
+from ssa_core.store.writer import copy_table, tables_folder_name
 
 _FIRST_LINE = "ssa-flat 1"
 _BYTES_PER_LINE = 3 << 18
@@ -48,7 +48,9 @@ def import_flat(path: Path, folder: Path, progress: Progress = iter) -> Manifest
     with target.claimed(), target.draft() as tables:
         try:
             manifest = Manifest.parse(json.loads(next(lines, "")), path)
-            _read_tables(manifest, iter(progress(lines)), tables)
+            records = _records(iter(progress(lines)))
+            for name, info in manifest.tables.items():
+                copy_table(records, info, tables / name)
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise FileError(f"{path} is cut off or damaged ({error}): copy it again") from None
         manifest = replace(manifest, tables_folder=tables_folder_name(manifest.tables))
@@ -56,14 +58,8 @@ def import_flat(path: Path, folder: Path, progress: Progress = iter) -> Manifest
     return manifest
 
 
-def _read_tables(manifest: Manifest, lines: Iterator[str], folder: Path) -> None:
-    for name, info in manifest.tables.items():
-        if not 0 < len(info.shard_sizes) < 1000:
-            raise ValueError(f"the table {name} cannot have {len(info.shard_sizes):,} shards")
-        table = DbmWriter(folder / name, len(info.shard_sizes))
-        for _, line in zip(range(info.keys), lines, strict=False):
-            _, key, more, *start = line.split("\t")
-            pieces = chain(start, islice(lines, int(more)))
-            table.add(unquote_to_bytes(key), b"".join(map(base64.b64decode, pieces)))
-        if table.close() != info:
-            raise ValueError(f"the table {name} is not what the manifest says")
+def _records(lines: Iterator[str]) -> Iterator[Record]:
+    for line in lines:
+        _, key, more, *start = line.split("\t")
+        pieces = chain(start, islice(lines, int(more)))
+        yield unquote_to_bytes(key), b"".join(map(base64.b64decode, pieces))

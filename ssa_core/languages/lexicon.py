@@ -1,6 +1,7 @@
 """A bilingual word list: two columns, with a row for each translation of a word."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import cache, partial
 from pathlib import Path
 
 from ssa_core.errors import FileError
@@ -49,9 +50,17 @@ def read_lexicon(
 
 def known_pairs(entries: Iterable[Entry], first: Model, second: Model) -> list[tuple[Word, Word]]:
     """The entries that are one known word on each side."""
-    sides = ((first.words(a), second.words(b)) for a, b in entries)
-    return [(a[0], b[0]) for a, b in sides if _one_known(a) and _one_known(b)]
+    return [(a, b) for a, b in known_words(entries, first, second) if a and b]
 
 
-def _one_known(words: Sequence[Word]) -> bool:
-    return len(words) == 1 and words[0].frequency > 0
+def known_words(
+    entries: Iterable[Entry], first: Model, second: Model
+) -> list[tuple[Word | None, Word | None]]:
+    """Each side of each entry, if it is one known word. A text that comes again is read once."""
+    ours, theirs = (cache(partial(_one_known, model)) for model in (first, second))
+    return [(ours(a), theirs(b)) for a, b in entries]
+
+
+def _one_known(model: Model, text: str) -> Word | None:
+    words = model.words(text)
+    return words[0] if len(words) == 1 and words[0].frequency else None

@@ -2,7 +2,8 @@
 
 import reprlib
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pkgutil import resolve_name
 from typing import NamedTuple, TypeVar
 
 from ssa_core.errors import UsageError
@@ -22,6 +23,22 @@ class Mention(NamedTuple):
     end: int
     title: str | None
     score: float
+
+
+class Mentions(list[Mention]):
+    """A list that a notebook draws as its text, with the mentions marked."""
+
+    def __init__(self, mentions: Iterable[Mention] = (), *source: object) -> None:
+        """`source` is the model and the text."""
+        super().__init__(mentions)
+        self._source = source
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return list, ([*self],)
+
+    def _repr_html_(self) -> str | None:
+        draw = resolve_name("ssa_core.apps.notebooks:mentions_html")
+        return str(draw(self, *self._source)) if self._source else None
 
 
 def wiki_links(store: Store, code: str, text: str) -> list[tuple[Mention, int]]:

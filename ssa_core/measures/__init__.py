@@ -70,6 +70,7 @@ def make_measure(name: str, store: Store) -> Measure:
         raise UsageError(f"unknown measure {name!r}: choose from {choices}")
     kind = measure_class(of_words)
     if kind.table not in store.tables:
-        raise UsageError(f"the model lacks the measure {of_words}: {kind.remedy}")
+        remedy = "it was shrunk, so use a whole one" if store.manifest.shrunk else kind.remedy
+        raise UsageError(f"the model lacks the measure {of_words}: {remedy}")
     measure = kind(store)
     return resolve_name(f"ssa_core.{AGGREGATIONS[aggregation]}")(measure) if plus else measure

@@ -32,6 +32,12 @@ def unpack_arrays(value: memoryview, kinds: Sequence[str]) -> list[NDArray[Any]]
     return arrays
 
 
+def packed_sizes(value: memoryview, kinds: Sequence[str]) -> list[int]:
+    """The bytes of such a value's lengths, and of each array with its padding."""
+    arrays = unpack_arrays(value, kinds)
+    return [8 * len(kinds), *(own.nbytes + -own.nbytes % _ALIGNMENT for own in arrays)]
+
+
 def ends_of(sizes: NDArray[np.integer]) -> NDArray[np.int64]:
     """From the sizes of rows that lie end to end: row n is `ends[n]:ends[n + 1]`."""
     ends = np.zeros(len(sizes) + 1, np.int64)

@@ -4,20 +4,23 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
+import zstandard
 from numpy.typing import NDArray
 
 from ssa_core.store import compact
-from ssa_core.store.arrays import pack_arrays, unpack_arrays
+from ssa_core.store.arrays import pack_arrays, packed_sizes, unpack_arrays
 from ssa_core.store.concept_rows import ROW_TYPES, TOPIC_TYPES, ConceptRows, ContextTopics
 from ssa_core.store.names import NAME_TYPES, NameRows
 from ssa_core.store.values import Profile, SparseRows, Word, word_fields
-from ssa_core.store.word_vectors import WordVectorRun, WordVectors
+from ssa_core.store.word_vectors import FIELD_WIDTHS, WordVectorRun, WordVectors, field_sizes
 from ssa_core.text.phrases import phrase_key
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 Run = TypeVar("Run")
 Arrays = TypeVar("Arrays", bound=Sequence[NDArray[Any]])
+
+_MOST_LINES_BYTES = 16 << 20  # A model may come from a stranger.
 
 
 class KeyCodec(NamedTuple, Generic[Key]):
@@ -27,11 +30,19 @@ class KeyCodec(NamedTuple, Generic[Key]):
     decode: Callable[[bytes], Key]
 
 
+class Fields(NamedTuple):
+    """The leading parts of a value, which a pack compresses apart."""
+
+    widths: Sequence[int] = ()  # the bytes of an item of each
+    sizes: Callable[[memoryview], Sequence[int]] = lambda _: ()  # the bytes of each
+
+
 class Codec(NamedTuple, Generic[Value, Run]):
     """Values are read one at a time. They are written in runs, which arrays do far faster."""
 
     encode: Callable[[Run], Iterable[bytes]]
     decode: Callable[[memoryview], Value]
+    fields: Fields = Fields()
 
 
 def _each(
@@ -41,7 +52,9 @@ def _each(
 
 
 def _arrays(kind: Callable[..., Arrays], types: Sequence[str]) -> Codec[Arrays, Iterable[Arrays]]:
-    return _each(lambda own: pack_arrays(own, types), lambda v: kind(*unpack_arrays(v, types)))
+    codec = _each(lambda own: pack_arrays(own, types), lambda v: kind(*unpack_arrays(v, types)))
+    widths = [1, *(np.dtype(own).itemsize for own in types)]
+    return codec._replace(fields=Fields(widths, lambda value: packed_sizes(value, types)))
 
 
 class NumberMap(NamedTuple):
@@ -63,6 +76,19 @@ class NumberMap(NamedTuple):
         return value if found == key else None
 
 
+def lines_of(value: memoryview) -> bytes:
+    """The text of a value of `LINES`. In format 1 and in a shrunk model it is not compressed."""
+    content = bytes(value)
+    if not content.startswith(zstandard.FRAME_HEADER):  # No UTF-8 starts so.
+        return content
+    try:
+        if not 0 <= zstandard.frame_content_size(content) <= _MOST_LINES_BYTES:
+            raise ValueError("its titles are too long")
+        return zstandard.decompress(content)
+    except zstandard.ZstdError as error:
+        raise ValueError(error) from None
+
+
 TEXT_KEY = KeyCodec[str](str.encode, bytes.decode)
 DECIMAL_KEY = KeyCodec[int](b"%d".__mod__, int)
 UINT64_KEY = KeyCodec[int](phrase_key, lambda key: int.from_bytes(key, "little"))
@@ -71,7 +97,8 @@ BYTES: Codec[bytes, Iterable[bytes]] = _each(bytes, bytes)
 TEXT = _each(str.encode, lambda value: str(value, "utf-8"))
 DECIMAL = _each(b"%d".__mod__, lambda value: int(bytes(value)))
 LINES: Codec[list[str], Iterable[list[str]]] = _each(
-    lambda lines: "\n".join(lines).encode(), lambda value: str(value, "utf-8").split("\n")
+    lambda lines: zstandard.compress("\n".join(lines).encode(), 1),
+    lambda value: lines_of(value).decode().split("\n"),
 )
 NUMBER_MAP: Codec[NumberMap, Iterable[NumberMap]] = _each(
     lambda numbers: numbers.entries.astype("<u8").tobytes(),
@@ -85,7 +112,9 @@ WORD: Codec[tuple[int, int, str], Iterable[Word]] = Codec(
     lambda words: map(Word.to_bytes, words), word_fields
 )
 PROFILE = Codec(SparseRows.to_bytes, Profile.from_bytes)
-WORD_VECTORS = Codec(WordVectorRun.to_bytes, WordVectors.from_bytes)
+WORD_VECTORS = Codec(
+    WordVectorRun.to_bytes, WordVectors.from_bytes, Fields(FIELD_WIDTHS, field_sizes)
+)
 COMPACT_PROFILE = Codec(compact.to_bytes, compact.from_bytes)
 NAME_ROWS = _arrays(NameRows, NAME_TYPES)
 CONCEPT_ROWS = _arrays(ConceptRows, ROW_TYPES)

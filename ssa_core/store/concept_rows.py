@@ -5,7 +5,8 @@ sum of its words' topics, from `ContextTopics`.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from operator import getitem
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,15 @@ class ConceptRows(NamedTuple):
     word_weights: NDArray[np.uint8]
     neighbors: NDArray[np.uint32]  # concepts beside it, and articles that mention it
     neighbor_weights: NDArray[np.uint8]
+
+    def records(self) -> Iterator["ConceptRows"]:
+        """The table's values, for a run that starts where a record does."""
+        word_ends, neighbor_ends = ends_of(self.word_sizes), ends_of(self.neighbor_sizes)
+        for start in range(0, len(self.mentions), ROWS_PER_KEY):
+            stop = min(start + ROWS_PER_KEY, len(self.mentions))
+            words, others = (slice(ends[start], ends[stop]) for ends in (word_ends, neighbor_ends))
+            cuts = [slice(start, stop)] * 3 + [words] * 2 + [others] * 2
+            yield ConceptRows._make(map(getitem, self, cuts))
 
 
 ROW_TYPES = "<f2", "u1", "u1", "<u2", "u1", "<u4", "u1"

@@ -100,7 +100,9 @@ def model_folder(path: Folder | None) -> Path:
     """The folder that a user named, by default `$SSA_MODEL`."""
     path = path or os.environ.get("SSA_MODEL")
     if not path:
-        raise ModelError("no model was named: give its folder (--model DIR), or set $SSA_MODEL")
+        raise ModelError(
+            "no model was named: give its folder or pack (--model DIR), or set $SSA_MODEL"
+        )
     if str(path).startswith("hdfs://"):
         raise ModelError(f"a model is read from a local folder: run `hadoop fs -get {path}` first")
     return Path(path).expanduser()

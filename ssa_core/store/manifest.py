@@ -101,6 +101,9 @@ class Manifest:
     article_url: str = ""  # what comes before a title in the address of its article
     guest: Guest | None = None
     base: Base | None = None
+    shrunk: bool = False  # by `ssa pack --max-mb`
+    credit: str = ""  # Only a pack states these two.
+    licence: str = ""
 
     def __repr__(self) -> str:
         codes, counts = ", ".join(language.code for language in self.languages), self.counts
@@ -108,6 +111,11 @@ class Manifest:
             f"{counts.articles:,} articles, {counts.words:,} words, {counts.concepts:,} concepts"
         )
         return f"Manifest(format {self.format}, {codes}, {sizes})"
+
+    @property
+    def size(self) -> int:
+        """The tables' bytes on disk."""
+        return sum(table.size for table in self.tables.values())
 
     @property
     def all_articles(self) -> int:
@@ -151,7 +159,7 @@ class Manifest:
             ) from error
 
     @classmethod
-    def parse(cls, data: Any, folder: Path) -> "Manifest":
+    def parse(cls, data: Any, folder: object) -> "Manifest":
         """From decoded JSON. `folder` is for messages."""
         if data["format"] > FORMAT:
             raise ModelError(
@@ -160,7 +168,8 @@ class Manifest:
             )
         if data["checksum"] != _checksum(data):
             raise ValueError("it fails its checksum")
-        check_names(data["tables"], data["format"], is_bridge=bool(data["guest"]))
+        shrunk = bool(data.get("shrunk"))
+        check_names(data["tables"], data["format"], bool(data["guest"]), shrunk)
         return cls(
             language=_language(data["language"]),
             settings=data["settings"],
@@ -174,6 +183,9 @@ class Manifest:
             article_url=data["article_url"],
             guest=data["guest"] and _guest(**data["guest"]),
             base=data.get("base") and Base(**data["base"]),
+            shrunk=shrunk,
+            credit=str(data.get("credit", "")),
+            licence=str(data.get("licence", "")),
         )
 
 

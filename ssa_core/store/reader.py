@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.errors import ModelError
-from ssa_core.store.codecs import Key, NumberMap, Value
+from ssa_core.store.codecs import Key, NumberMap, Value, lines_of
 from ssa_core.store.concept_rows import Concepts
 from ssa_core.store.dbm import DbmReader
 from ssa_core.store.manifest import Manifest
@@ -60,7 +60,7 @@ class Store:
     """A model's manifest and tables. Every file is mapped at once, so a rebuild cannot mix in."""
 
     def __init__(self, folder: Path) -> None:
-        self.manifest, self.closed = Manifest.read(folder), False
+        self.folder, self.manifest, self.closed = folder, Manifest.read(folder), False
         while True:
             try:
                 self.tables = _Tables(
@@ -247,7 +247,7 @@ class Store:
         value = self.tables[CONCEPTS.name].get(CONCEPTS.key.encode(key))
         if value is None:
             raise self.tables[CONCEPTS.name].damaged(f"it lacks {key}")
-        return bytes(value).split(b"\n", line + 1)[line].decode()  # The others are not decoded.
+        return lines_of(value).split(b"\n", line + 1)[line].decode()  # The others are not decoded.
 
     def titles(self) -> Iterator[str]:
         """Of all concepts, by number."""

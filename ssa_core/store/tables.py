@@ -29,7 +29,7 @@ TABLES: dict[str, "Table[Any, Any, Any]"] = {}
 
 
 class InBridge(Enum):
-    """What a bridge has of a table."""
+    """What a bridge has of a table. A shrunk model too lacks those of which it has nothing."""
 
     NOTHING = auto()
     COPY = auto()  # the host's, as it is
@@ -118,7 +118,7 @@ HOST_NOUNS, GUEST_NOUNS, MAPPED_NOUNS = (
 )
 
 
-def check_names(names: Collection[str], format: int, is_bridge: bool) -> None:
+def check_names(names: Collection[str], format: int, is_bridge: bool, is_shrunk: bool) -> None:
     """Raises ValueError unless these are the tables of a whole model of the format.
 
     A bridge's copies are of its host's format, which may be the older.
@@ -128,7 +128,7 @@ def check_names(names: Collection[str], format: int, is_bridge: bool) -> None:
         table
         for table in TABLES.values()
         if table.since <= host_format <= (table.until or host_format)
-        and not (is_bridge and table.bridge is InBridge.NOTHING)
+        and not ((is_bridge or is_shrunk) and table.bridge is InBridge.NOTHING)
     ]
     if missing := {table.name for table in allowed if not table.optional} - {*names}:
         raise ValueError(f"the table {min(missing)!r} is missing")

@@ -26,6 +26,15 @@ _HEADS = np.dtype([("rank", "<i4"), ("hubness", "<f4"), ("sizes", "<u2", 5), ("s
 FULL_BYTE = 255  # The vectors of senses and of collocates are stored with this length.
 
 
+FIELD_WIDTHS = _HEAD.size, 4, 4, 2, 1, 1  # See `field_sizes`.
+
+
+def field_sizes(value: memoryview) -> tuple[int, ...]:
+    """The bytes of the head, the concepts, senses and collocates, the first's weights, and axes."""
+    concepts, topic, usage, senses, collocates = _HEAD.unpack_from(value)[2:7]
+    return _HEAD.size, 4 * concepts, 4 * senses, 2 * collocates, concepts, topic + usage
+
+
 class WordVectors(NamedTuple):
     """One word's vectors, with their stored weights."""
 

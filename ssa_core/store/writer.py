@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -55,10 +56,23 @@ class ModelWriter:
         """Opens a table that has been written."""
         return DbmReader(self._folder / table.name, self._written[table.name])
 
-    def finish(self, format: int = FORMAT, is_bridge: bool = False) -> dict[str, TableInfo]:
+    def finish(
+        self, format: int = FORMAT, is_bridge: bool = False, is_shrunk: bool = False
+    ) -> dict[str, TableInfo]:
         """What the manifest records of the tables. None that a model needs may be missing."""
-        check_names(self._written, format, is_bridge)
+        check_names(self._written, format, is_bridge, is_shrunk)
         return {name: self._written[name] for name in TABLES if name in self._written}
+
+
+def copy_table(records: Iterable[Record], info: TableInfo, folder: Path) -> None:
+    """Writes a table that came in another form. Raises ValueError unless it is as `info` says."""
+    if not 0 < len(info.shard_sizes) < 1000:
+        raise ValueError(f"the table {folder.name} cannot have {len(info.shard_sizes):,} shards")
+    table = DbmWriter(folder, len(info.shard_sizes))
+    for key, value in islice(records, info.keys):
+        table.add(key, value)
+    if table.close() != info:
+        raise ValueError(f"the table {folder.name} is not what the manifest says")
 
 
 def tables_folder_name(tables: Mapping[str, TableInfo]) -> str:

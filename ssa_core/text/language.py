@@ -148,7 +148,14 @@ class Language(BaseLanguage):
     def relatives(self, spelling: str, entries: Entries) -> list[str]:
         """The keys of the words that have the spelling's Snowball stem, commonest first."""
         (stem,) = self.snowball([spelling])
-        return (entries.alias(STEM_MARK + stem) or "").split()
+        return self.with_stem(stem, entries)
+
+    def with_stem(self, stem: str, entries: Entries) -> list[str]:
+        """As `relatives`. A word that is its own stem, and alone has it, needs no alias."""
+        if (keys := entries.alias(STEM_MARK + stem)) is not None:
+            return keys.split()
+        is_word = self.stemmed and entries.has(stem) and not is_number(stem)
+        return [stem] if is_word and self.snowball([stem]) == [stem] else []
 
     def inflected(self, spelling: str, relatives: Sequence[str]) -> str | None:
         """Which of the words with its stem a spelling is a form of, going by the letters alone."""

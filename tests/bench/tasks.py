@@ -86,6 +86,7 @@ def search(model, folder):
         "bm25s",
         "TF-IDF",
         "MiniLM",
+        "`embed`",
         "indexing, times bm25s",
         "a query",
     )
@@ -139,6 +140,7 @@ def search(model, folder):
             ndcg(theirs),
             ndcg(by_words),
             dense,
+            ndcg((-own.embed(queries) @ own.embed(texts, language=own.languages[1]).T).argsort()),
             f"{indexing / peer_indexing:.1f}",
             speed,
         )

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import os
 import shutil
 from pathlib import Path
 
@@ -17,11 +16,6 @@ from .server import Server
 log = logging.getLogger(__name__)
 
 _FRUITLESS_TRIES = 2
-
-
-def default_cache() -> Path:
-    """Where dumps are kept unless --cache-dir says otherwise."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ssa", "dumps")
 
 
 def lacking_bytes(release: Release, folder: Path) -> int:

@@ -6,6 +6,6 @@ ranking   from a query to scored passages
 arrays    the arrays, in memory or in a file
 """
 
-from ssa_core.apps.search.index import Hit, Index
+from ssa_core.apps.search.index import Hit, Hits, Index
 
-__all__ = ["Hit", "Index"]
+__all__ = ["Hit", "Hits", "Index"]

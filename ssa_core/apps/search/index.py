@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, repeat
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, NamedTuple, overload
 
 import msgspec
@@ -26,7 +27,7 @@ from ssa_core.measures.blas import on_one_thread, one_thread
 from ssa_core.measures.reading import MAX_TEXT_LENGTH, checked_text
 from ssa_core.measures.ssa.evidence import EvidenceFinder
 from ssa_core.measures.unknown import warn, why_unknown
-from ssa_core.model import Model, checked_top
+from ssa_core.model import Model, checked_top, kept_open
 from ssa_core.store.folder import Folder
 from ssa_core.store.values import Profile
 from ssa_core.text.containers import texts_in
@@ -55,6 +56,19 @@ class Hit(_Hit):
     def __repr__(self) -> str:
         start = f"Hit(number={self.number}, score={self.score}, title={self.title!r}"
         return f"{start}, text={self.text[:100] + '...' * (len(self.text) > 100)!r})"
+
+
+class Hits(list[Hit]):
+    """A list that a notebook draws with the reasons for each hit."""
+
+    index_searched: "Index"
+    query: str
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return list, ([*self],)
+
+    def _repr_html_(self) -> str | None:
+        return str(resolve_name("ssa_core.apps.notebooks:hits_html")(self)) if vars(self) else None
 
 
 @dataclass(frozen=True)
@@ -93,6 +107,7 @@ class Index:
     """
 
     def __init__(self, model: Model, arrays: Arrays | None = None, next_number: int = 0) -> None:
+        model = kept_open(model)
         self.model, self._next, self._lock = model, next_number, threading.RLock()
         self._state = arrays and (arrays, Ranker(model, arrays))
         self._indexer, self._removed = None if arrays else Indexer(model), set[int]()
@@ -115,6 +130,11 @@ class Index:
     def documents(self) -> Sequence[Record]:
         """Each is (title, text), with an `id` and `fields`, in the order of their numbers."""
         return _Stored(self._current()[0])
+
+    @property
+    def is_mapped(self) -> bool:
+        """Whether it is read from its file, so that processes share its memory."""
+        return isinstance(self._current()[0], StoredArrays)
 
     def add(self, documents: Documents) -> None:
         """One with the id of an earlier one replaces it. One without an id replaces none."""
@@ -180,6 +200,8 @@ class Index:
             hits = self._measured(arrays, query, measure, found, allowed)[:limit]
         if not hits and not any(word.frequency for word in words):
             warn(why_unknown(query, words))
+        hits = Hits(hits)
+        hits.index_searched, hits.query = self, query
         return hits
 
     def matches(self, query: str, hit: Hit) -> list[tuple[int, int, str]]:
@@ -224,7 +246,7 @@ class Index:
             stamp, content = arrays.about
         else:
             stamp, content = _format_1(Path(path))
-        if stamp != _stamp(model):
+        if stamp != _stamp(model := kept_open(model)):
             raise FileError(f"{path} was made with another model or language: index again")
         return cls(model, arrays, content) if format == 2 else cls.of(model, content)
 
@@ -316,6 +338,11 @@ def _allowed(arrays: Arrays, where: Mapping[str, object]) -> NDArray[np.bool_]:
 
 def _stamp(model: Model) -> str:
     return f"{model.manifest.tables_folder} {model.languages[1]}"
+
+
+def is_index(path: Path) -> bool:
+    """Going by a file's first bytes."""
+    return path.is_file() and _format_of(path) > 0
 
 
 def _format_of(path: Path) -> int:

@@ -2,8 +2,9 @@
 
 import reprlib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 Evidence = list[tuple[str, float]]
@@ -56,6 +57,8 @@ class Explanation:
     pairings: Sequence[Pairing] = ()  # the evidence of the part "pairings", taken apart
     senses: Sequence[ChosenSense] = ()
     guesses: Sequence[GuessedWord] = ()
+    texts: Sequence[str] = field(default=("", ""), compare=False)
+    urls: Mapping[str, str | None] = field(default_factory=dict, compare=False)  # of its titles
 
     @property
     def concepts(self) -> Evidence:
@@ -84,6 +87,9 @@ class Explanation:
     def __repr__(self) -> str:
         parts = ", ".join(f"{part.name} {part.score:.3f}" for part in self.parts)
         return f"Explanation({self.score:.3f}: {parts})"
+
+    def _repr_html_(self) -> str:
+        return str(resolve_name("ssa_core.apps.notebooks:explanation_html")(self))
 
     def __str__(self) -> str:
         lines = [f"{self.score:.3f}"]

@@ -1,8 +1,9 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jobs.corpus.arrays import Index, distinct
+from jobs.corpus.arrays import Index, distinct, largest
 
 keys = st.lists(st.integers(0, 9) | st.integers(0, 2**64 - 1) | st.just(2**64 - 1))
 
@@ -20,3 +21,10 @@ def test_distinct_numbers_each_key_once(listed):
     samples, numbers = distinct(array)
     assert len(samples) == len(set(listed))
     assert array[samples][numbers].tolist() == listed
+
+
+@pytest.mark.parametrize(("width", "count"), [(3, 5), (9, 4), (100, 1), (1000, 30), (4001, 21)])
+def test_the_largest_of_each_row_are_those_of_a_full_sort(width, count):
+    matrix = np.random.default_rng(width).standard_normal((40, width))
+    expected = np.argsort(-matrix, axis=1)[:, :count]
+    assert np.array_equal(np.sort(largest(matrix, count)), np.sort(expected))

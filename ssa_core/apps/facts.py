@@ -1,0 +1,68 @@
+"""Results as plain data, for the JSON of the commands and of the server."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ssa_core.apps.search import Hit, Index
+from ssa_core.linking.mentions import Mention
+from ssa_core.measures.ssa.explanation import Explanation
+from ssa_core.model import Model
+from ssa_core.text.words import is_number
+
+Facts = dict[str, Any]
+
+
+def explanation_facts(explanation: Explanation, top: int) -> Facts:
+    """With its `top` shared concepts."""
+    concepts, urls = explanation.concepts[:top], explanation.urls
+    return {
+        "score": explanation.score,
+        "parts": [
+            vars(part) | {"evidence": [{"name": n, "value": v} for n, v in part.evidence]}
+            for part in explanation.parts
+        ],
+        "concepts": [{"concept": c, "score": s, "url": urls.get(c)} for c, s in concepts],
+        "pairings": [pairing._asdict() for pairing in explanation.pairings],
+        "senses": [sense._asdict() for sense in explanation.senses],
+        "guesses": [guess._asdict() for guess in explanation.guesses],
+    }
+
+
+def concept_facts(model: Model, ranked: Iterable[tuple[str, float]], number: str) -> list[Facts]:
+    """Titles with their addresses. `number` is the name of what ranks them."""
+    return [{"title": t, number: value, "url": model.article_url(t)} for t, value in ranked]
+
+
+def mention_facts(model: Model, text: str, mention: Mention) -> Facts:
+    """With its words, and its concept's address."""
+    start, end, title, score = mention
+    about = {"title": title, "score": round(score, 4), "url": model.article_url(title)}
+    return {"start": start, "end": end, "text": text[start:end], **about}
+
+
+def hit_facts(index: Index, query: str, hit: Hit, why: bool) -> Facts:
+    """With its matching words, and for `why` its score's parts and the shared concepts."""
+    facts = hit._asdict() | {"id": hit.id, "fields": hit.fields, "passage": hit.passage}
+    facts["matches"] = index.matches(query, hit)
+    return facts | ({"parts": hit.parts, "concepts": index.concepts(query, hit)} if why else {})
+
+
+def unknown_words(model: Model, text: str, language: str) -> list[str]:
+    """Those of a text's words of which the default measure knows nothing."""
+    terms = dict.fromkeys(model.terms(text, language=language))
+    return [term.spelling for term in terms if not model.default_measure.knows(term)]
+
+
+def reading_facts(model: Model, text: str) -> Facts:
+    """The unknown words of a text in the first language, and those that are only guessed."""
+    measure, terms = model.default_measure, dict.fromkeys(model.terms(text))
+    unseen = (own for own in terms if not (own.frequency or is_number(own.stem)))
+    guesses = ((own.spelling, measure.lexicon.guesser.guess(own).parts) for own in unseen)
+    return {
+        "unknown": unknown_words(model, text, model.languages[0]),
+        "guesses": [
+            {"side": 0, "word": word, "pieces": [part.spelling for part in parts]}
+            for word, parts in guesses
+            if parts
+        ],
+    }

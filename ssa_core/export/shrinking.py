@@ -1,0 +1,196 @@
+"""Makes a smaller model of the default measure: fewer words, concepts and names, in less detail."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ssa_core.errors import ModelError
+from ssa_core.export.shrunk_names import kept_names, kept_rows, rounded_up
+from ssa_core.store.arrays import ends_of
+from ssa_core.store.concept_rows import ContextTopics
+from ssa_core.store.manifest import MANIFEST
+from ssa_core.store.reader import Store
+from ssa_core.store.signatures import Signatures
+from ssa_core.store.tables import (
+    ALIASES,
+    COMMON,
+    CONCEPT_ROWS,
+    CONCEPTS,
+    CONTEXT_STEMS,
+    CONTEXT_TOPICS,
+    GUEST_NAMES,
+    NAMES,
+    SIGNATURES,
+    SSA,
+    TITLES_PER_KEY,
+    WORDS,
+    Record,
+)
+from ssa_core.store.values import Profile, SparseRows, Word
+from ssa_core.store.word_vectors import SparseVectors, WordVectorRun
+from ssa_core.store.writer import ModelWriter, tables_folder_name
+from ssa_core.text.capitals import MARK
+
+Numbers = NDArray[np.integer]
+
+_WORDS_AT_ONCE = 4096
+
+
+class Detail(NamedTuple):
+    """The most that is kept."""
+
+    words: int
+    concepts: int
+    profile: int  # concepts of a word
+    collocates: int
+    row: int  # words of a concept with one mention; those with more have longer rows
+    levels: int  # of an axis, on each side of 0
+
+    @classmethod
+    def of(cls, scale: float) -> "Detail":
+        """A pack of a large model has about `scale` MB. The shares are from the tuning sets."""
+        root = math.sqrt(scale)
+        return cls(
+            words=math.ceil(930 * scale),
+            concepts=math.ceil(8000 * scale),
+            profile=math.ceil(9.5 * root),
+            collocates=math.ceil(4 * root),
+            row=math.ceil(0.68 * root),
+            levels=min(127, math.ceil(2 + root / 1.5)),
+        )
+
+
+class Shrinker:
+    """Ranks a model's words by their articles, and its concepts by their mentions."""
+
+    def __init__(self, store: Store) -> None:
+        if {*store.names} != {*store.languages}:
+            raise ModelError("a model of format 1 can only be packed whole: build it again first")
+        self._store, files = store, store.tables[WORDS.name]
+        articles = np.fromiter((articles for _, (_, articles, _) in store.items(WORDS)), np.int64)
+        self._words = np.argsort(-articles, kind="stable")  # places in their table
+        self._contexts = [files.position(WORDS.key.encode(stem)) for stem in store.context_stems]
+        keys = range(len(store.tables[CONCEPT_ROWS.name]))
+        self._mentions = np.concatenate(
+            [np.empty(0, np.float16), *(store.required(CONCEPT_ROWS, key).mentions for key in keys)]
+        )
+        self._concepts = np.argsort(-self._mentions, kind="stable")
+
+    def write(self, detail: Detail, folder: Path) -> Store:
+        """Into a new folder."""
+        store, writer = self._store, ModelWriter(folder / "tables", 1)
+        contexts = min(len(self._contexts), math.ceil(detail.words / 2))
+        listed = [place for place in self._contexts[:contexts] if place is not None]
+        places = np.union1d(self._words[: detail.words], np.array(listed, int))
+        words = [*map(store.word_at, places.tolist())]
+        concepts = np.sort(self._concepts[: detail.concepts])
+        numbers = np.full(len(self._mentions), -1)  # of each concept in the new model
+        numbers[concepts] = np.arange(len(concepts))
+
+        writer.write(WORDS, WORDS.records([word.stem for word in words], words))
+        writer.write(SSA, self._vectors(words, numbers, contexts, detail))
+        writer.write(ALIASES, aliases := [*self._aliases({word.stem for word in words})])
+        writer.write_unordered(COMMON, self._common(places, contexts, detail))
+        topics = store.concepts.context_topics.rows(slice(contexts))
+        writer.write(CONTEXT_TOPICS, CONTEXT_TOPICS.records([0], [_coarse_topics(topics, detail)]))
+
+        titles = [*map(store.title, concepts.tolist())]
+        writer.write_unordered(CONCEPTS, _plain_titles(titles))
+        writer.write_spooled(CONCEPT_ROWS, kept_rows(store, numbers, contexts, detail.row))
+        spellings = [*(word.stem for word in words), *(form.decode() for form, _ in aliases)]
+        least = float(self._mentions[self._concepts[detail.concepts :][:1]].sum())
+        for code in store.names:
+            table = GUEST_NAMES if store.prefix(code) else NAMES
+            names = kept_names(store, code, numbers, least, [*titles, *spellings])
+            writer.write_unordered(table, table.records(range(len(names)), names))
+
+        old = store.manifest
+        tables = writer.finish(is_bridge=bool(old.guest), is_shrunk=True)
+        guests = sum(store.language_of(word) != old.language.code for word in words)
+        manifest = replace(
+            old,
+            counts=replace(old.counts, words=len(words) - guests, concepts=len(concepts)),
+            guest=old.guest and replace(old.guest, words=guests),
+            base=old.base
+            and replace(old.base, concepts=int(concepts.searchsorted(old.base.concepts))),
+            tables=tables,
+            tables_folder=tables_folder_name(tables),
+            tuned=None,
+            shrunk=True,
+        )
+        (folder / "tables").rename(folder / manifest.tables_folder)
+        (folder / MANIFEST).write_text(manifest.to_json(), "utf-8")
+        return Store(folder)
+
+    def _vectors(
+        self, words: list[Word], numbers: Numbers, contexts: int, detail: Detail
+    ) -> Iterator[Record]:
+        ranks = np.arange(1 << 16)
+        ranks[contexts:] = -1
+        for start in range(0, len(words), _WORDS_AT_ONCE):
+            rows = self._store.vector_batch(some := words[start : start + _WORDS_AT_ONCE])
+            concepts = _strongest(rows.concepts, numbers, detail.profile)
+            sparse = SparseVectors(
+                concepts._replace(weights=rounded_up(concepts.weights)),
+                _strongest(rows.senses, numbers, detail.profile),
+                _strongest(rows.collocates, ranks, detail.collocates),
+            )
+            axes = (
+                _coarse(own.astype(np.float32), detail.levels) for own in (rows.topic, rows.usage)
+            )
+            own_ranks = np.where(rows.ranks < contexts, rows.ranks, -1).tolist()
+            run = WordVectorRun(sparse, own_ranks, rows.hubness, *axes)
+            yield from SSA.records([word.stem for word in some], run)
+
+    def _aliases(self, kept: set[str]) -> Iterator[Record]:
+        """Those that lead to a word that is kept, and those that tell a name from such a word."""
+        for form, keys in self._store.items(ALIASES):
+            prefix = self._store.prefix(self._store.language_of(Word(form)))
+            left = [key for key in keys.removeprefix(prefix).split() if prefix + key in kept]
+            if left and keys not in kept:
+                keys = prefix + " ".join(left)
+            if left or keys in kept or not keys or form.replace(MARK, "") in kept:
+                yield from ALIASES.records([form], [keys])
+
+    def _common(self, places: Numbers, contexts: int, detail: Detail) -> list[Record]:
+        store = self._store
+        values = {CONTEXT_STEMS: "\n".join(store.context_stems[:contexts]).encode()}
+        for code, (positions, articles, bits) in store.signatures.items():
+            kept = np.isin(positions, self._words[: math.ceil(detail.words / 2)])
+            own = Signatures(places.searchsorted(positions[kept]), articles[kept], bits[:, kept])
+            values[store.prefix(code) + SIGNATURES] = own.to_bytes()
+        return COMMON.records(values, values.values())
+
+
+def _plain_titles(titles: list[str]) -> Iterator[Record]:
+    """They are not compressed, since the pack does that better for all at once."""
+    for key, start in enumerate(range(0, len(titles), TITLES_PER_KEY)):
+        yield CONCEPTS.key.encode(key), "\n".join(titles[start : start + TITLES_PER_KEY]).encode()
+
+
+def _strongest(rows: Profile, numbers: Numbers, size: int) -> SparseRows:
+    """Of words × entries: each word's heaviest, under new numbers. Those without one go."""
+    columns = np.append(numbers, -1).take(rows.concepts, mode="clip")
+    weights = rows.weights * (columns >= 0)
+    weaker = np.argsort(~weights, axis=1, kind="stable")[:, size:]
+    np.put_along_axis(weights, weaker, 0, axis=1)
+    kept = weights > 0
+    return SparseRows(ends_of(kept.sum(axis=1)), columns[kept], weights[kept])
+
+
+def _coarse(rows: NDArray[np.float32], levels: int) -> NDArray[np.float32]:
+    """Whole numbers up to `levels`. They still take a byte each, but compress to a few bits."""
+    coarse: NDArray[np.float32] = np.rint(
+        rows * (levels / np.abs(rows).max(axis=1, initial=1e-30, keepdims=True))
+    )
+    return coarse
+
+
+def _coarse_topics(topics: NDArray[np.float32], detail: Detail) -> ContextTopics:
+    scales = np.abs(topics).max(axis=1, initial=1e-30) / detail.levels
+    return ContextTopics(scales, _coarse(topics, detail.levels).astype(np.int8).ravel())

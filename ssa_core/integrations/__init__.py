@@ -1,0 +1,1 @@
+"""The model inside other libraries. Each module needs the extra of its name."""

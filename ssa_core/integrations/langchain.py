@@ -1,0 +1,100 @@
+"""A retriever over an index, and embeddings, for LangChain."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+from ssa_core.apps.search import Hit, Index
+from ssa_core.errors import UsageError, needs
+from ssa_core.io.documents import Record, field_value
+from ssa_core.model import Model, kept_open
+from ssa_core.store.folder import Folder
+
+with needs("langchain", "the retriever"):
+    from langchain_core.callbacks import (
+        AsyncCallbackManagerForRetrieverRun,
+        CallbackManagerForRetrieverRun,
+    )
+    from langchain_core.documents import Document
+    from langchain_core.embeddings import Embeddings
+    from langchain_core.retrievers import BaseRetriever
+    from langchain_core.runnables.config import run_in_executor
+    from pydantic import ConfigDict, Field
+
+
+class SSARetriever(BaseRetriever):
+    """Gives the `k` best documents that match `where`. `invoke` takes both too.
+
+    A document's metadata has its fields, and under "ssa" its score and why it matched.
+    """
+
+    model_config = ConfigDict(extra="forbid")
+
+    index: Index
+    k: int = 4
+    where: dict[str, Any] | None = None
+    # An index holds fields as text. These are as they were given, by document's number.
+    given_metadata: list[dict[str, Any]] = Field(default_factory=list, repr=False)
+
+    @classmethod
+    def from_documents(
+        cls, documents: Iterable[Document], model: Model | Folder | None = None, **options: Any
+    ) -> Self:
+        """Indexes the documents. Of those with one id, the last is kept."""
+        given, records = [*{own.id or n: own for n, own in enumerate(documents)}.values()], []
+        for document in given:
+            fields = {str(k).lower(): field_value(v) for k, v in document.metadata.items()}
+            title = fields.get("title", "")
+            records.append(Record.of(title, document.page_content, document.id or "", fields))
+        index = Index.of(kept_open(model), records)
+        return cls(index=index, given_metadata=[own.metadata for own in given], **options)
+
+    @classmethod
+    def from_texts(
+        cls, texts: Iterable[str], model: Model | Folder | None = None, **options: Any
+    ) -> Self:
+        """Indexes the texts."""
+        return cls(index=Index.of(kept_open(model), texts), **options)
+
+    def _get_relevant_documents(
+        self, query: str, *, run_manager: CallbackManagerForRetrieverRun, **options: Any
+    ) -> list[Document]:
+        top, where = options.get("k", self.k), options.get("where", self.where)
+        if strange := options.keys() - {"k", "where", "verbose"}:
+            raise UsageError(f"the retriever takes k and where, not {min(strange)}")
+        if any(isinstance(value, dict) for value in (where or {}).values()):
+            raise UsageError("where has no operators: give each field a value, or a list of them")
+        return [self._document(query, hit) for hit in self.index.search(query, top, where=where)]
+
+    async def _aget_relevant_documents(
+        self, query: str, *, run_manager: AsyncCallbackManagerForRetrieverRun, **options: Any
+    ) -> list[Document]:
+        search = self._get_relevant_documents
+        return await run_in_executor(
+            None, search, query, run_manager=run_manager.get_sync(), **options
+        )
+
+    def _document(self, query: str, hit: Hit) -> Document:
+        own = {"title": hit.title, **hit.fields}
+        given = self.given_metadata[hit.number : hit.number + 1] or [own]
+        why = {"score": hit.score, "parts": hit.parts, "passage": hit.passage}
+        why["concepts"] = self.index.concepts(query, hit)
+        return Document(hit.text, id=hit.id, metadata={**given[0], "ssa": why})
+
+
+class SSAEmbeddings(Embeddings):
+    """`Model.embed`. In a bridge, queries are in its first language and documents in its second."""
+
+    def __init__(self, model: Model | Folder | None = None) -> None:
+        self.model = kept_open(model)
+
+    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        """A vector for each."""
+        vectors: list[list[float]] = self.model.embed(
+            texts, language=self.model.languages[1]
+        ).tolist()
+        return vectors
+
+    def embed_query(self, text: str) -> list[float]:
+        """Its vector."""
+        vector: list[float] = self.model.embed([text])[0].tolist()
+        return vector

@@ -1,0 +1,192 @@
+"""Each route is one call of the library. A docstring is what the OpenAPI description says."""
+
+from collections.abc import Mapping
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+from fastapi import APIRouter
+from numpy.typing import NDArray
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
+
+from ssa_core.apps import facts
+from ssa_core.apps.classification import classify
+from ssa_core.apps.examples import examples_of, queries_of
+from ssa_core.apps.facts import Facts
+from ssa_core.apps.grading import assess
+from ssa_core.apps.page import MEANINGS
+from ssa_core.apps.search import Index
+from ssa_core.errors import UsageError
+from ssa_core.model import Model
+from ssa_core.server import requests, responses
+from ssa_core.server.settings import Limits
+from ssa_core.store.credit import credit_and_licence
+
+SHORT_PAIR = 60  # characters. One such pair costs less than handing it to a thread.
+
+_CHOICE = "label", "score", "fit", "concepts"
+_ASSESSMENT = "score", "covers", "misses", "flags", "evidence"
+
+
+class Routes:
+    """Of one model. A method that is not `async` runs in a thread, and so holds up no other."""
+
+    def __init__(self, model: Model, indexes: Mapping[str, Index], limits: Limits) -> None:
+        self._model, self._indexes, self._limits = model, indexes, limits
+        counts, (credit, licence) = model.manifest.counts, credit_and_licence(model.manifest)
+        self._about = {
+            "languages": model.languages,
+            "articles": model.manifest.all_articles,
+            "words": counts.words,
+            "concepts": counts.concepts,
+            "has_names": all(code in model.store.names for code in model.languages),
+            "credit": credit,
+            "licence": licence,
+            "indexes": [
+                {"name": name, "documents": len(index.documents), "queries": queries_of(index)}
+                for name, index in indexes.items()
+            ],
+            "limits": limits,
+            "parts": MEANINGS,
+            **examples_of(model)._asdict(),
+        }
+
+    def add_to(self, router: APIRouter) -> None:
+        """The commonest route is first, since they are tried in order."""
+        for method, verb, response in (
+            (self.score, "POST", responses.Scores),
+            (self.health, "GET", responses.Health),
+            (self.model, "GET", responses.ModelFacts),
+            (self.matrix, "POST", responses.Matrix),
+            (self.explain, "POST", responses.Explanation),
+            (self.profile, "POST", responses.Profile),
+            (self.neighbors, "POST", responses.Neighbors),
+            (self.senses, "POST", responses.Senses),
+            (self.link, "POST", responses.Mentions),
+            (self.embed, "POST", responses.Vectors),
+            (self.classify, "POST", responses.Choices),
+            (self.grade, "POST", responses.Grades),
+            (self.search, "POST", responses.Hits),
+        ):
+            name = method.__name__
+            router.add_api_route(
+                f"/{name}", method, methods=[verb], response_model=response, operation_id=name
+            )
+        router.add_api_route("/health", self.health, methods=["HEAD"], include_in_schema=False)
+
+    async def health(self) -> Facts:
+        """Answers whenever the server runs, however busy it is."""
+        return {"status": "ok"}
+
+    async def model(self) -> Facts:
+        """The model's size and credit, the indexes, the limits, and examples that it knows."""
+        return self._about
+
+    async def score(self, body: requests.ScoreBody) -> JSONResponse:
+        """How related each pair is."""
+        if len(body.pairs) == 1 and sum(map(len, pair := body.pairs[0])) <= SHORT_PAIR:
+            score = self._checked(body).score(*pair, body.measure, unknown="nan")
+            return JSONResponse({"scores": [score]} if score >= 0 else _scores(np.array([score])))
+
+        def batch() -> JSONResponse:
+            model = self._checked(body)
+            return JSONResponse(_scores(model.score_many(body.pairs, body.measure, unknown="nan")))
+
+        return await run_in_threadpool(batch)
+
+    def matrix(self, body: requests.MatrixBody) -> JSONResponse:
+        """The score of each row with each column."""
+        scores = self._checked(body).matrix(body.rows, body.columns, body.measure, unknown="nan")
+        return JSONResponse(_scores(scores))
+
+    def explain(self, body: requests.ExplainBody) -> Facts:
+        """A pair's score in parts, each with the concepts or words that carry it."""
+        model = self._checked(body)
+        sides = zip((body.a, body.b), model.languages, strict=True)
+        found = facts.explanation_facts(model.explain(body.a, body.b, body.top), body.top)
+        return found | {"unknown": [facts.unknown_words(model, *side) for side in sides]}
+
+    def profile(self, body: requests.ProfileBody) -> Facts:
+        """The concepts that describe a word or text."""
+        model = self._checked(body)
+        found = facts.concept_facts(
+            model, model.profile(body.word, body.top, body.measure), "weight"
+        )
+        return {"concepts": found} | facts.reading_facts(model, body.word)
+
+    def neighbors(self, body: requests.NeighborsBody) -> Facts:
+        """The words or concepts that score highest with a word or text."""
+        model = self._checked(body)
+        near = model.neighbors(body.word, body.top, body.measure, kind=body.kind)
+        return {"neighbors": [{"name": n, "score": s} for n, s in near]} | facts.reading_facts(
+            model, body.word
+        )
+
+    def senses(self, body: requests.SensesBody) -> Facts:
+        """The concepts that a word or name may mean."""
+        model = self._checked(body)
+        return {"senses": facts.concept_facts(model, model.senses(body.name), "share")}
+
+    def link(self, body: requests.LinkBody) -> Facts:
+        """The concepts that a text mentions."""
+        model = self._checked(body)
+        mentions = model.link(body.text, body.spans, threshold=body.threshold)
+        return {"mentions": [facts.mention_facts(model, body.text, own) for own in mentions]}
+
+    def embed(self, body: requests.EmbedBody) -> Facts:
+        """Dense vectors, for a vector store."""
+        return {"vectors": self._checked(body).embed(body.texts).tolist()}
+
+    def classify(self, body: requests.ClassifyBody) -> Facts:
+        """A label for each text. Given many texts, it learns from them."""
+        choices = classify(self._checked(body), body.texts, body.labels, threshold=body.threshold)
+        return {"choices": [_fields(choice, _CHOICE) for choice in choices]}
+
+    def grade(self, body: requests.GradeBody) -> Facts:
+        """How much of a key each answer covers."""
+        found = assess(self._checked(body), body.answers, body.keys, body.question)
+        assessments = [_fields(assessment, _ASSESSMENT) for assessment in found]
+        return {"scores": [own.score for own in found], "assessments": assessments}
+
+    def search(self, body: requests.SearchBody) -> Facts:
+        """The best documents of an index, and why each matched."""
+        if self._checked(body).languages != self._model.languages:
+            raise UsageError("an index keeps the order of the server's --languages: leave them out")
+        names = [*self._indexes]
+        index = self._indexes.get(
+            names[0] if body.index is None and len(names) == 1 else body.index or ""
+        )
+        if index is None:
+            advice = (
+                f"give index as one of {', '.join(names)}"
+                if names
+                else "start the server with --index"
+            )
+            raise HTTPException(404, f"no index has that name: {advice}" if body.index else advice)
+        hits = index.search(body.query, body.top, where=body.where)
+        found = [facts.hit_facts(index, body.query, h, True) | {"heading": h.heading} for h in hits]
+        unmatched = [
+            f for f, value in (body.where or {}).items() if not (hits or index.count({f: value}))
+        ]
+        return {"hits": found, "unmatched": unmatched} | facts.reading_facts(
+            self._model, body.query
+        )
+
+    def _checked(self, body: requests.Body) -> Model:
+        """The model in a body's languages, if the body is within the limits."""
+        body.check(self._limits)
+        codes = [body.languages] * 2 if isinstance(body.languages, str) else body.languages
+        return self._model.between(codes) if codes else self._model
+
+
+def _scores(scores: NDArray[np.float64]) -> Facts:
+    """JSON has no NaN."""
+    places = np.argwhere(np.isnan(scores))
+    unknown = (places[:, 0] if scores.ndim == 1 else places).tolist()
+    return {"scores": np.nan_to_num(scores).tolist()} | ({"unknown": unknown} if unknown else {})
+
+
+def _fields(found: Any, names: tuple[str, ...]) -> Facts:
+    return dict(zip(names, attrgetter(*names)(found), strict=True))
