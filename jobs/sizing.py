@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from ssa_core.store.folder import ModelFolder
 from ssa_core.text.format1 import Format1Language
 
 from .dumps.containers import read_plain_range
@@ -18,6 +19,7 @@ from .errors import BuildError
 from .parse.driver import partitions_for
 from .parse.reading import Article, PageReader
 from .runtime.engine import Engine
+from .runtime.hdfs_model import AnyModelFolder
 from .runtime.workspace import HdfsWorkspace
 
 # For inputs that cannot be sampled: as in English Wikipedia's articles, and in plain text.
@@ -25,7 +27,7 @@ WORDS_PER_PACKED_BYTE, WORDS_PER_TEXT_BYTE = 0.33, 0.17
 
 # Of a build of `enwiki-large`. Tables grow by a power of the words, and all else in proportion.
 SAMPLE_WORDS, TABLES_POWER = 40e6, 0.8
-WORK_BYTES, TABLE_WORK_BYTES, MODEL_BYTES, LOOKUP_BYTES = 1000e6, 1000e6, 330e6, 200e6
+WORK_BYTES, TABLE_WORK_BYTES, MODEL_BYTES, LOOKUP_BYTES = 1000e6, 1100e6, 300e6, 200e6
 TASK_BYTES = 1000e6
 
 _SAMPLED_BYTES, _BYTES_PER_SAMPLE, _MOST_SAMPLES, _MOST_PAGES = 1 << 18, 50 << 20, 24, 5000
@@ -70,7 +72,7 @@ class Needs(NamedTuple):
             yield "HDFS", f"{_size(self.work)}, before replication"
         yield "model", _size(self.model)
 
-    def check_disk(self, engine: Engine) -> None:
+    def check_disk(self, engine: Engine, model: AnyModelFolder) -> None:
         """Refuses a disk that is too small. What a stopped build has left counts as free."""
         work, remedy = engine.work, "or pass --no-disk-check to try anyway"
         held = sum(path.stat().st_size for path in work.root.rglob("*") if path.is_file())
@@ -78,6 +80,11 @@ class Needs(NamedTuple):
             raise BuildError(
                 f"the build needs about {_size(needed)} in {work.root}, which has {_size(free)} "
                 f"free: make room, name another --work-dir, {remedy}"
+            )
+        if isinstance(model, ModelFolder) and self.model > (free := _free(model.path)):
+            raise BuildError(
+                f"the model needs about {_size(self.model)} in {model.path}, which has "
+                f"{_size(free)} free: make room, name another --model, {remedy}"
             )
         room = work.file(work.root).free_bytes() if isinstance(work, HdfsWorkspace) else None
         if room is not None and not held and self.work > room:

@@ -14,7 +14,6 @@ from .. import build
 from ..dumps.download.cache import lacking_bytes
 from ..dumps.dump import Dump
 from ..dumps.inputs import inspect_dumps
-from ..runtime.engine import Engine
 from ..runtime.runners import Runner
 from ..settings import CountSettings, GeneratorSettings, ParserSettings, Settings
 from ..sizing import WORDS_PER_PACKED_BYTE, Needs, words_in
@@ -55,7 +54,9 @@ def main(argv: Arguments = None) -> int:
                 pass
         dumps = _dumps(options, runner)
         with model.claimed(work), runner.engine(work) as engine:
-            _check_disk(options, engine, dumps)
+            if not options.no_disk_check:
+                size = sum(dump.version.size for dump in dumps)
+                Needs.of(engine, size, words_in(dumps)).check_disk(engine, model)
             manifest = build.build(engine, dumps, model, settings)
             if not options.work_dir:
                 build.remove_stage_outputs(engine)
@@ -145,13 +146,6 @@ def _run(
     for settings in stages:
         settings.add_flags(parser)
     return parser.run(argv, "DUMP" if reads_dumps else None, run)
-
-
-def _check_disk(options: Namespace, engine: Engine, dumps: Sequence[Dump]) -> None:
-    if not options.no_disk_check:
-        Needs.of(engine, sum(dump.version.size for dump in dumps), words_in(dumps)).check_disk(
-            engine
-        )
 
 
 def _print_plan(options: Namespace, runner: Runner, work: Path) -> None:

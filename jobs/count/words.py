@@ -133,7 +133,8 @@ class Grouper:
             has_row = sum(member.count for member in word) >= self._min_count
             self._add(found, word[0].text, word, has_row)
             keys += [word[0].text] * has_row
-        if keys and self._language.stemmed and not is_number(stem):
+        is_implied = keys == [stem] and self._language.snowball(keys) == keys
+        if keys and self._language.stemmed and not (is_number(stem) or is_implied):
             found.claim(STEM_MARK + stem, sum(member.count for member in members), " ".join(keys))
 
     def _add(

@@ -5,13 +5,14 @@ that is shifted to a byte's start decompresses alone, and is checked by its own 
 file are counted in bits here.
 """
 
-import bz2
+import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import IO, NamedTuple
 
-import numpy as np
+import indexed_bzip2
 
 from .pages import Chunk
 
@@ -20,7 +21,7 @@ STREAM_HEADER = re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)")
 
 _MARK_BITS, _CRC_BITS = 48, 32
 _LONGEST_BLOCK = 8 * 2_500_000  # 900,000 symbols of at most 20 bits, and their tables
-_WINDOW, _OUTPUT = 1 << 18, 1 << 20  # bytes
+_WINDOW = 1 << 18  # bytes
 
 
 class Mark(NamedTuple):
@@ -45,7 +46,7 @@ def read_bz2_range(file: IO[bytes], start: int, stop: int) -> Iterator[Chunk]:
                 yield Chunk(b"", owned)
                 # About once in 35 TB, a mark's bits stand inside a block by chance.
                 xml, following = _block(file, mark, chain([following], marks, [None]))
-                yield from (Chunk(some, owned) for some in xml)
+                yield Chunk(xml, owned)
         except OSError:
             if not (is_first and _is_chance(file, mark)):
                 raise
@@ -77,39 +78,30 @@ def _marks_in(window: bytes, size: int) -> Iterator[Mark]:
                     yield Mark(8 * (place - 1) + shift, mark == END_MARK)
 
 
-def _block(
-    file: IO[bytes], mark: Mark, ends: Iterator[Mark | None]
-) -> tuple[Iterator[bytes], Mark | None]:
+def _block(file: IO[bytes], mark: Mark, ends: Iterator[Mark | None]) -> tuple[bytes, Mark]:
     """A block's content, and the mark after it: the next, or else the one after that."""
+    fault, is_last = "has no end", True
     for end in islice(ends, 2):
-        stop = end.bit + _MARK_BITS if end else mark.bit + _LONGEST_BLOCK
-        if stop > mark.bit + _LONGEST_BLOCK:
+        if not end or end.bit > mark.bit + _LONGEST_BLOCK:
             break
-        content = _decompressed(_shifted(file, mark.bit, stop), mark)
-        if first := next(content, b""):
-            return chain([first], content), end
-        if not end:
-            raise EOFError
-    raise OSError(f"the bz2 block at byte {mark.bit // 8:,} has no end")
+        stream = io.BytesIO(_as_stream(file, mark.bit, end.bit))
+        # This decoder is six times as fast as the standard library's.
+        with suppress(RuntimeError, ValueError), indexed_bzip2.open(stream, 1) as content:
+            return content.read(), end
+        fault, is_last = "is not sound", False
+    if is_last and 8 * file.seek(0, io.SEEK_END) < mark.bit + _LONGEST_BLOCK:
+        raise EOFError
+    raise OSError(f"the bz2 block at byte {mark.bit // 8:,} {fault}")
 
 
-def _decompressed(block: bytes, mark: Mark) -> Iterator[bytes]:
-    """Nothing, unless the block is whole. The bits after it must be a mark."""
-    stream = bz2.BZ2Decompressor()
-    try:
-        xml = stream.decompress(b"BZh9" + block, _OUTPUT)
-        while xml:
-            yield xml
-            xml = b"" if stream.eof else stream.decompress(b"", _OUTPUT)
-    except OSError:
-        raise OSError(f"the bz2 block at byte {mark.bit // 8:,} is not sound") from None
-
-
-def _shifted(file: IO[bytes], start: int, stop: int) -> bytes:
-    """The whole bytes that some bits make."""
+def _as_stream(file: IO[bytes], start: int, stop: int) -> bytes:
+    """A stream of the one block between two bits. The block's CRC is then the stream's too."""
     file.seek(start // 8)
-    data, shift = np.frombuffer(file.read((stop - start) // 8 + 1), np.uint8), start % 8
-    return ((data[:-1] << shift) | (data[1:] >> 8 - shift)).tobytes()
+    size = stop - start
+    block = int.from_bytes(file.read(-(-stop // 8) - start // 8)) >> (-stop % 8) & ((1 << size) - 1)
+    crc = (block >> max(0, size - _MARK_BITS - _CRC_BITS)) & ((1 << _CRC_BITS) - 1)
+    bits = (block << (_MARK_BITS + _CRC_BITS)) | (END_MARK << _CRC_BITS) | crc
+    return b"BZh9" + (bits << (-size % 8)).to_bytes((size + _MARK_BITS + _CRC_BITS + 7) // 8)
 
 
 def _check_next_stream(file: IO[bytes], end: Mark) -> None:
@@ -125,6 +117,6 @@ def _is_chance(file: IO[bytes], mark: Mark) -> bool:
         return False
     try:
         _, end = _block(file, earlier[-1], marks_between(file, mark.bit, None))
-    except OSError:
+    except (OSError, EOFError):
         return False
     return end != mark

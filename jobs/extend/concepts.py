@@ -45,7 +45,7 @@ def _rows(own: Store, base: Store, numbering: Numbering) -> Iterator[ConceptRows
         near = renumbered(row[3:], numbering.concepts)
         sizes = ([len(some.concepts)] for some in (words, near))
         records.append(ConceptRows._make(map(np.array, ([row.mentions], *sizes, *words, *near))))
-    yield from name_runs.row_records(name_runs.joined(records))
+    yield from name_runs.joined(records).records()
 
 
 def _names(own: Store, base: Store, numbering: Numbering) -> Iterator[tuple[int, NameRows]]:

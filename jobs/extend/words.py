@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ssa_core.store.dbm import DbmReader, fingerprint
-from ssa_core.store.reader import Store
+from ssa_core.store.reader import LanguageEntries, Store
 from ssa_core.store.tables import (
     ALIASES,
     COMMON,
@@ -24,7 +24,7 @@ from ssa_core.store.tables import (
     Table,
 )
 from ssa_core.store.writer import ModelWriter
-from ssa_core.text.language import STEM_MARK
+from ssa_core.text.language import STEM_MARK, Language
 
 from ..corpus.models import signatures_of, signed_stems
 from .numbering import Numbering, renumbered
@@ -96,13 +96,17 @@ def _write_optional(
 
 def _write_aliases(writer: ModelWriter, own: Store, base: Store, added: set[str]) -> None:
     """The forms of the added words, unless the base knows a form as another word."""
-    new = {}
+    new, stems, language = {}, {*added}, base.manifest.language
     for form, keys in own.items(ALIASES):
         if form.startswith(STEM_MARK):
-            if relatives := [key for key in keys.split() if key in added]:
-                new[form] = " ".join([*(base.get(ALIASES, form) or "").split(), *relatives])
+            stems.add(form.removeprefix(STEM_MARK))
         elif keys in added and not base.word(base.stems([form])[0]).frequency:
             new[form] = keys
+    assert isinstance(language, Language)  # A base of format 1 is not extended.
+    for stem in stems:
+        ours, theirs = (language.with_stem(stem, LanguageEntries(s, "")) for s in (own, base))
+        if relatives := [key for key in ours if key in added]:
+            new[STEM_MARK + stem] = " ".join([*theirs, *relatives])
     records = sorted(ALIASES.records(new, new.values()), key=lambda record: fingerprint(record[0]))
     writer.write(ALIASES, _overlaid(base.tables[ALIASES.name].items(), records))
 

@@ -26,7 +26,7 @@ from ssa_core.store.writer import ModelWriter
 from ..corpus.articles import PageIds
 from ..corpus.columns import in_key_order
 from ..corpus.keys import ROWS_PER_PARTITION, row_run
-from ..corpus.name_runs import blank_rows, name_records, row_records
+from ..corpus.name_runs import blank_rows, name_records
 from ..corpus.titles import ConceptNames, Titles
 
 
@@ -38,7 +38,7 @@ def write_names(writer: ModelWriter, runs: Iterable[NameRows], names: int) -> No
 
 def write_concept_rows(writer: ModelWriter, runs: Iterable[ConceptRows]) -> None:
     """From runs in the concepts' order. Each but the last fills whole records."""
-    values = enumerate(value for run in runs for value in row_records(run))
+    values = enumerate(value for run in runs for value in run.records())
     writer.write_spooled(CONCEPT_ROWS, (CONCEPT_ROWS.records([k], [rows])[0] for k, rows in values))
 
 

@@ -6,7 +6,6 @@ other word is projected onto them, which smooths a rare word's few contexts.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -30,7 +29,7 @@ _LEADING_COLUMNS = 2000
 _ROWS_AT_ONCE = 2000
 _REFINEMENTS = 12
 _LENGTH = 2048
-_SLICE = 64  # Columns multiplied at once. So many stay in the cache, which doubles the speed.
+_CACHED_ROWS = 500
 
 
 @dataclass(frozen=True)
@@ -47,12 +46,12 @@ class Reduction:
         matrix = _stacked(runs, width)
         found, singular_values = _fit(matrix, min(axes, matrix.shape[0] // WORDS_PER_AXIS))
         # Words are in the order of their hashes, so the first are a fair sample.
-        sample = _times(matrix[:SAMPLED_WORDS], _sliced(found))
+        sample = _times(matrix[:SAMPLED_WORDS], found)
         return cls(found, singular_values, _directions(sample, singular_values))
 
     def project(self, run: SparseRows) -> Floats:
         """Each row's coordinates."""
-        return _times(_matrix(run, len(self.axes)), self._slices)
+        return _times(_matrix(run, len(self.axes)), self.axes)
 
     def hubness(self, vectors: Floats) -> Floats:
         """For each projected row, its mean cosine with the nearest of the context words."""
@@ -68,10 +67,6 @@ class Reduction:
             means.append(np.where(itself, best[:, :-1], best[:, 1:]).mean(axis=1))
         hubness: Floats = np.concatenate(means).clip(min=USUAL_HUBNESS / 2)
         return hubness
-
-    @cached_property
-    def _slices(self) -> list[Floats]:
-        return _sliced(self.axes)
 
 
 class Spaces(dict[str, Reduction]):
@@ -152,18 +147,16 @@ def _fit(matrix: csr_array, axes: int) -> tuple[Floats, Floats]:
         right, _ = lu(products @ right, permute_l=True, check_finite=False)  # cheaper than QR
     right, _ = np.linalg.qr(right)
     left, _ = _orthonormal(np.vstack([rows @ right for rows in leading()]))
-    right, singular_values = _orthonormal(_times(matrix.T, _sliced(left)))
+    right, singular_values = _orthonormal(_times(matrix.T.tocsr(), left))
     # Rounding, which differs between processors, would otherwise choose each axis's sign.
     signs = np.where((right * np.abs(right)).sum(axis=0) < 0, np.float32(-1), np.float32(1))
-    return (right * signs)[:, :axes], singular_values[:axes]
+    return np.ascontiguousarray((right * signs)[:, :axes]), singular_values[:axes]
 
 
-def _sliced(dense: Floats) -> list[Floats]:
-    return [part.copy() for part in np.split(dense, range(_SLICE, dense.shape[1], _SLICE), axis=1)]
-
-
-def _times(sparse: csr_array, slices: list[Floats]) -> Floats:
-    return np.hstack([sparse @ part for part in slices])
+def _times(sparse: csr_array, dense: Floats) -> Floats:
+    """By columns, `dense` is read in order and the sums stay in the cache: twice the speed."""
+    starts = range(0, sparse.shape[0] or 1, _CACHED_ROWS)
+    return np.vstack([sparse[start : start + _CACHED_ROWS].tocsc() @ dense for start in starts])
 
 
 def _orthonormal(vectors: Floats) -> tuple[Floats, Floats]:

@@ -1,13 +1,14 @@
 """Stage 1: from dumps to articles, and the tables of titles and anchors."""
 
 import logging
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ssa_core.store.folder import model_folder
+from ssa_core.store.locating import located
 from ssa_core.store.manifest import Input
 from ssa_core.store.reader import Store
 from ssa_core.text.codes import standard_code
@@ -51,7 +52,10 @@ def parse(
     engine: Engine, dumps: Sequence[Dump], settings: ParserSettings
 ) -> Finished[ParsedCorpus]:
     """Runs the stage, unless it is up to date."""
-    source = Store(model_folder(settings.concepts_from)) if settings.concepts_from else None
+    source = Store(located(settings.concepts_from)) if settings.concepts_from else None
+    if source and source.manifest.shrunk:
+        message = f"{settings.concepts_from} is shrunk, so it gives only its concepts"
+        warnings.warn(f"{message}: for its words too, name the whole model", stacklevel=1)
     settings = replace(settings, language=settings.language or _language_code(dumps, source))
     language = Language.named(settings.language or "")
     _check_language(language, dumps, source, settings)
@@ -89,7 +93,7 @@ def _parse(
     folder: Path,
 ) -> ParsedCorpus:
     parsed = linked = folder / PARSED
-    source_folder = model_folder(settings.concepts_from).absolute() if concept_source else None
+    source_folder = concept_source.folder.absolute() if concept_source else None
     linking = source_folder if _links(concept_source) else None
     if (counters := engine.finished(parsed)) is None:
         splits = write_splits(engine, dumps, folder, settings.allow_truncated)
@@ -128,7 +132,7 @@ def _parse(
     Anchors.write(folder, engine.work.output(folder / ANCHORS).values("anchors"))
 
     return ParsedCorpus(
-        settings=replace(settings, concepts_from=source_folder.name if source_folder else None),
+        settings=replace(settings, concepts_from=_name_of(settings.concepts_from)),
         language=language,
         inputs=[Input(Path(dump.name).absolute().name, dump.version.size) for dump in dumps],
         pages=tally.pages,
@@ -145,12 +149,18 @@ def _parse(
     )
 
 
+def _name_of(model: str | None) -> str | None:
+    """A manifest holds no one's folders, nor a URL's secrets."""
+    return model and Path(re.sub(r"\?.*|#sha256=.*", "", model)).absolute().name
+
+
 def _links(store: Store | None) -> bool:
     return store is not None and store.manifest.language.code in store.names
 
 
 def _extensible(store: Store | None) -> bool:
-    return store is not None and not store.manifest.guest  # A bridge lacks the thesis's tables.
+    """A bridge or a shrunk model lacks the thesis's tables."""
+    return store is not None and not (store.manifest.guest or store.manifest.shrunk)
 
 
 def _add_links(

@@ -109,9 +109,16 @@ class Job(MRJob, Generic[Plan]):
                 os.write(2, b"reporter:status:%d CPU seconds\n" % worked)
 
     def table(self, kind: type[Lookup]) -> Lookup:
-        """Opens one of the lookup tables that the driver gave `Engine.run`."""
-        (path,) = (path for path in map(Path, self.options.table) if path.name == kind.file_name())
-        return kind.open(path)
+        """One of the lookup tables that the driver gave `Engine.run`. Each is opened once."""
+        if kind not in self._opened:
+            (path,) = (p for p in map(Path, self.options.table) if p.name == kind.file_name())
+            self._opened[kind] = kind.open(path)
+        table: Lookup = self._opened[kind]
+        return table
+
+    @cached_property
+    def _opened(self) -> dict[type, Any]:
+        return {}
 
 
 def _lives(process: int) -> bool:

@@ -16,10 +16,10 @@ import requests
 from ..errors import BuildError
 from .tokens import delegation_token
 
-PATIENCE = 120  # seconds, for a failover or for a lost data node to be noticed
+PATIENCE = 120  # seconds from the first failure, for a failover or a lost data node to be noticed
 
-_TIMEOUTS = (10, 300)  # to connect, and between two bytes
-_PASSING = "StandbyException", "RetriableException", "SafeModeException"
+_TIMEOUTS = (10, 60)  # to connect, and between two bytes, as in Hadoop's own client
+_TRANSIENT = "StandbyException", "RetriableException", "SafeModeException"
 _EXPIRED = "InvalidToken", "SecurityException"
 
 
@@ -39,7 +39,7 @@ class NameNodes:
         self, method: str, path: str, content: bytes | IO[bytes] | None = None, **query: Any
     ) -> requests.Response:
         """With `noredirect`, the request then goes to the data node that the answer names."""
-        deadline, lost, tries = time.monotonic() + PATIENCE, list[str](), 0
+        deadline, lost, tries = 0.0, list[str](), 0
         while True:
             try:
                 excluded = {"excludedatanodes": ",".join(lost[-3:])} if lost and tries % 8 else {}
@@ -48,7 +48,7 @@ class NameNodes:
                     return answer
                 return self._of_data_node(method, path, answer.json()["Location"], content, lost)
             except _TryAgain as error:
-                tries += 1
+                deadline, tries = deadline or time.monotonic() + PATIENCE, tries + 1
                 # A cluster that has never answered is more likely down than failing over.
                 is_down = not self._has_answered and tries > len(self._urls)
                 if is_down or time.monotonic() > deadline:
@@ -64,7 +64,7 @@ class NameNodes:
             answer = self._send(method, f"{url}/webhdfs/v1{quote(path)}", params=query | who)
             self._has_answered = True
             name, cause = _refusal(answer)
-            if any(passing in f"{name} {cause}" for passing in _PASSING):
+            if any(kind in f"{name} {cause}" for kind in _TRANSIENT):
                 raise _TryAgain(f"no name node of {', '.join(self._urls)} is active ({cause})")
         except _TryAgain:
             self._active = (active + 1) % len(self._urls)
@@ -89,7 +89,7 @@ class NameNodes:
                 method, url, data=content, headers={"Content-Type": "application/octet-stream"}
             )
             name, cause = _refusal(answer)
-            if answer.status_code >= 500 or name in ("IOException", "EOFException", *_PASSING):
+            if answer.status_code >= 500 or name in ("IOException", "EOFException", *_TRANSIENT):
                 raise _TryAgain(f"a data node failed on hdfs://{path}: {cause}")
         except _TryAgain:
             with suppress(OSError):

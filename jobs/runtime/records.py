@@ -8,6 +8,8 @@ writes and reads them: a model holds none.
 import io
 import pickle
 from collections.abc import Collection, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import Any, NamedTuple
 
 import pybase64
@@ -18,6 +20,7 @@ from .code import JOBS, JOBS_NAMES
 from .files import open_file, output_parts
 
 _HEAD_BYTES = 64
+_PARTS_AT_ONCE = 8  # On HDFS, listing a record is mostly waiting.
 # Arrays of numbers hold few repeats, so the search for them is cut short.
 _PACKING = zstandard.ZstdCompressionParameters.from_level(
     1, hash_log=8, min_match=7, write_checksum=True
@@ -119,7 +122,9 @@ class Output:
     """A finished job's records, read one at a time."""
 
     def __init__(self, folder: str) -> None:
-        self._extents = extents(output_parts(folder))
+        with ThreadPoolExecutor(_PARTS_AT_ONCE) as threads:
+            found = threads.map(extents, ([part] for part in output_parts(folder)))
+            self._extents = sorted(chain.from_iterable(found))
 
     def values(self, kind: str) -> Iterator[Any]:
         """The values of one kind, in the order of their keys' numbers."""

@@ -9,7 +9,7 @@ import base64
 import io
 import os
 
-OWN_FILE = "SSA_TOKEN_FILE"  # Under Hadoop's name, `hadoop jar` would hand it on to YARN.
+OWN_FILE = "SSA_HDFS_TOKEN_FILE"  # Under Hadoop's name, `hadoop jar` would hand it to YARN.
 
 _HEADER, _KIND = b"HDTS\0", b"HDFS_DELEGATION_TOKEN"
 

@@ -25,6 +25,7 @@ class Workspace:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.scratch = root / "ssa-tmp"
+        self._outputs: dict[Path, Output] = {}
 
     def location(self, path: Path) -> str:
         """Where the jobs read and write a path of the work folder."""
@@ -44,6 +45,7 @@ class Workspace:
 
     def clear(self, folder: Path) -> None:
         """Removes a folder, if it exists."""
+        self._outputs = {p: own for p, own in self._outputs.items() if not p.is_relative_to(folder)}
         if folder.exists():
             shutil.rmtree(folder)
 
@@ -53,8 +55,10 @@ class Workspace:
             self.root.rmdir()
 
     def output(self, path: Path) -> Output:
-        """The records that a job wrote to a path of the work folder."""
-        return Output(self.location(path))
+        """The records that a job wrote to a path of the work folder. They are listed once."""
+        if path not in self._outputs:
+            self._outputs[path] = Output(self.location(path))
+        return self._outputs[path]
 
     @contextmanager
     def for_mrjob(self) -> Iterator[str]:

@@ -1,9 +1,11 @@
 """Measures what a command costs."""
 
 import os
+import re
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +21,7 @@ class Cost(NamedTuple):
     memory: int  # the peak bytes of the largest process, without the files that it maps
     disk: int  # the peak bytes in the watched folder
     own_cpu: float  # without its children's; known only if a folder is watched
+    peaks: dict  # `memory` for the driver, and for each job's mappers and reducers
 
 
 def size(folder):
@@ -30,9 +33,14 @@ def size(folder):
     return found
 
 
+def role(command):
+    task = re.search(r"(\w+)\.py .*--(mapper|reducer)", command)
+    return f"{task[1]}'s {task[2]}" if task else "the driver"
+
+
 def cost(*command, watched=None, cores=None):
     """`cores` are the numbers of those that it may use."""
-    started, memory, disk, own = time.monotonic(), 0, 0, 0.0
+    started, peaks, disk, own = time.monotonic(), Counter(), 0, 0.0
     process = psutil.Popen(command, stdout=subprocess.DEVNULL)
     if cores:
         process.cpu_affinity(cores)
@@ -40,19 +48,20 @@ def cost(*command, watched=None, cores=None):
         with suppress(psutil.Error):
             own = sum(process.cpu_times()[:2])
             for each in [process, *process.children(recursive=True)]:
-                used = each.memory_info()
-                memory = max(memory, used.rss - getattr(used, "shared", 0))
+                used, name = each.memory_info(), role(" ".join(each.cmdline()))
+                peaks[name] = max(peaks[name], used.rss - getattr(used, "shared", 0))
         disk = max(disk, size(watched))
         time.sleep(0.25)
     _, status, usage = ended
     if status:
         sys.exit(f"failed: {' '.join(map(str, command))}")
-    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - started, memory, disk, own)
+    cpu, memory = usage.ru_utime + usage.ru_stime, max(peaks.values(), default=0)
+    return Cost(cpu, time.monotonic() - started, memory, disk, own, peaks)
 
 
-def build(dump, model, cores=None, watch=True):
+def build(dump, model, cores=None, watch=True, flags=()):
     work = model.with_name(f"{model.name}.ssa-work") if watch else None
-    return cost(BIN / "ssa-build", "-q", dump, "--model", model, watched=work, cores=cores)
+    return cost(BIN / "ssa-build", "-q", dump, "--model", model, *flags, watched=work, cores=cores)
 
 
 def table(title, rows):

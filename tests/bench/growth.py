@@ -1,10 +1,11 @@
 """How a build's cost grows with many times the input.
 
-python -m tests.bench.growth DUMP.bz2 [COPIES]
+python -m tests.bench.growth DUMP.bz2 [COPIES [FOLDER]]
 
 The larger input is ten or more copies of the dump, as plain XML. Each has titles of its own, and
 renames a share of the long words and of the links, so that the vocabulary and anchors grow too.
 Short words, which are the commonest, are in every copy, so the longest rows grow with the input.
+The two models stay in FOLDER, if one is named.
 """
 
 import bz2
@@ -12,10 +13,13 @@ import re
 import string
 import sys
 import tempfile
+from itertools import pairwise
 from pathlib import Path
+from statistics import median
 
 import ssa_core
 from tests.bench.costs import build, size, table
+from tests.bench.speed import REPEATS, seconds
 
 
 def write_copies(dump, target, copies):
@@ -35,7 +39,10 @@ def write_copies(dump, target, copies):
 
 def measured(dump, folder, copies):
     model = folder / f"model-{copies}"
-    built = build(write_copies(dump, folder / "dump.xml", copies), model)
+    copied = write_copies(dump, folder / "dump.xml", copies)
+    built = build(copied, model, flags=["--no-disk-check"])
+    copied.unlink()
+    table(f"peak memory with {copies}", ((k, f"{n / 1e6:.0f} MB") for k, n in built.peaks.items()))
     counts = ssa_core.load(model).manifest.counts
     return {
         "content words": counts.tokens,
@@ -50,11 +57,31 @@ def measured(dump, folder, copies):
     }
 
 
-def main(dump, count=10):
-    with tempfile.TemporaryDirectory() as folder:
-        one, all_ = (measured(dump, Path(folder), copies) for copies in (1, int(count)))
-    rows = ((k, f"{all_[k] / one[k]:.1f} times ({all_[k]:,.0f} and {one[k]:,.0f})") for k in one)
-    table(f"{count} copies against one", rows)
+def using(dump, models):
+    """Each model's times, on the dump's own prose. Their pages are cached, and they take turns."""
+    with bz2.open(dump, "rt", encoding="utf-8", errors="ignore") as file:
+        prose = re.findall(r"(?m)^[A-Z][\w ,.()'-]{300,}", re.sub(r"\[\[|]]", "", file.read(10**7)))
+    words = [*dict.fromkeys(re.findall(r"\b[a-z]{4,}\b", " ".join(prose)))][:2000]
+    works = {
+        "`load`": lambda model: ssa_core.load(model.path),
+        "`score`": lambda model: [model.score(*pair, unknown="nan") for pair in pairwise(words)],
+        "`link`": lambda model: [*map(model.link, prose[:200])],
+    }
+    for name, work in works.items():
+        tries = [[seconds(work, ssa_core.load(model)) for model in models] for _ in range(REPEATS)]
+        one, all_ = map(median, zip(*tries, strict=True))
+        yield name, f"{all_ / one:.2f} times ({all_ * 1e3:,.1f} and {one * 1e3:,.1f} ms)"
+
+
+def main(dump, count=10, kept=None):
+    with tempfile.TemporaryDirectory() as temporary:
+        folder, sizes = Path(kept or temporary), (1, int(count))
+        one, all_ = (measured(dump, folder, copies) for copies in sizes)
+        rows = (
+            (k, f"{all_[k] / n:.1f} times ({all_[k]:,.0f} and {n:,.0f})") for k, n in one.items()
+        )
+        table(f"{count} copies against one", rows)
+        table("using the model", using(dump, [folder / f"model-{copies}" for copies in sizes]))
 
 
 if __name__ == "__main__":

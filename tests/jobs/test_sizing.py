@@ -25,6 +25,19 @@ def test_a_disk_that_is_too_small_is_refused_before_any_job(dump, tmp_path, caps
     assert "the build needs about 1 MB in" in line
 
 
+def test_so_is_a_small_disk_for_the_model_alone(dump, tmp_path, capsys, monkeypatch):
+    (small := tmp_path / "small").mkdir()
+    usage = shutil.disk_usage(tmp_path)
+    monkeypatch.setattr(
+        shutil,
+        "disk_usage",
+        lambda p: usage._replace(free=100) if p.is_relative_to(small) else usage,
+    )
+    assert build(dump, "--model", small / "m", "--work-dir", tmp_path / "work") == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert f"the model needs about 1 MB in {small / 'm'}" in line
+
+
 @pytest.mark.parametrize("pack", [bytes, lambda xml: bz2.compress(xml, 1)])
 def test_only_the_words_of_articles_count(pages, tmp_path, monkeypatch, pack):
     monkeypatch.setattr(sizing, "_BYTES_PER_SAMPLE", 20_000)

@@ -126,6 +126,7 @@ def kennedy_hirst(inputs):
         command += ["--lexicon", inputs.lexicon("fr"), "--exclude", inputs.file("rg65-en-fr")]
         command += ["--dump", inputs.dump("en"), "--dump", inputs.dump("fr"), "--model", folder]
         command += ["--work-dir", inputs.folder / "work", "--min-pmi", threshold]
+        command += ["--tagger", "fr=fr_core_news_md"]
         subprocess.run(command, check=True)
         yield row(f"cl-msr, threshold {threshold}", threshold, "cl-msr")
     for code in ("en", "fr"):

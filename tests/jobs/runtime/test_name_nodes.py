@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qsl, urlsplit
@@ -118,3 +119,11 @@ def test_the_token_of_hdfs_is_found_among_a_tasks_others(token_file):
     assert base64.urlsafe_b64decode(delegation_token() + "==") == wanted
     save(token_file, token(b"mapreduce.job"))
     assert delegation_token() == ""
+
+
+def test_a_name_node_that_hangs_for_longer_than_our_patience_is_passed_over(serve, monkeypatch):
+    monkeypatch.setattr(name_nodes, "_TIMEOUTS", (10, 1))
+    monkeypatch.setattr(name_nodes, "PATIENCE", 0.5)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        urls = f"http://127.0.0.1:{silent.getsockname()[1]}", serve(STATUS).url
+        assert name_nodes.NameNodes("me", urls).ask("GET", "/a").json() == STATUS[1]
