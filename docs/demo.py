@@ -1,6 +1,8 @@
 """What `make demo` prints: python docs/demo.py MODEL"""
 
+import os
 import sys
+from pathlib import Path
 
 import ssa_core
 
@@ -22,3 +24,6 @@ for a, b in PAIRS:
 print("\nThe concepts that describe 'moon'")
 for title, weight in model.profile("moon", top=8):
     print(f"  {weight:.2f}  {title}")
+print("\nTo explore it in a browser, run this, and open http://127.0.0.1:8000/")
+program = os.path.relpath(Path(sys.executable).with_name("ssa"))
+print(f"  {program} serve --model {sys.argv[1]} --index docs/examples/questions.csv")

@@ -1,8 +1,11 @@
 """The manual's examples, run on the demo's model."""
 
 import doctest
+import os
 import re
 import shlex
+import subprocess
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -41,29 +44,35 @@ def checkout(tmp_path_factory):
 def after_the_demo(checkout, monkeypatch):
     monkeypatch.chdir(checkout)
     monkeypatch.setenv("SSA_MODEL", "models/demo")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(checkout / "cache"))
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
 
 
 @pytest.mark.usefixtures("after_the_demo")
 class TestExamples:
-    def test_the_readmes_commands_print_what_it_shows(self, capsys):
-        for example in "".join(blocks("README.md", "console")).split("$ ssa ")[1:]:
+    @pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+    def test_each_step_prints_what_the_page_shows(self, page):
+        for example in "".join(blocks(page, "console")).split("$ ")[1:]:
             command, _, shown = example.partition("\n")
-            assert main(shlex.split(command)) == 0
-            printed = capsys.readouterr().out
+            printed = subprocess.check_output(command, shell=True, encoding="utf-8")
             # The last digits depend on the machine's BLAS, and so does the order of near ties.
             assert words_by_line(printed) == words_by_line(shown)
             ours, theirs = ([*map(float, NUMBER.findall(text))] for text in (printed, shown))
             assert ours == pytest.approx(theirs, abs=0.005)
-
-    def test_the_readmes_python(self):
-        (text,) = blocks("README.md", "pycon")
-        examples = doctest.DocTestParser().get_doctest(text, {}, "README", None, 0)
+        (text,) = blocks(page, "pycon")
+        examples = doctest.DocTestParser().get_doctest(text, {}, page, None, 0)
         assert doctest.DocTestRunner().run(examples).failed == 0
 
     def test_the_api_page(self):
         names = {}
         exec("".join(blocks("docs/api.md", "python")), names)
         assert names["pipeline"].predict(["a lunar landing"]) == ["space"]
+
+    def test_the_integrations_pages_python(self):
+        names = {}
+        exec("".join(blocks("docs/integrations.md", "python")), names)
+        assert names["titles"] == ["Neil Armstrong", "Moon"]
+        assert [names[own].page_content[:4] for own in ("found", "nearest")] == ["Crew", "The "]
 
     def test_the_linking_pages_python(self):
         names = {}
@@ -81,12 +90,12 @@ class TestExamples:
         assert (names["hit"].id, names["copies"]) == ("n7", [[0, 2]])
         assert [choice.label for choice in names["choices"]] == ["space", "farming", "space"]
 
-    @pytest.mark.parametrize("page", ["scoring", "linking", "collections", "grading"])
+    @pytest.mark.parametrize("page", ["scoring", "linking", "collections", "grading", "sharing"])
     def test_the_commands(self, page):
         lines = "".join(blocks(f"docs/{page}.md", "sh")).splitlines()
         for line in lines:
             if line.split()[1] not in ("evaluate", "tune"):  # They need other people's ratings.
-                assert main(shlex.split(line)[1:]) == 0, line
+                assert main(shlex.split(line, comments=True)[1:]) == 0, line
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
