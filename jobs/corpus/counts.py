@@ -1,6 +1,5 @@
 """Integer counts of 64-bit keys. Sums of integers do not depend on how the input was split."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -84,6 +83,27 @@ class Batch(NamedTuple):
 Bounds = Callable[[int], Ints]
 
 
+@dataclass
+class _Buffer:
+    """One array that is filled again and again, since fresh memory costs as much as copying."""
+
+    array: Ints
+    size: int = 0
+
+    def extend(self, values: Ints) -> None:
+        """Appends values."""
+        start, self.size = self.size, self.size + len(values)
+        if self.size > len(self.array):
+            self.array.resize(self.size + self.size // 16, refcheck=False)
+        self.array[start : self.size] = values
+
+    def take(self) -> Ints:
+        """The values so far. They last until the next are appended."""
+        size, self.size = self.size, 0
+        self.array.resize(size, refcheck=False)
+        return self.array
+
+
 class KeyCounter:
     """Counts in a mapper, so that the shuffle carries a few large records and not many small."""
 
@@ -91,13 +111,13 @@ class KeyCounter:
         """`share` is its part of the mapper's buffer."""
         self._bounds = bounds
         self._capacity = share * BUFFERED_BYTES
-        self._held: defaultdict[int, list[Ints]] = defaultdict(list)
+        self._held: dict[int, _Buffer] = {}
         self._size = 0
 
     def add(self, batches: Iterable[Batch]) -> Iterator[tuple[int, Counts]]:
         """Takes keys. Gives the counts so far, by partition, whenever the buffer is full."""
         for base, offsets in batches:
-            self._held[base].append(offsets)
+            self._held.setdefault(base, _Buffer(offsets[:0].copy())).extend(offsets)
             self._size += offsets.nbytes
             if self._size >= self._capacity:
                 yield from self.flush()
@@ -117,7 +137,7 @@ class KeyCounter:
 
     def _sorted(self, base: int) -> list[Ints]:
         """Takes out the offsets of a base, by partition."""
-        offsets = np.concatenate(self._held.pop(base))
+        offsets = self._held[base].take()
         offsets.sort()
         bounds = np.maximum(self._bounds(base), base) - base
         bounds = np.minimum(bounds, np.iinfo(offsets.dtype).max).astype(offsets.dtype)

@@ -49,7 +49,7 @@ class ChooseWords(Job[WordsPlan]):
             self.table(VariantSlots),
             fingerprints(self.plan.language.stop_words),
         )
-        self.contexts = KeyCounter(lambda _: ROW.edges(self.variants.edges), share=0.5)
+        self.contexts = KeyCounter(lambda _: ROW.edges(self.variants.edges))
 
     def mapper(self, key: Key, value: Articles | FormPartition) -> Records:
         """Counts the contexts of a block's variants, and passes forms on to meet those counts."""

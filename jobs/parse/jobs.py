@@ -172,8 +172,7 @@ class CountAnchors(Job[AnchorsPlan]):
     def mapper_init(self) -> None:
         """Opens the lookup tables, and starts a buffer of keys."""
         self.phrases, self.titles = self.table(Phrases), self.table(Titles)
-        # These keys all have one base, so sorting holds them twice.
-        self.uses = KeyCounter(partition_bounds(self.phrases, self.plan.partitions), share=0.5)
+        self.uses = KeyCounter(partition_bounds(self.phrases, self.plan.partitions))
 
     def mapper(self, _: Key, value: Articles | TitleNames) -> Records:
         """Counts a block's links and its occurrences of names, or else the names of titles."""

@@ -6,7 +6,7 @@ those are then split into words and folded, each once.
 
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import product
 from typing import NamedTuple
@@ -65,8 +65,9 @@ class BlockTokenizer:
 
     def __init__(self, language: Language) -> None:
         self._language = language
-        self._pieces = {_ARTICLE_END: 0, bytes([_HYPHEN]): 1}
-        self._piece_bytes = 0
+        # The hashes of the known pieces, rising, and their numbers. A byte is its own hash.
+        self._known = np.array([_HYPHEN, ord(_ARTICLE_END)], np.uint64)
+        self._known_numbers = np.array([1, 0], np.int32)
         # Piece n is the tokens _piece_tokens[_piece_ends[n]:_piece_ends[n + 1]].
         self._piece_ends, self._piece_tokens = array("i", [0, 1, 2]), array("i", [0, 1])
         self._numbers = {Token(" ", "", Shape.BREAK): 0, HYPHEN: 1}
@@ -78,7 +79,7 @@ class BlockTokenizer:
 
     def __len__(self) -> int:
         """The memory in use, in words. A piece of a script without spaces can be a paragraph."""
-        return len(self._numbers) + len(self._compounds) // 2 + self._piece_bytes // 100
+        return len(self._numbers) + len(self._compounds) // 2 + len(self._piece_tokens) // 20
 
     def read(self, articles: Sequence[str]) -> Tokens:
         """The words of some articles' prose, and which of them each link covers."""
@@ -163,8 +164,8 @@ class BlockTokenizer:
 
     def _tokens_of(self, text: bytes, starts: Ints, stops: Ints) -> tuple[Ints, Ints, Ints]:
         """The distinct tokens; every token, as a place among those; and each piece's length."""
-        samples, pieces = distinct(_hashes(text, starts, stops))
-        known = self._learn([*map(text.__getitem__, _slices(starts[samples], stops[samples]))])
+        samples, pieces = distinct(hashes := _hashes(text, starts, stops))
+        known = self._piece_numbers(hashes[samples], text, starts[samples], stops[samples])
         ends = np.asarray(self._piece_ends)
         sizes = ends[known + 1] - ends[known]
         numbers = np.asarray(self._piece_tokens)[ranges(ends[known], sizes)]
@@ -173,15 +174,24 @@ class BlockTokenizer:
         line = places.astype(np.int32).take(ranges(ends_of(sizes).take(pieces), lengths))
         return numbers, line, lengths
 
-    def _learn(self, pieces: list[bytes]) -> Ints:
-        """The number of each piece."""
-        numbers, known, tokens_of = self._numbers, self._pieces, self._language.tokenizer.tokens
-        found = np.array([known.get(piece, -1) for piece in pieces], np.int64)
-        new = []
-        for place in np.flatnonzero(found < 0).tolist():
-            piece = pieces[place]
-            found[place] = known[piece] = len(known)
-            self._piece_bytes += len(piece)
+    def _piece_numbers(self, hashes: Keys, text: bytes, starts: Ints, stops: Ints) -> Ints:
+        """Of distinct pieces. Only those that are new are taken out of the text."""
+        order = hashes.argsort()
+        places = self._known.searchsorted(hashes[order])
+        numbers = np.empty(len(hashes), np.int64)
+        numbers[order] = self._known_numbers.take(places, mode="clip")
+        is_new = self._known.take(places, mode="clip") != hashes[order]
+        new, places = order[is_new], places[is_new]
+        numbers[in_text := np.sort(new)] = len(self._known) + np.arange(len(new))
+        self._known = np.insert(self._known, places, hashes[new])
+        self._known_numbers = np.insert(self._known_numbers, places, numbers[new])
+        self._learn(map(text.__getitem__, _slices(starts[in_text], stops[in_text])))
+        return numbers
+
+    def _learn(self, pieces: Iterable[bytes]) -> None:
+        """Splits new pieces into tokens, and numbers those that are new too."""
+        numbers, tokens_of, new = self._numbers, self._language.tokenizer.tokens, []
+        for piece in pieces:
             for token in tokens_of(piece.decode()):
                 following = len(numbers)
                 self._piece_tokens.append(number := numbers.setdefault(token, following))
@@ -199,7 +209,6 @@ class BlockTokenizer:
         )
         if (needed := len(numbers) * len(Case)) > self._counts.shape[1]:
             self._counts = np.pad(self._counts, ((0, 0), (0, needed - self._counts.shape[1])))
-        return found
 
 
 def _cut(text: bytes) -> tuple[bytes, Ints, Ints]:

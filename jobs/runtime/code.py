@@ -24,15 +24,18 @@ _INDIFFERENT = ("jobs/runtime/", "ssa_core/store/folder.py", "ssa_core/store/wri
 
 
 @contextmanager
-def task_script(job: type) -> Iterator[Path]:
-    """The one file that mrjob ships and runs for a job class.
-
-    Beside it lie links to the driver's own copy of the project, so its folder is all that a task
-    on this machine needs on its path.
-    """
+def project_links() -> Iterator[str]:
+    """A folder of links to the driver's own copy of the project, for a task's path."""
     with tempfile.TemporaryDirectory(prefix="ssa-") as folder:
         for name, package in PACKAGES.items():
             Path(folder, name).symlink_to(package.absolute())
+        yield folder
+
+
+@contextmanager
+def task_script(job: type) -> Iterator[Path]:
+    """The one file that mrjob ships and runs for a job class. It lies among `project_links`."""
+    with project_links() as folder:
         script = Path(folder, f"{job.__name__}.py")
         script.write_text(
             f"from {job.__module__} import {job.__name__}\n\n"

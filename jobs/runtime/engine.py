@@ -11,6 +11,7 @@ import numpy as np
 from mrjob.inline import InlineMRJobRunner
 
 from .code import task_script
+from .forks import ForkServer
 from .job import DRIVER_PID, Job, Plan
 from .local_runner import LocalRunner, usable_cores
 from .progress import JobReport
@@ -49,6 +50,7 @@ class Engine:
     def __init__(self, mrjob_args: Sequence[str], work: Workspace) -> None:
         self.work = work
         self.libraries: set[str] = set()  # the extras that tasks need; name them before any job
+        self.forks = ForkServer()
         self._args = list(mrjob_args)
         self.cores: int = Job(self._args).options.num_cores or usable_cores()
 
@@ -127,7 +129,7 @@ class Engine:
     ) -> Any:
         set_task_env(options, [script_folder(options)], {DRIVER_PID: str(os.getpid())})
         options["bootstrap_mrjob"] = False
-        with LocalRunner(report.progress, kind.READS, **options) as runner:
+        with LocalRunner(report.progress, kind.READS, self.forks, **options) as runner:
             runner._opts["local_tmp_dir"] = runner._opts["local_tmp_dir"] or scratch
             runner.run()
             return runner.counters()

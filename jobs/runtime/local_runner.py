@@ -2,7 +2,7 @@
 
 The stock runner shows no progress, leaves tasks running when one fails, and copies each record
 three times to sort and split it. Here records go from where they lie straight to a task's pipe.
-Tasks are subprocesses, so threads drive them, and it does not matter whether the platform forks.
+Tasks are other processes, so threads drive them.
 """
 
 import os
@@ -20,6 +20,7 @@ from mrjob.local import LocalMRJobRunner
 
 from ..errors import BuildError
 from .feed import PAUSE, Feed
+from .forks import Fork, ForkServer
 from .records import Extent, extents
 
 BYTES_PER_TASK = 1 << 20  # at least
@@ -36,14 +37,17 @@ def usable_cores() -> int:
 class LocalRunner(LocalMRJobRunner):
     """Runs a task on each core, and feeds it records through a pipe."""
 
-    def __init__(self, progress: Progress, kinds: Collection[str], **options: Any) -> None:
+    def __init__(
+        self, progress: Progress, kinds: Collection[str], forks: ForkServer, **options: Any
+    ) -> None:
         """`kinds` are the records that the mappers read. With none, mrjob splits their input."""
         super().__init__(**options)
         self._progress = progress
         self._kinds = kinds
+        self._forks = forks
         self._lock = threading.Lock()
         self._stopping = False
-        self._processes: list[subprocess.Popen[bytes]] = []
+        self._processes: list[Fork | subprocess.Popen[bytes]] = []
         self._feed: Feed | None = None
         self._shares: list[Callable[[], float]] = []
         self._phase = ""
@@ -99,13 +103,11 @@ class LocalRunner(LocalMRJobRunner):
     ) -> None:
         feed = self._feed
         self._shares.append(feed.share_sent if feed else partial(_share_read, stdin))
-        source = subprocess.PIPE if feed else stdin
         with self._lock:
             if self._stopping:
                 raise BuildError("the build was stopped")
-            task = subprocess.Popen(
-                command, stdin=source, stdout=stdout, stderr=stderr, cwd=folder, env=env
-            )
+            files = (None if feed else stdin, stdout, stderr)
+            task = self._forks.start(command, files, folder, env)
             self._processes.append(task)
         if feed and task.stdin:
             feed.send(number, task.stdin)

@@ -44,7 +44,7 @@ class Runner:
     def engine(self, folder: Path) -> Iterator[Engine]:
         """An engine that holds the work folder."""
         engine = self.choose(folder)
-        with held(folder), naming_a_full_disk(folder):
+        with held(folder), naming_a_full_disk(folder), engine.forks:
             engine.work.clear(engine.work.scratch)
             yield engine
             engine.work.clear(engine.work.scratch)

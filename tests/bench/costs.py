@@ -33,8 +33,9 @@ def size(folder):
     return found
 
 
-def role(command):
-    task = re.search(r"(\w+)\.py .*--(mapper|reducer)", command)
+def role(folder):
+    """Of a process, by the folder that it runs in."""
+    task = re.search(r"/(\w+)\.[^/]*/step/\d+/(mapper|reducer)/", folder)
     return f"{task[1]}'s {task[2]}" if task else "the driver"
 
 
@@ -48,7 +49,7 @@ def cost(*command, watched=None, cores=None):
         with suppress(psutil.Error):
             own = sum(process.cpu_times()[:2])
             for each in [process, *process.children(recursive=True)]:
-                used, name = each.memory_info(), role(" ".join(each.cmdline()))
+                used, name = each.memory_info(), role(each.cwd())
                 peaks[name] = max(peaks[name], used.rss - getattr(used, "shared", 0))
         disk = max(disk, size(watched))
         time.sleep(0.25)
