@@ -26,7 +26,7 @@ from .runtime.workspace import HdfsWorkspace
 WORDS_PER_PACKED_BYTE, WORDS_PER_TEXT_BYTE = 0.33, 0.17
 
 # Of a build of `enwiki-large`. Tables grow by a power of the words, and all else in proportion.
-SAMPLE_WORDS, TABLES_POWER = 40e6, 0.8
+SAMPLE_WORDS, POWER_BELOW, POWER_ABOVE = 40e6, 0.6, 0.8
 WORK_BYTES, TABLE_WORK_BYTES, MODEL_BYTES, LOOKUP_BYTES = 1000e6, 1100e6, 300e6, 200e6
 TASK_BYTES = 1000e6
 
@@ -46,7 +46,7 @@ class Needs(NamedTuple):
     def of(cls, engine: Engine, size: int, words: float) -> "Needs":
         """For inputs of a size, with so many words."""
         growth, splits = words / SAMPLE_WORDS, math.ceil(size / engine.split_size(size))
-        tables = min(growth, growth**TABLES_POWER)
+        tables = growth ** (POWER_BELOW if growth < 1 else POWER_ABOVE)
         work = WORK_BYTES * growth + TABLE_WORK_BYTES * tables
         return cls(words, splits, work, LOOKUP_BYTES * tables, MODEL_BYTES * tables)
 

@@ -4,7 +4,8 @@ import logging
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from ssa_core.cli.info import describe
@@ -14,6 +15,7 @@ from .. import build
 from ..dumps.download.cache import lacking_bytes
 from ..dumps.dump import Dump
 from ..dumps.inputs import inspect_dumps
+from ..runtime.hdfs_model import AnyModelFolder
 from ..runtime.runners import Runner
 from ..settings import CountSettings, GeneratorSettings, ParserSettings, Settings
 from ..sizing import WORDS_PER_PACKED_BYTE, Needs, words_in
@@ -47,13 +49,16 @@ def main(argv: Arguments = None) -> int:
         model = target_folder(options.model, runner)
         work = options.work_dir or model.default_work
         if options.dry_run:
-            _print_plan(options, runner, work)
+            _print_plan(options, runner, work, model)
             return
         if options.wiki:
             with model.claimed(work):  # A wrong folder is refused before hours of download.
                 pass
-        dumps = _dumps(options, runner)
-        with model.claimed(work), runner.engine(work) as engine:
+        with (
+            _dumps(options, runner, work) as dumps,
+            model.claimed(work),
+            runner.engine(work) as engine,
+        ):
             if not options.no_disk_check:
                 size = sum(dump.version.size for dump in dumps)
                 Needs.of(engine, size, words_in(dumps)).check_disk(engine, model)
@@ -74,8 +79,8 @@ def parse_main(argv: Arguments = None) -> int:
     """
 
     def run(options: Namespace, runner: Runner) -> None:
-        dumps = _dumps(options, runner)
-        with runner.engine(options.work_dir) as engine:
+        work = options.work_dir
+        with _dumps(options, runner, work) as dumps, runner.engine(work) as engine:
             corpus = build.parse(engine, dumps, ParserSettings.from_flags(options))
         log.info("Parsed %d articles and %d redirects", corpus.articles, corpus.redirects)
         for reason, skipped in corpus.skipped.items():
@@ -148,7 +153,8 @@ def _run(
     return parser.run(argv, "DUMP" if reads_dumps else None, run)
 
 
-def _print_plan(options: Namespace, runner: Runner, work: Path) -> None:
+def _print_plan(options: Namespace, runner: Runner, work: Path, model: AnyModelFolder) -> None:
+    """Then refuses what the build would refuse before its first job."""
     dumps = (
         inspect_dumps(options.files, runner.hadoop.locate, options.encoding)
         if options.files
@@ -157,7 +163,7 @@ def _print_plan(options: Namespace, runner: Runner, work: Path) -> None:
     size, words = sum(dump.version.size for dump in dumps), words_in(dumps)
     rows = [("input", f"{dump.name} ({dump.version.size:,} bytes)") for dump in dumps]
     if options.wiki:
-        _, release, folder = wanted(options)
+        _, release, folder = wanted(options, work)
         more = sum(file.size or 0 for file in release.files)
         size, words = size + more, words + more * WORDS_PER_PACKED_BYTE
         lacking = lacking_bytes(release, folder)
@@ -168,9 +174,20 @@ def _print_plan(options: Namespace, runner: Runner, work: Path) -> None:
             )
         )
     engine = runner.choose(work)
-    print(aligned([*rows, *Needs.of(engine, size, words).rows(engine)]))
+    needs = Needs.of(engine, size, words)
+    print(aligned([*rows, *needs.rows(engine)]), flush=True)
+    if not options.no_disk_check:
+        needs.check_disk(engine, model)
+    for dump in dumps:
+        if dump.reader:
+            dump.split(engine.split_size(size), options.allow_truncated)
 
 
-def _dumps(options: Namespace, runner: Runner) -> list[Dump]:
-    names = [*options.files, *downloaded(options)]
-    return inspect_dumps(names, runner.hadoop.locate, options.encoding)
+@contextmanager
+def _dumps(options: Namespace, runner: Runner, work: Path) -> Iterator[list[Dump]]:
+    try:
+        with downloaded(options, work) as fetched:
+            yield inspect_dumps([*options.files, *fetched], runner.hadoop.locate, options.encoding)
+    except KeyboardInterrupt:
+        log.info("\nThe same command goes on from what is finished in %s", work)
+        raise

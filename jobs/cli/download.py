@@ -1,16 +1,24 @@
 """The flags of a download."""
 
+import logging
 import os
 import re
 import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import msgspec
 
 from ssa_core.store.caching import cache_folder
 
 from ..dumps.download.cache import fetch
 from ..dumps.download.listing import LAYOUTS, Release, newest_release
-from ..dumps.download.server import WIKIMEDIA, Server
+from ..dumps.download.server import WIKIMEDIA, Missing, Server
+from ..errors import DumpError
+
+log = logging.getLogger(__name__)
 
 
 def add_download_flags(parser: ArgumentParser) -> None:
@@ -38,12 +46,30 @@ def add_download_flags(parser: ArgumentParser) -> None:
     )
 
 
-def downloaded(options: Namespace) -> list[str]:
-    """The files of --wiki, fetched unless they are in the cache."""
-    return [*map(str, fetch(*wanted(options)))] if options.wiki else []
+@contextmanager
+def downloaded(options: Namespace, work: Path) -> Iterator[list[str]]:
+    """The files of --wiki, fetched unless they are in the cache.
+
+    Until the work on them is done, the work folder names their release, so that a stopped build
+    goes on with it though a newer one has come out.
+    """
+    if not options.wiki:
+        yield []
+        return
+    server, release, folder = wanted(options, work)
+    work.mkdir(parents=True, exist_ok=True)
+    (begun := _begun(options, work)).write_bytes(msgspec.json.encode(release))
+    try:
+        yield [*map(str, fetch(server, release, folder))]
+    except (Missing, DumpError):  # This release will never do.
+        begun.unlink(missing_ok=True)
+        raise
+    begun.unlink(missing_ok=True)
+    with suppress(OSError):
+        work.rmdir()
 
 
-def wanted(options: Namespace) -> tuple[Server, Release, Path]:
+def wanted(options: Namespace, work: Path) -> tuple[Server, Release, Path]:
     """Where the dump of --wiki is, and the folder that keeps it."""
     contact = " ".join(options.contact.split())
     if options.mirror == WIKIMEDIA and not contact:
@@ -51,8 +77,16 @@ def wanted(options: Namespace) -> tuple[Server, Release, Path]:
         warnings.warn(message, stacklevel=1)
     cache = (options.cache_dir or cache_folder("dumps")).expanduser()
     server = Server(options.mirror, contact)
-    release = newest_release(server, options.wiki, [options.layout] if options.layout else [])
+    try:
+        release = msgspec.json.decode((begun := _begun(options, work)).read_bytes(), type=Release)
+        log.info("Going on with the dump of %s; for the newest, remove %s", release.date, begun)
+    except (FileNotFoundError, msgspec.DecodeError):
+        release = newest_release(server, options.wiki, [options.layout] if options.layout else [])
     return server, release, cache / options.wiki / release.date
+
+
+def _begun(options: Namespace, work: Path) -> Path:
+    return work / f"{options.wiki}-{options.layout or 'release'}.json"
 
 
 def _wiki(text: str) -> str:

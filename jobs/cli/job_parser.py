@@ -73,6 +73,7 @@ class JobParser(Parser):
 
         logging.basicConfig(format="%(message)s", force=True)
         logging.getLogger(JOBS).setLevel(logging.WARNING if options.quiet else logging.INFO)
+        logging.getLogger("urllib3").setLevel(logging.ERROR)  # It logs each retry, with its URL.
         mrjob = logging.getLogger("mrjob")
         mrjob.setLevel(logging.DEBUG if options.verbose else logging.INFO)
         mrjob.propagate, mrjob.handlers = options.verbose, [logging.NullHandler()]
@@ -83,7 +84,9 @@ class JobParser(Parser):
 
 def _add_runner_flags(parser: ArgumentParser) -> None:
     group = parser.add_argument_group(
-        "runner", "mrjob's own options work too, such as --num-cores N, --jobconf K=V and -c FILE."
+        "runner",
+        "mrjob's own options work too, such as --num-cores N, --jobconf K=V, -c FILE,\n"
+        "--hadoop-bin, --hadoop-streaming-jar, --hadoop-tmp-dir, --python-bin and --spark-master.",
     )
     group.add_argument(
         "-r",

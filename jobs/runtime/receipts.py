@@ -87,6 +87,8 @@ class Stage(Generic[Result]):
         if old and old.stamp == new.stamp and work.holds(folder):
             log.info("Reusing %s", folder)
             return self._finished(folder, old)
+        if old and old.stamp != new.stamp:
+            log.info("Redoing %s, since its inputs, settings or code have changed", folder)
         (folder / RECEIPT).unlink(missing_ok=True)
         if not (begun := folder / f"begun-{new.stamp}").exists():
             work.clear(folder)

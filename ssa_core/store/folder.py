@@ -76,6 +76,9 @@ class ModelFolder:
                 with path.open("rb") as file:
                     os.fsync(file)
                 path.replace(target)
+        except shutil.Error as error:  # A move to another disk lists each file that failed.
+            _, _, cause = error.args[0][0]
+            raise ModelError(f"the model cannot be written to {self.path}: {cause}") from error
         finally:
             shutil.rmtree(incoming, ignore_errors=True)
         for old in self.path.iterdir():

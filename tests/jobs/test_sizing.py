@@ -1,4 +1,7 @@
 import bz2
+import errno
+import os
+import re
 import shutil
 
 import pytest
@@ -17,12 +20,19 @@ def test_a_dry_run_prints_the_plan_and_writes_nothing(dump, tmp_path, capsys):
     assert not [*tmp_path.iterdir()]
 
 
-def test_a_disk_that_is_too_small_is_refused_before_any_job(dump, tmp_path, capsys, monkeypatch):
+def test_a_dry_run_refuses_a_dump_that_is_cut_off(dump, tmp_path, capsys):
+    (cut := tmp_path / "cut").write_bytes(dump.read_bytes()[:-200])
+    assert build(cut, "--model", tmp_path / "m", "--dry-run") == 1
+    assert f"{cut} is cut off" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("flags", [[], ["--dry-run"]])
+def test_a_small_disk_is_refused_before_any_job(dump, tmp_path, capsys, monkeypatch, flags):
     small = shutil.disk_usage(tmp_path)._replace(free=100)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: small)
-    assert build(dump, "--model", tmp_path / "m") == 1
+    assert build(dump, "--model", tmp_path / "m", *flags) == 1
     (line,) = capsys.readouterr().err.splitlines()
-    assert "the build needs about 1 MB in" in line
+    assert re.search(r"the build needs about \d+ MB in", line)
 
 
 def test_so_is_a_small_disk_for_the_model_alone(dump, tmp_path, capsys, monkeypatch):
@@ -35,7 +45,20 @@ def test_so_is_a_small_disk_for_the_model_alone(dump, tmp_path, capsys, monkeypa
     )
     assert build(dump, "--model", small / "m", "--work-dir", tmp_path / "work") == 1
     (line,) = capsys.readouterr().err.splitlines()
-    assert f"the model needs about 1 MB in {small / 'm'}" in line
+    assert re.search(rf"the model needs about \d+ MB in {small / 'm'}", line)
+
+
+def test_a_disk_that_fills_with_the_model_is_named(dump, tmp_path, capsys, monkeypatch):
+    def move(source, target):
+        def full(*_):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+        shutil.copytree(source, target, copy_function=full)
+
+    monkeypatch.setattr("ssa_core.store.folder.shutil.move", move)
+    assert build(dump, "--model", tmp_path / "m") == 1
+    line = capsys.readouterr().err.splitlines()[-1]
+    assert line.endswith(f"written to {tmp_path / 'm'}: [Errno 28] No space left on device")
 
 
 @pytest.mark.parametrize("pack", [bytes, lambda xml: bz2.compress(xml, 1)])

@@ -29,8 +29,8 @@ def fetch(server: Server, release: Release, folder: Path) -> list[Path]:
     with held(folder):
         if (needed := lacking_bytes(release, folder)) > (free := shutil.disk_usage(folder).free):
             raise DownloadError(
-                f"the dump needs {needed / 1e9:,.1f} GB more, and {folder} has "
-                f"{free / 1e9:,.1f} GB free: make room, or pass --cache-dir DIR"
+                f"the dump needs {tqdm.format_sizeof(needed, 'B')} more, and {folder} has "
+                f"{tqdm.format_sizeof(free, 'B')} free: make room, or pass --cache-dir DIR"
             )
         for file in release.files:
             if (folder / file.name).exists():

@@ -1,9 +1,10 @@
 """Finds a wiki's newest finished dump. Wikimedia publishes dumps in two layouts."""
 
+import heapq
 import json
 import re
+import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from ...errors import DownloadError
@@ -37,12 +38,15 @@ def newest_release(server: Server, wiki: str, layouts: Sequence[str] = ()) -> Re
 
     Of two with one date, the dump wins, since it has articles alone.
     """
-    found = filter(None, (next(LAYOUTS[name](server, wiki), None) for name in layouts or LAYOUTS))
-    for release in sorted(found, key=lambda release: release.date, reverse=True):
-        with suppress(Missing):
+    found = (LAYOUTS[name](server, wiki) for name in layouts or LAYOUTS)
+    for release in heapq.merge(*found, key=lambda release: release.date, reverse=True):
+        try:
             sizes = (server.size(f"{release.folder}/{file.name}") for file in release.files)
             files = zip(release.files, sizes, strict=True)
             return release._replace(files=[f._replace(size=f.size or size) for f, size in files])
+        except Missing:
+            message = f"files of {server.url}/{release.folder} are gone, so it is passed over"
+            warnings.warn(message, stacklevel=1)
     raise DownloadError(
         f"{server.url} has no finished dump of {wiki!r}: give a wiki's database name, such as "
         f"simplewiki or frwiki, or try another {'--layout or ' * bool(layouts)}--mirror"

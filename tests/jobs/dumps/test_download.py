@@ -55,6 +55,34 @@ def test_the_newest_finished_dump_of_either_layout_wins(mirror, fetched):
     assert fetched(layouts=["dumps"]) == b"finished"
 
 
+def test_a_stopped_build_goes_on_with_the_dump_that_it_began(mirror, dump, tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    mirror.add_dump("20260101", dump.read_bytes())
+    flags = "--wiki", "testwiki", "--mirror", mirror.url, "--cache-dir", tmp_path / "cache"
+    with monkeypatch.context() as patch:
+        patch.setattr("jobs.build.count", interrupt)
+        assert build(*flags, "--model", tmp_path / "m") == 130
+    mirror.add_dump("20260201", b"newer, and no dump")
+    mirror.requests.clear()
+    assert build(*flags, "--model", tmp_path / "m") == 0
+    assert not mirror.requests
+    assert {path.name for path in tmp_path.iterdir()} == {"cache", "m"}
+
+    assert build(*flags, "--model", tmp_path / "m") == 1
+    assert (tmp_path / "cache/testwiki/20260201").is_dir()
+    assert not [*tmp_path.glob("m.ssa-work/*")]
+
+
+def test_a_release_that_is_gone_gives_way_to_an_older_one(mirror, fetched):
+    mirror.add_dump("20260101", b"older")
+    mirror.gone = (mirror.add_dump("20260201", b"gone"),)
+    with pytest.warns(UserWarning, match="testwiki/20260201 are gone"):
+        assert fetched() == b"older"
+
+
+@pytest.mark.filterwarnings("ignore:files of .* are gone")
 @pytest.mark.parametrize("gone", ["/testwiki/", "/testwiki/20260201/testwiki"])
 def test_a_layout_that_is_gone_gives_way_to_the_other(mirror, fetched, gone):
     mirror.add_dump("20260201", b"dumped")
@@ -67,7 +95,7 @@ def test_a_dump_that_the_disk_cannot_hold_is_not_begun(mirror, fetched, tmp_path
     mirror.add_export("2026-01-01", CONTENT)  # Its listing has no sizes.
     small = shutil.disk_usage(tmp_path)._replace(free=len(CONTENT) - 1)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: small)
-    with pytest.raises(DownloadError, match="GB free: make room"):
+    with pytest.raises(DownloadError, match=r"needs 300kB more, .* free: make room"):
         fetched()
     assert not dump_requests(mirror)
 
