@@ -26,16 +26,19 @@ def fingerprints(texts: Sequence[str]) -> Keys:
 class Index:
     """Finds fingerprints among sorted ones. They are spread evenly, so their top bits say where."""
 
-    def __init__(self, keys: Keys) -> None:
-        self._keys = keys
+    def __init__(self, keys: Keys, stored: Ints | None = None) -> None:
+        """`stored` ends with the `firsts` of an earlier index of these keys."""
         bits = min(len(keys).bit_length() + 1, _MOST_INDEX_BITS)
-        self._shift = 64 - bits
-        self._firsts = np.zeros((1 << bits) + 1, np.int32)
-        for some in np.array_split(keys, 16):
+        self._keys, self._shift, size = keys, 64 - bits, (1 << bits) + 1
+        self.firsts = self._counted(size) if stored is None else stored[-size:]
+
+    def _counted(self, size: int) -> Ints:
+        firsts = np.zeros(size, np.int32)
+        for some in np.array_split(self._keys, 16):
             buckets = (some >> self._shift).view(np.int64)
             starts = run_starts(buckets)
-            self._firsts[buckets[starts] + 1] += np.diff(starts, append=len(some))
-        np.cumsum(self._firsts, out=self._firsts)
+            firsts[buckets[starts] + 1] += np.diff(starts, append=len(some))
+        return np.cumsum(firsts, out=firsts)
 
     def find(self, wanted: Keys) -> Ints:
         """The position of each wanted key, or -1."""
@@ -43,7 +46,7 @@ class Index:
         if not len(keys):
             return np.full(len(wanted), -1)
         # Each search starts at its bucket's first key, and those that are behind step on together.
-        positions = self._firsts.take((wanted >> self._shift).view(np.int64)).astype(np.int64)
+        positions = self.firsts.take((wanted >> self._shift).view(np.int64)).astype(np.int64)
         found = keys.take(positions, mode="clip")
         behind = np.flatnonzero(found < wanted)
         behind = behind[wanted[behind] <= keys[-1]]

@@ -53,11 +53,15 @@ class Columns:
                     file.write(bytes(-file.tell() % _ALIGNMENT))
                     spool.seek(0)
                     shutil.copyfileobj(spool, file)
-        return cls.open(folder / cls.file_name())
+        return cls._mapped(cls.path(folder))
 
     @classmethod
     def open(cls, path: Path) -> Self:
         """Maps a file that `write` made."""
+        return cls._mapped(path)
+
+    @classmethod
+    def _mapped(cls, path: Path) -> Self:
         with path.open("rb") as file:
             layout, offset = json.loads(file.readline()), file.tell()
         content = np.asarray(np.memmap(path, np.uint8, "r"))
@@ -74,6 +78,22 @@ class Keyed(Columns):
     """A table whose rows are in the order of their fingerprints."""
 
     keys: Keys
+
+    @classmethod
+    def write(cls, folder: Path, pieces: Iterable[Self]) -> Self:
+        """The file ends with the index, so that tasks share that too."""
+        firsts = Index(super().write(folder, pieces).keys).firsts
+        with cls.path(folder).open("ab") as file:
+            file.write(bytes(-file.tell() % _ALIGNMENT))
+            file.write(firsts.data)
+        return cls.open(cls.path(folder))
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        """Maps the index too."""
+        table = cls._mapped(path)
+        vars(table)["_index"] = Index(table.keys, np.asarray(np.memmap(path, np.int32, "r")))
+        return table
 
     def numbers(self, keys: Keys) -> Ints:
         """The row of each key, or -1."""

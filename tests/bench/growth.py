@@ -19,7 +19,7 @@ from statistics import median
 
 import ssa_core
 from tests.bench.costs import build, size, table
-from tests.bench.speed import REPEATS, seconds
+from tests.bench.speed import TURNS, seconds
 
 
 def write_copies(dump, target, copies):
@@ -65,10 +65,11 @@ def using(dump, models):
     works = {
         "`load`": lambda model: ssa_core.load(model.path),
         "`score`": lambda model: [model.score(*pair, unknown="nan") for pair in pairwise(words)],
-        "`link`": lambda model: [*map(model.link, prose[:200])],
+        "`link`, 200 paragraphs": lambda model: [*map(model.link, prose[:200])],
+        "`link`, 2,000": lambda model: [*map(model.link, prose[:2000])],
     }
     for name, work in works.items():
-        tries = [[seconds(work, ssa_core.load(model)) for model in models] for _ in range(REPEATS)]
+        tries = [[seconds(work, ssa_core.load(model)) for model in models] for _ in range(TURNS)]
         one, all_ = map(median, zip(*tries, strict=True))
         yield name, f"{all_ / one:.2f} times ({all_ * 1e3:,.1f} and {one * 1e3:,.1f} ms)"
 
