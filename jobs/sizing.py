@@ -28,7 +28,8 @@ WORDS_PER_PACKED_BYTE, WORDS_PER_TEXT_BYTE = 0.33, 0.17
 # Of a build of `enwiki-large`. Tables grow by a power of the words, and all else in proportion.
 SAMPLE_WORDS, POWER_BELOW, POWER_ABOVE = 40e6, 0.6, 0.8
 WORK_BYTES, TABLE_WORK_BYTES, MODEL_BYTES, LOOKUP_BYTES = 1000e6, 1100e6, 300e6, 200e6
-TASK_BYTES = 1000e6
+# Of a build of thirty times that. The driver's peak is taken to be all in proportion.
+TASK_BYTES, LEAST_DRIVER_BYTES, DRIVER_BYTES_PER_WORD = 1300e6, 1000e6, 0.8
 
 _SAMPLED_BYTES, _BYTES_PER_SAMPLE, _MOST_SAMPLES, _MOST_PAGES = 1 << 18, 50 << 20, 24, 5000
 
@@ -62,7 +63,8 @@ class Needs(NamedTuple):
         yield "parser's splits", f"{self.splits:,}"
         yield "partitions", f"about {partitions_for(int(self.words)):,}"
         yield "tasks at once", "as the cluster allows" if on_cluster else f"{engine.cores}"
-        yield "memory", f"up to {_size(TASK_BYTES)} for each task, and as much for the driver"
+        driver = max(LEAST_DRIVER_BYTES, DRIVER_BYTES_PER_WORD * self.words)
+        yield "memory", f"up to {_size(TASK_BYTES)} for each task, {_size(driver)} for the driver"
         yield "lookup tables", f"{_size(self.lookups)}, mapped once on each machine"
         yield (
             "disk",

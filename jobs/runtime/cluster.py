@@ -33,7 +33,7 @@ ENVIRONMENT = "ssa-env"
 PARTITIONS_PER_REDUCER = 32
 
 # The user's --jobconf and mrjob.conf override these. A container holds the task's Python, which
-# stays under 1 GB, and the JVM that feeds it.
+# takes up to 1.3 GB, and the JVM that feeds it.
 HADOOP_DEFAULTS = {
     "mapreduce.map.memory.mb": "2048",
     "mapreduce.reduce.memory.mb": "2048",
