@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from threadpoolctl import threadpool_limits
-
 from ssa_core.languages.lexicon import Entry
 from ssa_core.model import Model
 from ssa_core.store.manifest import Guest, Manifest
@@ -72,9 +70,8 @@ def bridge(
             engine, [host.manifest.language, guest.manifest.language], kept, cl_msr, writer
         )
     log.info("Describing the words of %s by the concepts of %s", guest.path.name, host.path.name)
-    with threadpool_limits(1):  # BLAS's other threads would spin between its calls.
-        aligner = Aligner(host.store, guest.store, seed, (ours, theirs))
-        write_bridge(writer, host.store, guest.store, aligner)
+    aligner = Aligner(host.store, guest.store, seed, (ours, theirs))
+    write_bridge(writer, host.store, guest.store, aligner)
     if carried := write_guest_names(writer, host.store, guest.store, links):
         log.info("Concepts that both have: %s", f"{carried:,}")
     format = max(host.manifest.format, guest.manifest.format)

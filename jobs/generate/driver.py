@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ssa_core.store.manifest import Manifest
 from ssa_core.store.tables import CONTEXT_TOPICS, ESA, LSA, NEAR, PMI, SSA, WORDS
@@ -25,8 +24,9 @@ from ..runtime.records import Output
 from ..settings import GeneratorSettings
 from . import name_tables, word_tables
 from .dense import SPACES, Relatives, RelativeVectors, Topics
+from .fitting import AXES, fit
 from .jobs import GenerateProfiles, GeneratorPlan, ProjectWords, PruneLongRows, SmoothWords
-from .reduction import AXES, Reduction, Spaces
+from .reduction import Reduction, Spaces
 from .sense_topics import SenseRows, WordSenses
 from .smoothing import StemClasses
 
@@ -52,9 +52,7 @@ def generate(
 
     def make(folder: Path) -> None:
         _weigh(engine, plan, parsed.folder, counted.folder, folder)
-        # With its own threads, BLAS would spin between calls, and round by the number of cores.
-        with threadpool_limits(1):
-            _reduce(engine, plan, counted.folder, folder)
+        _reduce(engine, plan, counted.folder, folder)
 
     folder = STAGE.once(engine.work, {"counted": counted.stamp, "plan": plan}, make).folder
     log.info("Writing the tables")
@@ -121,7 +119,7 @@ def _reduce(engine: Engine, plan: GeneratorPlan, counted: Path, folder: Path) ->
 
 def _fit(profiles: Output, contexts: ContextWords, space: str) -> Reduction:
     width = len(contexts.usage_frequencies() if space == "usage" else contexts.words)
-    return Reduction.fit(profiles.values(space), width, AXES[space])
+    return fit(profiles.values(space), width, AXES[space])
 
 
 def _write_words(

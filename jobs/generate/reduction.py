@@ -4,7 +4,6 @@ The axes are fitted to the commonest words alone, so the fit costs the same for 
 other word is projected onto them, which smooths a rare word's few contexts.
 """
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Self
@@ -15,19 +14,13 @@ from scipy.sparse import csr_array
 from ssa_core.store.values import SparseRows
 
 from ..corpus.arrays import Floats
-from .profiles import CONTEXTS_KEPT, FULL_WEIGHT
+from .profiles import FULL_WEIGHT
 
-AXES = {"topic": 300, "usage": 200, "lsa": 300}
 FITTED_WORDS = 15_000
-WORDS_PER_AXIS = 12  # With as many axes as words, all words would be at right angles.
 SAMPLED_WORDS = 4000
 NEAREST_SHARE = 0.005
 USUAL_HUBNESS = 0.35
 
-_SPARE_AXES = 20
-_LEADING_COLUMNS = 2000
-_ROWS_AT_ONCE = 2000
-_REFINEMENTS = 12
 _LENGTH = 2048
 _CACHED_ROWS = 500
 
@@ -40,18 +33,9 @@ class Reduction:
     singular_values: Floats
     sample: Floats  # the directions of some common words, for hubness
 
-    @classmethod
-    def fit(cls, runs: Iterable[SparseRows], width: int, axes: int) -> "Reduction":
-        """To the rows of the commonest words, which have so many columns."""
-        matrix = _stacked(runs, width)
-        found, singular_values = _fit(matrix, min(axes, matrix.shape[0] // WORDS_PER_AXIS))
-        # Words are in the order of their hashes, so the first are a fair sample.
-        sample = _times(matrix[:SAMPLED_WORDS], found)
-        return cls(found, singular_values, _directions(sample, singular_values))
-
     def project(self, run: SparseRows) -> Floats:
         """Each row's coordinates."""
-        return _times(_matrix(run, len(self.axes)), self.axes)
+        return times(as_matrix(run, len(self.axes)), self.axes)
 
     def hubness(self, vectors: Floats) -> Floats:
         """For each projected row, its mean cosine with the nearest of the context words."""
@@ -60,7 +44,7 @@ class Reduction:
             return np.full(len(vectors), USUAL_HUBNESS, np.float32)
         means = []
         for some in np.split(vectors, range(512, len(vectors), 512)):
-            cosines = _directions(some, self.singular_values) @ self.sample.T
+            cosines = directions(some, self.singular_values) @ self.sample.T
             cosines.partition(-nearest - 1, axis=1)
             best = np.sort(cosines[:, -nearest - 1 :], axis=1) / _LENGTH**2
             itself = best[:, -1:] > 0.98
@@ -97,73 +81,21 @@ class Spaces(dict[str, Reduction]):
             )
 
 
-def _directions(vectors: Floats, singular_values: Floats) -> Floats:
+def directions(vectors: Floats, singular_values: Floats) -> Floats:
     """In whole numbers, whose products are exact however BLAS groups the rows."""
     vectors = vectors / singular_values
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-30)
-    directions: Floats = np.rint(vectors / lengths * _LENGTH)
-    return directions
+    rounded: Floats = np.rint(vectors / lengths * _LENGTH)
+    return rounded
 
 
-def _stacked(runs: Iterable[SparseRows], width: int) -> csr_array:
-    """The rows are filled in place, since stacking holds them twice."""
-    capacity = FITTED_WORDS * CONTEXTS_KEPT
-    weights, columns, ends = np.empty(capacity, np.float32), np.empty(capacity, np.int32), [0]
-    for run in runs:
-        rows, start = _matrix(run, width), ends[-1]
-        ends += (start + rows.indptr[1:]).tolist()
-        weights[start : ends[-1]], columns[start : ends[-1]] = rows.data, rows.indices
-    weights.resize(ends[-1], refcheck=False)
-    columns.resize(ends[-1], refcheck=False)
-    return csr_array((weights, columns, np.array(ends, np.int32)), shape=(len(ends) - 1, width))
-
-
-def _matrix(run: SparseRows, width: int) -> csr_array:
+def as_matrix(run: SparseRows, width: int) -> csr_array:
+    """The rows, with weights up to 1."""
     weights, ends = run.weights * np.float32(1 / FULL_WEIGHT), run.ends.astype(np.int32)
     return csr_array((weights, run.columns.astype(np.int32), ends), shape=(len(ends) - 1, width))
 
 
-def _fit(matrix: csr_array, axes: int) -> tuple[Floats, Floats]:
-    """Subspace iteration from a seeded random start.
-
-    All but its last step use the heaviest columns alone, which are dense enough for BLAS.
-    """
-    from scipy.linalg import lu  # Slow to import, and only the driver fits.
-
-    mass = np.ones(matrix.shape[0], np.float32) @ matrix
-    heaviest = np.sort(np.argsort(-mass, kind="stable")[:_LEADING_COLUMNS])
-
-    def leading() -> Iterator[Floats]:
-        for start in range(0, matrix.shape[0] or 1, _ROWS_AT_ONCE):
-            yield matrix[start : start + _ROWS_AT_ONCE][:, heaviest].toarray()
-
-    products = np.zeros((len(heaviest), len(heaviest)), np.float32)
-    for rows in leading():
-        products += rows.T @ rows
-    right: Floats = np.random.default_rng(0).standard_normal(
-        (len(products), axes + _SPARE_AXES), np.float32
-    )
-    for _ in range(_REFINEMENTS):
-        right, _ = lu(products @ right, permute_l=True, check_finite=False)  # cheaper than QR
-    right, _ = np.linalg.qr(right)
-    left, _ = _orthonormal(np.vstack([rows @ right for rows in leading()]))
-    right, singular_values = _orthonormal(_times(matrix.T.tocsr(), left))
-    # Rounding, which differs between processors, would otherwise choose each axis's sign.
-    signs = np.where((right * np.abs(right)).sum(axis=0) < 0, np.float32(-1), np.float32(1))
-    return np.ascontiguousarray((right * signs)[:, :axes]), singular_values[:axes]
-
-
-def _times(sparse: csr_array, dense: Floats) -> Floats:
+def times(sparse: csr_array, dense: Floats) -> Floats:
     """By columns, `dense` is read in order and the sums stay in the cache: twice the speed."""
     starts = range(0, sparse.shape[0] or 1, _CACHED_ROWS)
     return np.vstack([sparse[start : start + _CACHED_ROWS].tocsc() @ dense for start in starts])
-
-
-def _orthonormal(vectors: Floats) -> tuple[Floats, Floats]:
-    """The left singular vectors and the singular values of a tall matrix, less any that are 0."""
-    squares, turns = np.linalg.eigh((vectors.T @ vectors).astype(np.float64))
-    kept = np.flatnonzero(squares > 1e-6 * squares.max(initial=0))[::-1]
-    singular_values = np.sqrt(squares[kept])
-    return vectors @ (turns[:, kept] / singular_values).astype(np.float32), singular_values.astype(
-        np.float32
-    )

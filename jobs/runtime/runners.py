@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mrjob.compat import jobconf_from_dict
+from threadpoolctl import threadpool_limits
 
 from ssa_core.store.folder import held
 
@@ -42,9 +43,13 @@ class Runner:
 
     @contextmanager
     def engine(self, folder: Path) -> Iterator[Engine]:
-        """An engine that holds the work folder."""
+        """An engine that holds the work folder.
+
+        Meanwhile the driver has one BLAS thread, as tasks do. More would spin between calls, and
+        make the tables depend on the number of cores.
+        """
         engine = self.choose(folder)
-        with held(folder), naming_a_full_disk(folder), engine.forks:
+        with held(folder), naming_a_full_disk(folder), engine.forks, threadpool_limits(1):
             engine.work.clear(engine.work.scratch)
             yield engine
             engine.work.clear(engine.work.scratch)

@@ -4,9 +4,11 @@ import bz2
 import gzip
 import lzma
 import os
+import random
 import shutil
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 
@@ -47,6 +49,21 @@ def test_several_local_tasks_give_the_tables_of_one(dump, model_folder, tmp_path
     assert tables(tmp_path / "model") == tables(model_folder)
 
 
+def test_tables_do_not_depend_on_the_threads_of_blas(tmp_path):
+    """Each build is a new process, and has enough words for BLAS to divide its work."""
+    words = [f"z{''.join(letters)}ak" for letters in product("bcdfghklmnp", repeat=3)]
+    choices = random.Random(0).choices
+    pages = {f"Page {n}": " ".join(choices(words[n * 4 :][:400], k=200)) for n in range(250)}
+    dump = dumps.write(tmp_path / "dump", dumps.xml(pages))
+    for threads in "12":
+        flags = "-r", "inline", "--lsa", "--model", tmp_path / threads
+        result = script("mapper_reducer.py", dump, *flags, env={"OPENBLAS_NUM_THREADS": threads})
+        assert result.returncode == 0, result.stderr
+    one, two = tables(tmp_path / "1"), tables(tmp_path / "2")
+    assert len(one["ssa"]) > 1000
+    assert [name for name in one if one[name] != two[name]] == []
+
+
 def test_each_stage_runs_alone(dump, model_folder, tmp_path):
     work = ["--work-dir", tmp_path / "work"]
     early = script("generator.py", *work, "--model", tmp_path / "model")
@@ -69,7 +86,7 @@ def test_spawned_processes_a_plain_locale_and_awkward_paths(dump, model_folder, 
         "from ssa_jobs.cli.build import main; sys.exit(main())"
     )
     env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PATH": "/usr/bin:/bin"}
-    env |= {name: value for name, value in os.environ.items() if "BLAS" in name}  # same rounding
+    env |= {name: value for name, value in os.environ.items() if "BLAS" in name}  # same routines
     command = [sys.executable, "-c", code, "the dump", "--model", "a #1 model", "--num-cores=3"]
     subprocess.run(command, cwd=folder, env=env, check=True)
     assert tables(folder / "a #1 model") == tables(model_folder)

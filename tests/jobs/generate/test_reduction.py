@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from jobs.generate.fitting import fit
 from jobs.generate.profiles import FULL_WEIGHT
-from jobs.generate.reduction import Reduction
 from ssa_core.store.values import SparseRows
 
 
@@ -12,7 +12,7 @@ def test_agrees_with_a_full_decomposition():
     levels = ((dense + 0.01 * random.random((200, 90))) * 10_000).astype(np.uint16)
     dense = levels / FULL_WEIGHT
     rows = SparseRows(np.arange(201) * 90, np.tile(np.arange(90), 200), levels.ravel())
-    reduction = Reduction.fit([rows], 90, 8)
+    reduction = fit([rows], 90, 8)
     vectors = reduction.project(rows)
     left, singular_values, _ = np.linalg.svd(dense)
     assert reduction.singular_values == pytest.approx(singular_values[:8], rel=1e-3)
