@@ -6,6 +6,7 @@ are the host's words near its mapped axes, those spelled like it, and those that
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,8 @@ from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
 from ssa_core.text.words import is_number, without_accents
 
-from ..corpus.arrays import Floats, Ints, Mask, largest, mean_of_largest, unit_rows
+from ..corpus.arrays import Floats, Ints, Mask, unit_rows
+from .search import Search, dots
 
 USAGE_WEIGHT = 0.7
 RIDGE = 0.1
@@ -33,6 +35,7 @@ TEMPERATURE = 0.03  # So much lower a score makes a translation e times less lik
 
 _NEAREST, _ALIKE, _KEPT = 30, 5, 8
 _SHARED_START = 4
+_SAMPLED_WORDS = 5000
 _BATCH = 1024
 
 
@@ -76,7 +79,7 @@ class Aligner:
         unseen: tuple[Collection[str], Collection[str]],
     ) -> None:
         self._host, self._guest = host, guest
-        seed = sorted(seed)  # The order of sums changes their rounding.
+        seed = sorted(seed, key=itemgetter(1, 0))  # The order of sums changes their rounding.
         self.pool = [*dict.fromkeys([*commonest(host), *(word for word, _ in seed)])]
         self.searched = axes_of(host, self.pool[:SEARCHED_WORDS])
         self._spellings = np.array(
@@ -95,28 +98,26 @@ class Aligner:
         # A word with many translations says less of each, and so does a pair that fits badly.
         counts = np.bincount([places[ours] for ours, _ in seed])
         weights = np.array([counts[places[a]] * len(self._seeded[b.stem]) for a, b in seed]) ** -0.5
-        self._fit(seed, weights)
-        weights *= np.concatenate([*self._agreement(seed)]).clip(min=1e-3)
-        self._fit(seed, weights)
-        self._find_hubs()
+        self._fit(self._products(seed, weights))
+        products = self._products(seed, weights, by_agreement=True)
+        self._fit(products)
+        self._search = self._new_search()
         induced = [(a, b) for a, b in self._induced() if a.stem not in unseen[0]]
         induced = [(a, b) for a, b in induced if b.stem not in unseen[1]]
-        self._fit([*seed, *induced], np.append(weights, [INDUCED_WEIGHT] * len(induced)))
-        self._find_hubs()
+        self._fit(products + self._products(induced, np.full(len(induced), INDUCED_WEIGHT)))
+        self._search = self._new_search()
 
     def translations(self, words: Sequence[Word]) -> Translations:
         """The likely translations of some of the guest's words."""
-        mapped, spellings = (
-            self._mapped(words),
-            [without_accents(w.spelling.lower()) for w in words],
-        )
-        closeness = mapped @ self.searched.T  # words × the host's commonest
-        closeness -= self._hubness[:-1] / 2
-        rows, columns, seeded = self._candidates(words, spellings, largest(closeness, _NEAREST))
-        scores = closeness[rows, columns.clip(max=len(self.searched) - 1)]
+        mapped = self._mapped(axes_of(self._guest, words))
+        spellings = [without_accents(word.spelling.lower()) for word in words]
+        nearest = self._search.nearest(mapped, _NEAREST)
+        rows, columns, seeded = self._candidates(words, spellings, nearest)
+        cosines = dots(mapped, rows, self.searched, columns.clip(max=len(self.searched) - 1))
         if len(rare := np.flatnonzero(columns >= len(self.searched))):
             axes = axes_of(self._host, [self.pool[column] for column in columns[rare].tolist()])
-            scores[rare] = np.vecdot(mapped[rows[rare]], axes) - self._hubness[-1] / 2
+            cosines[rare] = np.vecdot(mapped[rows[rare]], axes)
+        scores = self._search.closeness(cosines, columns)
         likeness = process.cpdist(
             np.array(spellings, object)[rows],
             self._spellings[columns],
@@ -131,7 +132,7 @@ class Aligner:
         kept = order[np.arange(len(rows)) - firsts[rows] < _KEPT]
         best = scores[order[firsts]]
         odds = np.exp((scores[kept] - best[rows[kept]]) / TEMPERATURE)
-        shares = odds / np.bincount(rows[kept], odds)[rows[kept]]
+        shares = (odds / np.bincount(rows[kept], odds)[rows[kept]]).astype(np.float32)
         shape = len(words), len(self.pool)
         return Translations(mapped, csr_array((shares, (rows[kept], columns[kept])), shape), best)
 
@@ -154,32 +155,40 @@ class Aligner:
         cells = np.unique(np.append(near, np.array(spelled + seeded, int)))
         return cells // width, cells % width, np.isin(cells, seeded)
 
-    def _mapped(self, words: Sequence[Word]) -> Floats:
-        axes = axes_of(self._guest, words)
+    def _mapped(self, axes: Floats) -> Floats:
         return unit_rows(unit_rows(axes @ self._rotation) + unit_rows(axes @ self._regression))
 
-    def _fit(self, pairs: Sequence[tuple[Word, Word]], weights: Floats) -> None:
-        """Procrustes's rotation and a ridge regression. Their mean does better than either."""
-        own, across = np.zeros(()), np.zeros(())
+    def _products(
+        self, pairs: Sequence[tuple[Word, Word]], weights: Floats, by_agreement: bool = False
+    ) -> Floats:
+        """XᵀWX beside XᵀWY, for the guest's axes X and the host's Y.
+
+        `by_agreement`, each pair is also weighted by its cosine under the present map.
+        """
+        products = np.zeros(())
         for start in range(0, len(pairs), _BATCH):
             ours, theirs = zip(*pairs[start : start + _BATCH], strict=True)
-            x, y = axes_of(self._guest, theirs), axes_of(self._host, ours)
-            weighted = x.T * weights[start : start + _BATCH].astype(np.float32)
-            own, across = own + weighted @ x, across + weighted @ y
+            distinct = {word: row for row, word in enumerate(dict.fromkeys(theirs))}
+            rows = np.array([distinct[word] for word in theirs])
+            x, y = axes_of(self._guest, [*distinct]), axes_of(self._host, ours)
+            some = weights[start : start + _BATCH].astype(np.float32)
+            if by_agreement:
+                some *= np.vecdot(self._mapped(x)[rows], y).clip(min=1e-3)
+            sums = csr_array((some, (rows, np.arange(len(rows)))))  # over each guest word's pairs
+            products = products + x.T @ np.hstack([x * sums.sum(axis=1)[:, None], sums @ y])
+        return products
+
+    def _fit(self, products: Floats) -> None:
+        """Procrustes's rotation and a ridge regression. Their mean does better than either."""
+        own, across = np.hsplit(products, [len(products)])
         left, _, right = np.linalg.svd(across, full_matrices=False)
         self._rotation = (left @ right).astype(np.float32)
-        own += RIDGE * np.trace(own) / len(own) * np.eye(len(own))
-        self._regression = np.linalg.solve(own, across).astype(np.float32)
+        ridge = RIDGE * np.trace(own) / len(own) * np.eye(len(own))
+        self._regression = np.linalg.solve(own + ridge, across).astype(np.float32)
 
-    def _find_hubs(self) -> None:
-        """A hub is near very many words, and would be everyone's translation."""
-        sample, runs = self._mapped(self._common[:5000]), np.array_split(self.searched, 16)
-        hubness = np.concatenate([mean_of_largest(some @ sample.T, 10) for some in runs])
-        self._hubness = np.append(hubness, np.median(hubness[-3000:]))  # for all rarer words
-
-    def _agreement(self, pairs: Sequence[tuple[Word, Word]]) -> Iterator[Floats]:
-        for ours, theirs in zip(*map(batches, zip(*pairs, strict=True)), strict=True):
-            yield np.vecdot(axes_of(self._host, ours), self._mapped(theirs))
+    def _new_search(self) -> Search:
+        sample = axes_of(self._guest, self._common[:_SAMPLED_WORDS])
+        return Search(self.searched, self._mapped(sample))
 
     def _induced(self) -> list[tuple[Word, Word]]:
         """The surer half of the commonest words' translations. They make up for a small seed."""

@@ -14,6 +14,7 @@ from ssa_core.store.writer import ModelWriter, tables_folder_name
 from ..dumps.dump import Dump
 from ..dumps.inputs import write_splits
 from ..runtime.engine import Engine
+from ..runtime.job import seldom_collecting
 from .alignment import Aligner
 from .cl_msr.driver import ClMsrPlan, write_cl_msr
 from .jobs import CollectLanguageLinks, LinksPlan
@@ -36,6 +37,7 @@ def dump_links(engine: Engine, dump: Dump, models: Sequence[Model], own: int) ->
     return [(b, a) if own else (a, b) for a, b in entries]
 
 
+@seldom_collecting()
 def bridge(
     engine: Engine,
     models: Sequence[Model],

@@ -51,8 +51,10 @@ def write_bridge(writer: ModelWriter, host: Store, guest: Store, aligner: Aligne
     both = heapq.merge(
         hosts, _guests(host, guest, aligner, prefix), key=lambda records: fingerprint(records[0][0])
     )
+    is_guests, start = list[bool](), prefix.encode()
     with writer.table(WORDS) as words, writer.table(SSA) as vectors:
         for (key, word), (_, value) in both:
+            is_guests.append(key.startswith(start))
             words.add(key, bytes(word))
             vectors.add(key, bytes(value))
 
@@ -60,11 +62,13 @@ def write_bridge(writer: ModelWriter, host: Store, guest: Store, aligner: Aligne
     aliases |= {prefix + key: stem and prefix + stem for key, stem in guest.items(ALIASES)}
     writer.write_unordered(ALIASES, ALIASES.records(aliases, aliases.values()))
 
-    common = {CONTEXT_STEMS: host.required(COMMON, CONTEXT_STEMS)}
-    for store, own in ((host, ""), (guest, prefix)):
-        stems = (own + stem for stem in signed_stems(store))
-        signatures = signatures_of(stems, writer.read(WORDS), writer.read(SSA))
-        common[own + SIGNATURES] = signatures.to_bytes()
+    ours, moved = host.signatures[host.manifest.language.code], np.flatnonzero(~np.array(is_guests))
+    stems = (prefix + stem for stem in signed_stems(guest))
+    common = {
+        CONTEXT_STEMS: host.required(COMMON, CONTEXT_STEMS),
+        SIGNATURES: ours._replace(positions=moved[ours.positions]).to_bytes(),
+        prefix + SIGNATURES: signatures_of(stems, writer.read(WORDS), writer.read(SSA)).to_bytes(),
+    }
     writer.write_unordered(COMMON, COMMON.records(common, common.values()))
 
 
@@ -121,8 +125,11 @@ def _mixed(shares: csr_array, rows: Profile, scale: Floats | float, size: int) -
     sums = shares @ csr_array(content, shape=(len(filled), width))
     sums.data[sums.data < 0.002] = 0
     sums.eliminate_zeros()
-    sums.sort_indices()
-    return strongest(SparseRows(sums.indptr, sums.indices, sums.data.astype(np.float32)), size)
+    ends, columns, weights = strongest(
+        SparseRows(sums.indptr, sums.indices, sums.data.astype(np.float32)), size
+    )
+    kept = csr_array((weights, columns, ends), sums.shape).sorted_indices()
+    return SparseRows(kept.indptr, kept.indices, kept.data)
 
 
 def _hubness(topics: Floats, sample: Floats) -> Floats:

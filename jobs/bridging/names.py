@@ -1,6 +1,7 @@
 """Carries the guest's names across: each keeps those of its senses that the host has too."""
 
 from collections.abc import Iterable
+from itertools import compress
 
 import numpy as np
 
@@ -37,8 +38,8 @@ def host_concepts(host: Store, guest: Store, links: Iterable[Entry]) -> Ints:
     Without a language link, the same title will do for a proper name: Paris, but not Pain.
     """
     numbers, ours, theirs = same_titles(guest, host), *(s.manifest.language for s in (host, guest))
-    for concept in np.flatnonzero(numbers >= 0).tolist():
-        words = ours.split(host.title(own := numbers.item(concept)))
+    for concept, title in compress(enumerate(guest.titles()), numbers >= 0):
+        own, words = numbers.item(concept), ours.split(title)
         entry = host.names[ours.code].get(phrase_hash(words)) if len(words) == 1 else None
         senses = zip(*entry[1:], strict=True) if entry else ()
         if any(lower_share(w, lower, r) > 0.5 for found, w, lower, r in senses if found == own):

@@ -41,7 +41,7 @@ Lookup = TypeVar("Lookup", bound=LookupTable)
 
 @contextmanager
 def seldom_collecting() -> Iterator[None]:
-    """Tasks make millions of small objects and no cycles, so looking for garbage wastes time."""
+    """Among millions of small objects with no cycles, looking for garbage wastes time."""
     thresholds = gc.get_threshold()
     gc.set_threshold(1_000_000)
     try:

@@ -47,6 +47,16 @@ def test_neighbors_suggest_translations(bridged):
     assert {foreign(word)[:4] for word in words} < {w[:4] for w in TOPICS["Music"].split()}
 
 
+def test_the_hosts_words_keep_their_signatures(bridged, model):
+    def by_stem(store):
+        positions, articles, bits = store.signatures["en"]
+        stems = [store.word_at(position).stem for position in positions.tolist()]
+        return dict(zip(stems, zip(articles.tolist(), bits.T.tolist(), strict=True), strict=True))
+
+    assert "piano" in by_stem(bridged.store)
+    assert by_stem(bridged.store) == by_stem(model.store)
+
+
 def test_texts_are_scored_and_explained(bridged):
     text, same, other = "A whale hunts fish", foreign("whale fish"), foreign("truck road")
     explanation = bridged.explain(text, same)
