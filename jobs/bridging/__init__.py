@@ -1,4 +1,5 @@
 """Joins the models of two languages in one: the work of `ssa-bridge`.
 
-`driver.py` takes `seeds`, fits the `alignment` (with `search`) and writes the tables (`merging`).
+`driver.py` takes `seeds`, fits the `alignment` (`linear_map`, `search`) and writes the
+tables (`merging`).
 """

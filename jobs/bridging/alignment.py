@@ -5,7 +5,7 @@ are the host's words near its mapped axes, those spelled like it, and those that
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -18,11 +18,10 @@ from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
 from ssa_core.text.words import is_number, without_accents
 
-from ..corpus.arrays import Floats, Ints, Mask, unit_rows
+from ..corpus.arrays import Floats, Ints, Mask
+from .linear_map import LinearMap, axes_of, batches, products_of
 from .search import Search, dots
 
-USAGE_WEIGHT = 0.7
-RIDGE = 0.1
 SEARCHED_WORDS = 20_000  # The host's commonest. A rarer one is found by spelling or by the seed.
 INDUCED_WORDS = 8000  # The guest's commonest, whose surer translations join the seed.
 INDUCED_WEIGHT = 0.6
@@ -36,7 +35,6 @@ TEMPERATURE = 0.03  # So much lower a score makes a translation e times less lik
 _NEAREST, _ALIKE, _KEPT = 30, 5, 8
 _SHARED_START = 4
 _SAMPLED_WORDS = 5000
-_BATCH = 1024
 
 
 class Translations(NamedTuple):
@@ -45,20 +43,6 @@ class Translations(NamedTuple):
     mapped: Floats
     shares: csr_array  # a row for each word and a column for each of `Aligner.pool`; rows sum to 1
     scores: Floats  # of each word's best translation
-
-
-def batches(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
-    """Runs of words whose dense vectors fit in memory."""
-    return (words[start : start + _BATCH] for start in range(0, len(words), _BATCH))
-
-
-def axes_of(store: Store, words: Sequence[Word]) -> Floats:
-    """Topic and usage side by side, with length 1."""
-    parts = []
-    for rows in map(store.vector_batch, batches(words)):
-        topic, usage = (unit_rows(axes.astype(np.float32)) for axes in (rows.topic, rows.usage))
-        parts.append(unit_rows(np.hstack([topic, USAGE_WEIGHT * usage])))
-    return np.vstack(parts)
 
 
 def commonest(store: Store) -> list[Word]:
@@ -79,7 +63,7 @@ class Aligner:
         unseen: tuple[Collection[str], Collection[str]],
     ) -> None:
         self._host, self._guest = host, guest
-        seed = sorted(seed, key=itemgetter(1, 0))  # The order of sums changes their rounding.
+        seed = sorted(seed, key=itemgetter(1, 0))  # By guest word; order changes the rounding.
         self.pool = [*dict.fromkeys([*commonest(host), *(word for word, _ in seed)])]
         self.searched = axes_of(host, self.pool[:SEARCHED_WORDS])
         self._spellings = np.array(
@@ -98,18 +82,18 @@ class Aligner:
         # A word with many translations says less of each, and so does a pair that fits badly.
         counts = np.bincount([places[ours] for ours, _ in seed])
         weights = np.array([counts[places[a]] * len(self._seeded[b.stem]) for a, b in seed]) ** -0.5
-        self._fit(self._products(seed, weights))
-        products = self._products(seed, weights, by_agreement=True)
+        rough = LinearMap(products_of(host, guest, seed, weights))
+        products = products_of(host, guest, seed, weights, rough)
         self._fit(products)
-        self._search = self._new_search()
         induced = [(a, b) for a, b in self._induced() if a.stem not in unseen[0]]
         induced = [(a, b) for a, b in induced if b.stem not in unseen[1]]
-        self._fit(products + self._products(induced, np.full(len(induced), INDUCED_WEIGHT)))
-        self._search = self._new_search()
+        self._fit(
+            products + INDUCED_WEIGHT * products_of(host, guest, induced, np.ones(len(induced)))
+        )
 
     def translations(self, words: Sequence[Word]) -> Translations:
         """The likely translations of some of the guest's words."""
-        mapped = self._mapped(axes_of(self._guest, words))
+        mapped = self._map(axes_of(self._guest, words))
         spellings = [without_accents(word.spelling.lower()) for word in words]
         nearest = self._search.nearest(mapped, _NEAREST)
         rows, columns, seeded = self._candidates(words, spellings, nearest)
@@ -155,40 +139,10 @@ class Aligner:
         cells = np.unique(np.append(near, np.array(spelled + seeded, int)))
         return cells // width, cells % width, np.isin(cells, seeded)
 
-    def _mapped(self, axes: Floats) -> Floats:
-        return unit_rows(unit_rows(axes @ self._rotation) + unit_rows(axes @ self._regression))
-
-    def _products(
-        self, pairs: Sequence[tuple[Word, Word]], weights: Floats, by_agreement: bool = False
-    ) -> Floats:
-        """XᵀWX beside XᵀWY, for the guest's axes X and the host's Y.
-
-        `by_agreement`, each pair is also weighted by its cosine under the present map.
-        """
-        products = np.zeros(())
-        for start in range(0, len(pairs), _BATCH):
-            ours, theirs = zip(*pairs[start : start + _BATCH], strict=True)
-            distinct = {word: row for row, word in enumerate(dict.fromkeys(theirs))}
-            rows = np.array([distinct[word] for word in theirs])
-            x, y = axes_of(self._guest, [*distinct]), axes_of(self._host, ours)
-            some = weights[start : start + _BATCH].astype(np.float32)
-            if by_agreement:
-                some *= np.vecdot(self._mapped(x)[rows], y).clip(min=1e-3)
-            sums = csr_array((some, (rows, np.arange(len(rows)))))  # over each guest word's pairs
-            products = products + x.T @ np.hstack([x * sums.sum(axis=1)[:, None], sums @ y])
-        return products
-
     def _fit(self, products: Floats) -> None:
-        """Procrustes's rotation and a ridge regression. Their mean does better than either."""
-        own, across = np.hsplit(products, [len(products)])
-        left, _, right = np.linalg.svd(across, full_matrices=False)
-        self._rotation = (left @ right).astype(np.float32)
-        ridge = RIDGE * np.trace(own) / len(own) * np.eye(len(own))
-        self._regression = np.linalg.solve(own + ridge, across).astype(np.float32)
-
-    def _new_search(self) -> Search:
+        self._map = LinearMap(products)
         sample = axes_of(self._guest, self._common[:_SAMPLED_WORDS])
-        return Search(self.searched, self._mapped(sample))
+        self._search = Search(self.searched, self._map(sample))
 
     def _induced(self) -> list[tuple[Word, Word]]:
         """The surer half of the commonest words' translations. They make up for a small seed."""

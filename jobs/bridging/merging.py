@@ -33,7 +33,8 @@ from ..corpus.arrays import Floats, mean_of_largest, unit_rows
 from ..corpus.models import signatures_of, signed_stems
 from ..generate.reduction import NEAREST_SHARE, SAMPLED_WORDS, USUAL_HUBNESS
 from ..generate.rows import strongest
-from .alignment import Aligner, batches
+from .alignment import Aligner
+from .linear_map import batches
 
 PULL = 0.5  # the weight of the translations' axes, beside 1 for the word's own
 LEAST_SHARE = 0.002  # A less likely translation would be rounded away.

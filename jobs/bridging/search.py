@@ -1,8 +1,9 @@
 """Finds the host's words near a guest word's mapped axes.
 
 Comparing every pair in all axes would take most of a bridge's time. So candidates are sought in
-the principal axes of the mapped words, and only they are scored in all. A lexicon's held-out
-entries are translated as well as by the full search.
+the principal axes of the mapped words, and only they are scored in all. That misses the nearest
+word for a tenth of all words, mostly rare ones, but a lexicon's held-out entries are translated
+as well as by the full search.
 """
 
 import numpy as np
@@ -11,6 +12,7 @@ from ..corpus.arrays import Floats, Ints, largest, mean_of_largest
 
 PRINCIPAL_AXES = 128
 HUB_NEIGHBORS = 10
+HUB_PENALTY = 0.5
 
 _QUERIES_AT_ONCE, _CELLS_AT_ONCE = 256, 128  # They stay in the processor's cache.
 _RARE_WORDS = 3000
@@ -20,7 +22,7 @@ class Search:
     """Among `targets`, commonest first, for queries like those of `sample`. Rows have length 1.
 
     A hub is near very many queries, and would be everyone's translation. So a target's closeness is
-    its cosine less half its hubness, the mean cosine with its nearest of the sample.
+    its cosine less a part of its hubness, the mean cosine with its nearest of the sample.
     """
 
     def __init__(self, targets: Floats, sample: Floats) -> None:
@@ -30,16 +32,17 @@ class Search:
         rows = np.arange(len(nearest)).repeat(nearest.shape[1])
         cosines = dots(targets, rows, sample, nearest.ravel()).reshape(nearest.shape)
         hubness = mean_of_largest(cosines, HUB_NEIGHBORS)
-        self._reduced = np.insert(reduced, 0, hubness, axis=1)
-        self._hubness = np.append(hubness, np.median(hubness[-_RARE_WORDS:]))
+        self._penalties = HUB_PENALTY * np.append(hubness, np.median(hubness[-_RARE_WORDS:]))
+        # With one more axis, on which every query has -1, a product takes off the penalty.
+        self._reduced = np.insert(reduced, 0, self._penalties[:-1], axis=1)
 
     def nearest(self, queries: Floats, count: int) -> Ints:
         """For each query, about the closest targets."""
-        return _nearest(np.insert(queries @ self._axes, 0, -0.5, axis=1), self._reduced, count)
+        return _nearest(np.insert(queries @ self._axes, 0, -1, axis=1), self._reduced, count)
 
     def closeness(self, cosines: Floats, places: Ints) -> Floats:
         """From the cosines with some words. A place past the targets' is a rarer word's."""
-        closeness: Floats = cosines - self._hubness.take(places, mode="clip") / 2
+        closeness: Floats = cosines - self._penalties.take(places, mode="clip")
         return closeness
 
 

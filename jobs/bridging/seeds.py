@@ -47,7 +47,8 @@ def seed_pairs(
     entries: Sequence[Entry], first: Model, second: Model, excluded: int = 0
 ) -> list[tuple[Word, Word]]:
     """Distinct pairs of known words, enough of them to map one model's axes onto the other's."""
-    words = known_words(entries, first, second)
+    short = ((_unless_phrase(a, first), _unless_phrase(b, second)) for a, b in entries)
+    words = known_words(short, first, second)
     pairs = sorted({(a, b) for a, b in words if a and b})
     vectors = [model.store.zero_vectors for model in (first, second)]
     if not all(len(v.topic) for v in vectors):
@@ -68,6 +69,14 @@ def seed_pairs(
     if min(known) < _USUAL_SHARE * max(known):
         warnings.warn(f"is the lexicon of these two languages? {facts}", stacklevel=1)
     return pairs
+
+
+def _unless_phrase(text: str, model: Model) -> str:
+    """Much of a lexicon is phrases. Their words as written tell so, far sooner than a reading."""
+    if " " not in text:
+        return text
+    is_content = model.manifest.language.is_content
+    return "" if sum(w.isalpha() and is_content(w) for w in text.lower().split()) > 1 else text
 
 
 def table_links(path: Path, models: Sequence[Model]) -> list[Entry]:

@@ -21,9 +21,9 @@ def strongest(rows: SparseRows, sizes: Ints | int) -> SparseRows:
     ends, columns, weights = rows
     lengths = np.diff(ends)
     sizes = np.minimum(sizes, lengths)
-    # Positive floats are in the order of their bits. The low half settles ties.
+    # Positive floats are in the order of their bits. In a tie, the lower column wins.
     ranks = weights.view(np.int32).astype(np.int64) << 32
-    ranks -= np.arange(len(ranks))
+    ranks -= columns
     least = np.where(sizes > 0, 0, np.iinfo(np.int64).max)
     cut = np.flatnonzero((sizes < lengths) & (sizes > 0))
     spare = ranks.copy()

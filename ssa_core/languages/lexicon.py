@@ -62,8 +62,5 @@ def known_words(
 
 
 def _one_known(model: Model, text: str) -> Word | None:
-    is_content = model.store.languages[model.languages[0]].is_content
-    if sum(word.isalpha() and is_content(word) for word in text.lower().split()) > 1:
-        return None  # Much of a lexicon is phrases, which are slow to read.
     words = model.words(text)
     return words[0] if len(words) == 1 and words[0].frequency else None

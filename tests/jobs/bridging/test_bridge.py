@@ -4,6 +4,7 @@ import pytest
 
 import ssa_core
 from ssa_core.cli import main as ssa
+from ssa_core.store.tables import SSA
 from tests.support import dumps
 from tests.support.running import ROOT
 from tests.support.wikis import TOPICS, foreign, foreign_wiki, lexicon
@@ -55,6 +56,13 @@ def test_the_hosts_words_keep_their_signatures(bridged, model):
 
     assert "piano" in by_stem(bridged.store)
     assert by_stem(bridged.store) == by_stem(model.store)
+
+
+def test_a_guests_sparse_vectors_are_in_rising_order(bridged):
+    guests = [vectors for key, vectors in bridged.store.items(SSA) if key.startswith("xx:")]
+    rows = [[*row] for v in guests for row in (v.concepts.concepts, v.senses, v.collocates)]
+    assert max(map(len, rows)) > 2
+    assert rows == [*map(sorted, rows)]
 
 
 def test_texts_are_scored_and_explained(bridged):

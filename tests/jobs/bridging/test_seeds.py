@@ -2,10 +2,11 @@
 
 import pytest
 
-from jobs.bridging.seeds import inline_link, table_links
+from jobs.bridging.seeds import inline_link, seed_pairs, table_links
 from ssa_core.errors import FileError
 from tests.support import dumps
 from tests.support.running import built
+from tests.support.wikis import foreign, lexicon
 
 
 def wiki(path, code, *titles):
@@ -45,3 +46,12 @@ def test_a_wikis_code_finds_the_model_of_the_standard_one(tmp_path, french, head
 def test_a_third_wikis_table_is_refused(tmp_path, french, model):
     with pytest.raises(FileError, match="a third wiki's"):
         table_links(table(tmp_path, en="Cat Dog Elk", fr="Chat Chien"), [model, french])
+
+
+@pytest.mark.parametrize(
+    ("text", "taken"), [("The Tiger", True), ("« tiger »", True), ("tiger lion", False)]
+)
+def test_a_seed_has_single_words_with_or_without_stop_words(model, foreign_model, text, taken):
+    entries = [*lexicon(), (text, foreign("piano"))]
+    pairs = {(a.stem, b.stem) for a, b in seed_pairs(entries, model, foreign_model)}
+    assert (("tiger", foreign("piano")) in pairs) == taken

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from jobs.generate.rows import added, positive, strongest, unit
 from ssa_core.measures import vectors
-from ssa_core.store.values import Profile
+from ssa_core.store.values import Profile, SparseRows
 
 row = st.lists(st.sampled_from([-1, 0, 0.5, 2, 3]), min_size=6, max_size=6)
 matrix = st.lists(row, min_size=4, max_size=4).map(np.array)
@@ -30,6 +30,11 @@ def plain(profiles):
 def test_strongest(dense, sizes):
     expected = map(Profile.strongest, each(rows_of(dense)), sizes)
     assert plain(each(strongest(rows_of(dense), np.array(sizes)))) == plain(expected)
+
+
+def test_a_tie_goes_to_the_lower_column_in_any_order():
+    rows = SparseRows(np.array([0, 4]), np.array([9, 2, 7, 4]), np.array([1, 1, 2, 1], np.float32))
+    assert strongest(rows, 2).columns.tolist() == [2, 7]
 
 
 @given(matrix, matrix)
