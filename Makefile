@@ -10,7 +10,7 @@ DUMP := $(SSA_DATA)/corpora/enwiki-large-multistream.xml.bz2
 RAW_DUMP := "$(SSA_DATA)/corpora/enwiki-raw-multistream.xml.bz2"
 endif
 
-.PHONY: demo pack test test-large lint bench bench-growth bench-peers bench-accuracy bench-linking bench-grading bench-tasks bench-serve bench-pack reproduce hadoop-up hadoop-down test-hadoop test-hadoop-full clean
+.PHONY: demo pack test test-large test-lowest lint bench bench-growth bench-peers bench-accuracy bench-linking bench-grading bench-tasks bench-serve bench-pack reproduce hadoop-up hadoop-down test-hadoop test-hadoop-full clean
 .DELETE_ON_ERROR:
 
 demo: $(DEMO)/enwiki-sample.xml.bz2
@@ -29,6 +29,13 @@ test: $(VENV)/.test
 
 test-large: $(VENV)/.test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m large $(PYTEST_ARGS)
+
+# In an environment of its own, with each ">=" and "~=" of setup.cfg taken as "==".
+test-lowest:
+	$(PYTHON) -m venv --clear $(VENV)-lowest
+	sed -nE 's/^    ([A-Za-z0-9_-]+)(\[.*\])?[>~]=([0-9.]+).*/\1==\3/p' setup.cfg > $(VENV)-lowest/lowest.txt
+	$(VENV)-lowest/bin/pip install --quiet --constraint $(VENV)-lowest/lowest.txt --editable ".[test]"
+	$(VENV)-lowest/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(PYTEST_ARGS)
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
@@ -89,7 +96,7 @@ test-hadoop-full: $(VENV)/.test
 	conf/hadoop/cluster up-full "$$SSA_TEST_CLUSTER" 192 && $(BIN)/pytest tests/cluster/full $(PYTEST_ARGS)
 
 clean: hadoop-down
-	rm -rf build $(VENV) models/demo
+	rm -rf build $(VENV) $(VENV)-lowest models/demo
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

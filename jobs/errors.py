@@ -9,7 +9,3 @@ class DumpError(SSAError):
 
 class BuildError(SSAError):
     """A stage could not run or finish."""
-
-
-class DownloadError(SSAError):
-    """A dump cannot be fetched."""

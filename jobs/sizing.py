@@ -13,6 +13,7 @@ from ssa_core.text.format1 import Format1Language
 
 from .dumps.containers import read_plain_range
 from .dumps.documents import Documents
+from .dumps.download.listing import Release
 from .dumps.dump import Dump, Split
 from .dumps.pages import BadPage
 from .errors import BuildError
@@ -24,6 +25,7 @@ from .runtime.workspace import HdfsWorkspace
 
 # For inputs that cannot be sampled: as in English Wikipedia's articles, and in plain text.
 WORDS_PER_PACKED_BYTE, WORDS_PER_TEXT_BYTE = 0.33, 0.17
+ALL_NAMESPACES = 1.8  # An export of them all is so many times the size of its articles.
 
 # Of a build of `enwiki-large`. Tables grow by a power of the words, and all else in proportion.
 SAMPLE_WORDS, POWER_BELOW, POWER_ABOVE = 40e6, 0.6, 0.8
@@ -74,11 +76,19 @@ class Needs(NamedTuple):
             yield "HDFS", f"{_size(self.work)}, before replication"
         yield "model", _size(self.model)
 
-    def check_disk(self, engine: Engine, model: AnyModelFolder) -> None:
-        """Refuses a disk that is too small. What a stopped build has left counts as free."""
+    def check_disk(
+        self, engine: Engine, model: AnyModelFolder, download: tuple[Path, int] | None = None
+    ) -> None:
+        """Refuses a disk that is too small. What a stopped build has left counts as free.
+
+        `download` is a folder, and the bytes that are still to be fetched into it.
+        """
         work, remedy = engine.work, "or pass --no-disk-check to try anyway"
         held = sum(path.stat().st_size for path in work.root.rglob("*") if path.is_file())
-        if (needed := self.local_disk(engine) - held) > (free := _free(work.root)):
+        needed = self.local_disk(engine) - held
+        if download and len({_nearest(p).stat().st_dev for p in (download[0], work.root)}) == 1:
+            needed += download[1]
+        if needed > (free := _free(work.root)):
             raise BuildError(
                 f"the build needs about {_size(needed)} in {work.root}, which has {_size(free)} "
                 f"free: make room, name another --work-dir, {remedy}"
@@ -96,9 +106,15 @@ class Needs(NamedTuple):
             )
 
 
-def words_in(dumps: Sequence[Dump]) -> float:
-    """Of prose, in all their articles."""
-    return sum(dump.version.size * _words_per_byte(dump) for dump in dumps)
+def size_and_words(dumps: Sequence[Dump], release: Release | None = None) -> tuple[int, float]:
+    """The bytes and words of some inputs, and of a release that is yet to be fetched."""
+    size = sum(dump.version.size for dump in dumps)
+    words = sum(dump.version.size * _words_per_byte(dump) for dump in dumps)
+    if release:
+        more = sum(file.size or 0 for file in release.files)
+        share = 1 / ALL_NAMESPACES if release.has_all_namespaces else 1
+        size, words = size + more, words + more * share * WORDS_PER_PACKED_BYTE
+    return size, words
 
 
 def _words_per_byte(dump: Dump) -> float:
@@ -121,7 +137,11 @@ def _words_per_byte(dump: Dump) -> float:
 
 
 def _free(folder: Path) -> int:
-    return shutil.disk_usage(next(own for own in (folder, *folder.parents) if own.exists())).free
+    return shutil.disk_usage(_nearest(folder)).free
+
+
+def _nearest(folder: Path) -> Path:
+    return next(own for own in (folder, *folder.parents) if own.exists())
 
 
 def _rounded(number: float) -> float:

@@ -16,6 +16,10 @@ class FileError(SSAError):
     """A user's file cannot be read, or is ambiguous."""
 
 
+class DownloadError(SSAError):
+    """A dump or a pack cannot be fetched."""
+
+
 class UsageError(SSAError, ValueError):
     """An argument or setting has a value that cannot be used."""
 

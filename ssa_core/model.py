@@ -1,5 +1,6 @@
 """A loaded model, and the two functions that most callers need."""
 
+import os
 import reprlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -33,10 +34,12 @@ from ssa_core.measures.ssa.neighbors import (
     usual_min_articles,
 )
 from ssa_core.measures.unknown import Unknown, checked, warn, why_unknown
+from ssa_core.store.caching import cache_folder
 from ssa_core.store.folder import Folder
-from ssa_core.store.locating import located
+from ssa_core.store.locating import is_url, located
 from ssa_core.store.manifest import MANIFEST, Manifest
 from ssa_core.store.reader import CLOSED, Store
+from ssa_core.store.tables import ADDRESSES
 from ssa_core.store.values import Word
 from ssa_core.text.codes import standard_code
 from ssa_core.text.containers import pairs_in, texts_in
@@ -60,7 +63,7 @@ class Model:
         self.default_measure = Ssa(self.store)
         self._measures: dict[str, Measure] = {DEFAULT_MEASURE: self.default_measure}
         self._explainer = Explainer(self.default_measure)
-        self._readers = {code: Reader(self.store, code) for code in self.store.languages}
+        self._readers = self.default_measure.readers
         self._linkers: dict[str, Linker] = {}
         codes = [*self._readers]
         self._sides = self._chosen(languages or (codes[0], codes[-1]))
@@ -264,14 +267,17 @@ class Model:
         return [*finder.find(texts_in(texts, "texts"), checked_threshold(threshold))]
 
     def article_url(self, title: str | None) -> str | None:
-        """The address of a concept's article, if the model's wiki is on the web."""
-        start = self.manifest.article_url
-        if title is None or not start.startswith(("https://", "http://")):
+        """The address of a concept's article, if the input that it came from is on the web."""
+        if title is None:
             return None
-        if base := self.manifest.base:  # A document's title is no article of the base's wiki.
+        start = self.store.get(ADDRESSES, title) if ADDRESSES.name in self.manifest.tables else None
+        if start is None and (base := self.manifest.base):
             concept = concept_of(self.store, self.manifest.language.code, title)
-            if concept is not None and concept >= base.concepts:
+            if concept is not None and concept >= base.concepts:  # It is not of the base's wiki.
                 return None
+        start = self.manifest.article_url if start is None else start
+        if not start.startswith(("https://", "http://")):
+            return None
         return start + quote(title.replace(" ", "_"), safe="/:(),")
 
     def measure(self, name: str | Measure) -> Measure:
@@ -345,12 +351,19 @@ def kept_open(model: Model | Folder | None) -> Model:
     """As `load`, but it gives the same `Model` again until the folder is rebuilt."""
     if isinstance(model, Model):
         return model
-    folder = located(model)
+    name = model or os.environ.get("SSA_MODEL")
+    folder = _fetched(str(name), cache_folder("models")) if is_url(name) else located(name)
     try:
         status = (folder / MANIFEST).stat()
     except OSError:
         return Model(folder)  # This says what is wrong.
     return _opened(folder.absolute(), (status.st_ino, status.st_mtime_ns))
+
+
+@lru_cache(maxsize=4)
+def _fetched(url: str, _cache: Path) -> Path:
+    """Its server is asked once, and not for every pair."""
+    return located(url)
 
 
 @lru_cache(maxsize=4)

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from ssa_core.languages.lexicon import Entry
 from ssa_core.model import Model
+from ssa_core.store.credit import sites_of
 from ssa_core.store.manifest import Guest, Manifest
 from ssa_core.store.tables import WORDS
 from ssa_core.store.writer import ModelWriter, tables_folder_name
 
-from ..dumps.dump import Dump
+from ..dumps.dump import Dump, check_streams
 from ..dumps.inputs import write_splits
 from ..runtime.engine import Engine
 from ..runtime.job import seldom_collecting
@@ -33,6 +34,7 @@ def dump_links(engine: Engine, dump: Dump, models: Sequence[Model], own: int) ->
     plan = LinksPlan(models[own].manifest.language, wiki_of(models[1 - own]))
     splits = write_splits(engine, [dump], folder)
     engine.run(CollectLanguageLinks, plan, [splits], folder / "found", (), 1)
+    check_streams(engine.work.output(folder / "found"))
     (entries,) = engine.work.output(folder / "found").values("links")
     return [(b, a) if own else (a, b) for a, b in entries]
 
@@ -84,6 +86,7 @@ def bridge(
         tables_folder=tables_folder_name(tables),
         tables=tables,
         tuned=None,
+        sites=(*sites_of(host.manifest), *sites_of(about)),
         credit="",
         licence="",
         format=format,

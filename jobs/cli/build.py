@@ -10,15 +10,18 @@ from pathlib import Path
 
 from ssa_core.cli.info import describe
 from ssa_core.cli.output import aligned
+from ssa_core.errors import UsageError
+from ssa_core.store.folder import ModelFolder
 
 from .. import build
 from ..dumps.download.cache import lacking_bytes
+from ..dumps.download.listing import Release
 from ..dumps.dump import Dump
 from ..dumps.inputs import inspect_dumps
 from ..runtime.hdfs_model import AnyModelFolder
 from ..runtime.runners import Runner
 from ..settings import CountSettings, GeneratorSettings, ParserSettings, Settings
-from ..sizing import WORDS_PER_PACKED_BYTE, Needs, words_in
+from ..sizing import Needs, size_and_words
 from .download import add_download_flags, downloaded, wanted
 from .job_parser import Arguments, JobParser, local_folder, target_folder
 
@@ -48,20 +51,26 @@ def main(argv: Arguments = None) -> int:
         )
         model = target_folder(options.model, runner)
         work = options.work_dir or model.default_work
+        _check_base(options, model)
         if options.dry_run:
             _print_plan(options, runner, work, model)
             return
         if options.wiki:
             with model.claimed(work):  # A wrong folder is refused before hours of download.
                 pass
+
+        def check_disk(release: Release, folder: Path) -> None:
+            engine, download = runner.choose(work), (folder, lacking_bytes(release, folder))
+            if download[1] and not options.no_disk_check:
+                Needs.of(engine, *size_and_words([], release)).check_disk(engine, model, download)
+
         with (
-            _dumps(options, runner, work) as dumps,
+            _dumps(options, runner, work, check_disk) as dumps,
             model.claimed(work),
             runner.engine(work) as engine,
         ):
             if not options.no_disk_check:
-                size = sum(dump.version.size for dump in dumps)
-                Needs.of(engine, size, words_in(dumps)).check_disk(engine, model)
+                Needs.of(engine, *size_and_words(dumps)).check_disk(engine, model)
             manifest = build.build(engine, dumps, model, settings)
             if not options.work_dir:
                 build.remove_stage_outputs(engine)
@@ -153,6 +162,13 @@ def _run(
     return parser.run(argv, "DUMP" if reads_dumps else None, run)
 
 
+def _check_base(options: Namespace, model: AnyModelFolder) -> None:
+    """The model of --concepts-from is an input, which the new one does not hold whole."""
+    base = options.concepts_from and Path(options.concepts_from).expanduser()
+    if base and isinstance(model, ModelFolder) and base.resolve() == model.path.resolve():
+        raise UsageError(f"the model would replace its base {base}: give --model a new folder")
+
+
 def _print_plan(options: Namespace, runner: Runner, work: Path, model: AnyModelFolder) -> None:
     """Then refuses what the build would refuse before its first job."""
     dumps = (
@@ -160,33 +176,38 @@ def _print_plan(options: Namespace, runner: Runner, work: Path, model: AnyModelF
         if options.files
         else []
     )
-    size, words = sum(dump.version.size for dump in dumps), words_in(dumps)
+    release = download = None
     rows = [("input", f"{dump.name} ({dump.version.size:,} bytes)") for dump in dumps]
     if options.wiki:
         _, release, folder = wanted(options, work)
         more = sum(file.size or 0 for file in release.files)
-        size, words = size + more, words + more * WORDS_PER_PACKED_BYTE
         lacking = lacking_bytes(release, folder)
+        download = folder, lacking
         rows.append(
             (
                 "download",
                 f"{release.folder} ({more:,} bytes), {lacking:,} still to fetch into {folder}",
             )
         )
-    engine = runner.choose(work)
+    engine, (size, words) = runner.choose(work), size_and_words(dumps, release)
     needs = Needs.of(engine, size, words)
     print(aligned([*rows, *needs.rows(engine)]), flush=True)
     if not options.no_disk_check:
-        needs.check_disk(engine, model)
+        needs.check_disk(engine, model, download)
     for dump in dumps:
         if dump.reader:
             dump.split(engine.split_size(size), options.allow_truncated)
 
 
 @contextmanager
-def _dumps(options: Namespace, runner: Runner, work: Path) -> Iterator[list[Dump]]:
+def _dumps(
+    options: Namespace,
+    runner: Runner,
+    work: Path,
+    check: Callable[[Release, Path], None] | None = None,
+) -> Iterator[list[Dump]]:
     try:
-        with downloaded(options, work) as fetched:
+        with downloaded(options, work, check) as fetched:
             yield inspect_dumps([*options.files, *fetched], runner.hadoop.locate, options.encoding)
     except KeyboardInterrupt:
         log.info("\nThe same command goes on from what is finished in %s", work)

@@ -5,17 +5,18 @@ import os
 import re
 import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 
 from ssa_core.store.caching import cache_folder
+from ssa_core.store.download import Missing
 
 from ..dumps.download.cache import fetch
 from ..dumps.download.listing import LAYOUTS, Release, newest_release
-from ..dumps.download.server import WIKIMEDIA, Missing, Server
+from ..dumps.download.server import WIKIMEDIA, Server
 from ..errors import DumpError
 
 log = logging.getLogger(__name__)
@@ -47,8 +48,10 @@ def add_download_flags(parser: ArgumentParser) -> None:
 
 
 @contextmanager
-def downloaded(options: Namespace, work: Path) -> Iterator[list[str]]:
-    """The files of --wiki, fetched unless they are in the cache.
+def downloaded(
+    options: Namespace, work: Path, check: Callable[[Release, Path], None] | None = None
+) -> Iterator[list[str]]:
+    """The files of --wiki, fetched unless they are in the cache. `check` may refuse them first.
 
     Until the work on them is done, the work folder names their release, so that a stopped build
     goes on with it though a newer one has come out.
@@ -57,6 +60,8 @@ def downloaded(options: Namespace, work: Path) -> Iterator[list[str]]:
         yield []
         return
     server, release, folder = wanted(options, work)
+    if check:
+        check(release, folder)
     work.mkdir(parents=True, exist_ok=True)
     (begun := _begun(options, work)).write_bytes(msgspec.json.encode(release))
     try:
@@ -77,11 +82,18 @@ def wanted(options: Namespace, work: Path) -> tuple[Server, Release, Path]:
         warnings.warn(message, stacklevel=1)
     cache = (options.cache_dir or cache_folder("dumps")).expanduser()
     server = Server(options.mirror, contact)
+    layouts, note = [options.layout] if options.layout else [], _begun(options, work)
     try:
-        release = msgspec.json.decode((begun := _begun(options, work)).read_bytes(), type=Release)
-        log.info("Going on with the dump of %s; for the newest, remove %s", release.date, begun)
+        release = begun = msgspec.json.decode(note.read_bytes(), type=Release)
     except (FileNotFoundError, msgspec.DecodeError):
-        release = newest_release(server, options.wiki, [options.layout] if options.layout else [])
+        release = newest_release(server, options.wiki, layouts)
+    else:
+        folder = cache / options.wiki / begun.date
+        if not all((folder / file.name).exists() for file in begun.files):
+            # A file may have been published again since, with another checksum.
+            release = newest_release(server, options.wiki, layouts, begun.folder)
+        if release.folder == begun.folder:
+            log.info("Going on with the dump of %s; for the newest, remove %s", release.date, note)
     return server, release, cache / options.wiki / release.date
 
 

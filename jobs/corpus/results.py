@@ -27,7 +27,7 @@ class ParsedCorpus:
     repeated_articles: int
     concepts: int
     partitions: int
-    article_url: str
+    sites: list[str]  # as in the manifest. Concepts of no other have the address of the first.
     linked: str  # the output that has the articles with all their links
     added_links: int
     base_model: str  # the folder of --concepts-from, if its words are to join the new model

@@ -38,6 +38,15 @@ class Titles(Keyed):
         return np.where(rows >= 0, self.concepts[rows], -1).astype(np.int64)
 
 
+@dataclass(frozen=True)
+class SiteTitles:
+    """The titles of some articles of one input, and those that they link to."""
+
+    site: str  # the address in its header
+    articles: Keys
+    targets: Keys
+
+
 def follow_redirects(titles: TitleList) -> Titles:
     """Follows all chains at once, by pointer jumping."""
     is_concept = titles.leads_to == NOT_A_REDIRECT

@@ -7,19 +7,20 @@ file are counted in bits here.
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from typing import IO, NamedTuple
 
 import indexed_bzip2
 
-from .pages import Chunk
+from .pages import Checksum, Chunk
 
 BLOCK_MARK, END_MARK = 0x314159265359, 0x177245385090
 STREAM_HEADER = re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)")
 
 _MARK_BITS, _CRC_BITS = 48, 32
+_CRC_MASK = (1 << _CRC_BITS) - 1
 _LONGEST_BLOCK = 8 * 2_500_000  # 900,000 symbols of at most 20 bits, and their tables
 _WINDOW = 1 << 18  # bytes
 
@@ -42,15 +43,26 @@ def read_bz2_range(file: IO[bytes], start: int, stop: int) -> Iterator[Chunk]:
         try:
             if mark.is_end:
                 _check_next_stream(file, mark)
+                yield from [Chunk(b"", True, _checksum(file, mark))] if owned else ()
             else:
                 yield Chunk(b"", owned)
                 # About once in 35 TB, a mark's bits stand inside a block by chance.
                 xml, following = _block(file, mark, chain([following], marks, [None]))
-                yield Chunk(xml, owned)
+                yield Chunk(xml, owned, _checksum(file, mark))
         except OSError:
             if not (is_first and _is_chance(file, mark)):
                 raise
         mark, is_first = following, False
+
+
+def are_whole(checksums: Iterable[Checksum]) -> bool:
+    """Whether each stream of a file has all its blocks, in their order."""
+    combined = 0
+    for crc, is_end in checksums:
+        if is_end and crc != combined:
+            return False
+        combined = 0 if is_end else ((combined << 1 | combined >> 31) & _CRC_MASK) ^ crc
+    return True
 
 
 def marks_between(file: IO[bytes], start: int, stop: int | None) -> Iterator[Mark]:
@@ -99,9 +111,19 @@ def _as_stream(file: IO[bytes], start: int, stop: int) -> bytes:
     file.seek(start // 8)
     size = stop - start
     block = int.from_bytes(file.read(-(-stop // 8) - start // 8)) >> (-stop % 8) & ((1 << size) - 1)
-    crc = (block >> max(0, size - _MARK_BITS - _CRC_BITS)) & ((1 << _CRC_BITS) - 1)
+    crc = (block >> max(0, size - _MARK_BITS - _CRC_BITS)) & _CRC_MASK
     bits = (block << (_MARK_BITS + _CRC_BITS)) | (END_MARK << _CRC_BITS) | crc
     return b"BZh9" + (bits << (-size % 8)).to_bytes((size + _MARK_BITS + _CRC_BITS + 7) // 8)
+
+
+def _checksum(file: IO[bytes], mark: Mark) -> Checksum:
+    """It follows the mark."""
+    start = mark.bit + _MARK_BITS
+    file.seek(start // 8)
+    content = file.read(5)
+    if 8 * len(content) < start % 8 + _CRC_BITS:
+        raise EOFError
+    return Checksum(int.from_bytes(content.ljust(5)) >> (8 - start % 8) & _CRC_MASK, mark.is_end)
 
 
 def _check_next_stream(file: IO[bytes], end: Mark) -> None:

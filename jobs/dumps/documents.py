@@ -13,7 +13,7 @@ from ssa_core.io.documents import document_files, read_documents, too_large
 from ..runtime.files import Version, version_of
 from .dump import Dump
 from .pages import MAX_PAGE_BYTES
-from .site import MAX_TITLE_LENGTH, Site
+from .site import DOCUMENTS, MAX_TITLE_LENGTH
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -23,6 +23,7 @@ class Documents(Dump):
     """A file or folder of documents."""
 
     encoding: str
+    files: tuple[Path, ...]
 
     @classmethod
     def at(cls, name: str, location: str, encoding: str) -> "Documents":
@@ -32,7 +33,7 @@ class Documents(Dump):
         size = sum(version.size for _, version in states if version)
         # Folders' own times would change with a model that is built beside the documents.
         version = Version(size, xxhash.xxh3_64_intdigest(ascii(states).encode()))
-        return cls(name, location, version, Site("", True, ()), None, encoding)
+        return cls(name, location, version, DOCUMENTS, None, encoding, tuple(files))
 
     def content(self) -> Iterator[bytes]:
         """A page of XML for each document, whose text holds no markup."""

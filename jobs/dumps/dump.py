@@ -4,19 +4,23 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import chain, groupby, islice, pairwise
+from operator import attrgetter
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 import zstandard
 
 from ..errors import DumpError
 from ..runtime.files import Version, open_file, version_of
+from ..runtime.records import Key, Output
 from . import containers
-from .bz2_blocks import STREAM_HEADER, read_bz2_range
+from .bz2_blocks import STREAM_HEADER, are_whole, read_bz2_range
 from .containers import CHUNK_BYTES, RangeReader, naming_damage
-from .pages import BadPage, Chunk, cut_pages, read_page, read_site
+from .pages import BadPage, Checksum, Chunk, cut_pages, read_page, read_site
 from .site import Site
+
+CHECKSUMS = "checksums"  # a kind of record
 
 _INDEX_LINE = re.compile(rb"\d+:\d+:.")
 _END = b"</mediawiki>"
@@ -25,6 +29,14 @@ _TAIL_BYTES = 1024
 
 class IndexFile(DumpError):
     """The index of a multistream dump, which a shell pattern easily brings along."""
+
+
+class SplitChecksums(NamedTuple):
+    """Those of the bz2 blocks and streams' ends that start in a split."""
+
+    name: str
+    start: int
+    checksums: tuple[Checksum, ...]
 
 
 @dataclass(frozen=True)
@@ -38,10 +50,29 @@ class Split:
     reader: RangeReader
     site: Site
 
-    def pages(self) -> Iterator[bytes]:
-        """The XML of each page that starts in the range."""
+    def pages(self, checksums: list[Checksum] | None = None) -> Iterator[bytes]:
+        """The XML of each page that starts in the range. `checksums` gets those that do."""
+
+        def noted(chunk: Chunk) -> Chunk:
+            if chunk.checksum and chunk.owned and checksums is not None:
+                checksums.append(chunk.checksum)
+            return chunk
+
         with open_file(self.location) as file, naming_damage(self.name):
-            yield from cut_pages(_up_to_the_cut(self.reader(file, self.start, self.stop)))
+            chunks = _up_to_the_cut(self.reader(file, self.start, self.stop))
+            yield from cut_pages(map(noted, chunks))
+
+    def checksums(self, found: list[Checksum]) -> tuple[Key, list[SplitChecksums]]:
+        """The record that a job emits for `check_streams`, since a stream may span many splits."""
+        return Key(CHECKSUMS), [SplitChecksums(self.name, self.start, tuple(found))]
+
+
+def check_streams(output: Output) -> None:
+    """Refuses a bz2 file that lacks a block, by the records of a job that has read all of it."""
+    splits = sorted(chain.from_iterable(output.values(CHECKSUMS)))
+    for name, parts in groupby(splits, attrgetter("name")):
+        if not are_whole(chain.from_iterable(part.checksums for part in parts)):
+            raise DumpError(f"{name} is damaged (a bz2 stream lacks a block): download it again")
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,11 @@ def inspect_dumps(
             indexes.append(index)
     if not dumps:
         raise indexes[0]
+    owners: dict[Path, Dump] = {}
+    for dump in (dump for dump in dumps.values() if isinstance(dump, Documents)):
+        for file in dump.files:
+            if owners.setdefault(file.resolve(), dump) is not dump:
+                raise DumpError(f"the inputs overlap: {file} would be counted twice. Name it once")
     return list(dumps.values())
 
 

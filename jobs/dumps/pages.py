@@ -21,11 +21,19 @@ _HEAD_BYTES = 4096
 _TITLE = re.compile(rb"<title>([^<]{0,1000})</title>")
 
 
+class Checksum(NamedTuple):
+    """The CRC of a bz2 block or, at the end of a stream, the combined one of its blocks."""
+
+    crc: int
+    is_end: bool
+
+
 class Chunk(NamedTuple):
     """A run of XML. A reader takes the pages that start in the chunks that it owns."""
 
     xml: bytes
     owned: bool = True
+    checksum: Checksum | None = None
 
 
 class Page(NamedTuple):
@@ -74,7 +82,7 @@ def cut_pages(chunks: Iterable[Chunk]) -> Iterator[bytes]:
     """The XML of each page, from its opening tag up to the next page's."""
     held = b""
     foreign = 0  # how many of the last bytes read belong to the next reader
-    for xml, owned in chunks:
+    for xml, owned, _ in chunks:
         held += xml
         foreign += 0 if owned else len(xml)
         start = held.find(_OPEN)

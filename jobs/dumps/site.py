@@ -22,7 +22,7 @@ _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
 _ILLEGAL = re.compile(r"[\x00-\x1f<>\[\]{}|]")
 # Headers omit old names of the file namespace ("Imagen", "Bild"), but the ending tells.
 _MEDIA_FILE = re.compile(r"\.(jpe?g|png|gif|svg|tiff?|webp|og[gav]|webm|wav|midi?|pdf|djvu)$", re.I)
-_NAMESPACE_FILE, _NAMESPACE_CATEGORY = 6, 14
+_NAMESPACE_FILE, _NAMESPACE_TEMPLATE, _NAMESPACE_CATEGORY = 6, 10, 14
 _DOTTED_CAPITAL = ("tr", "az", "kaa")
 
 
@@ -116,6 +116,18 @@ class Site:
         """What a category's title starts with on this wiki."""
         return dict(self.namespaces).get(_NAMESPACE_CATEGORY, "Category") + ":"
 
+    @cached_property
+    def template_prefixes(self) -> str:
+        """A pattern for what may stand before a template's name, as in {{Template:Name}}."""
+        names = [
+            "subst",
+            "safesubst",
+            "msg",
+            "template",
+            dict(self.namespaces).get(_NAMESPACE_TEMPLATE, "template"),
+        ]
+        return rf"(?:(?i:{'|'.join(map(re.escape, names))})\s*+:\s*+){{0,2}}"
+
     def _may_be_a_title(self, prefix: str, rest: str) -> bool:
         """As a company's "IT: Passwords" is, though it begins with a language's code."""
         return rest.startswith(" ") and prefix.casefold() in _listed()["languages"]
@@ -145,6 +157,9 @@ class Site:
             n.casefold(): special.get(key, Destination.ELSEWHERE) for key, n in self.namespaces
         }
         return {name: destination for name, destination in found.items() if name}
+
+
+DOCUMENTS = Site("", True, ())  # Users' documents have no header.
 
 
 @cache

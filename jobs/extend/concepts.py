@@ -9,7 +9,15 @@ from ssa_core.store.codecs import NumberMap
 from ssa_core.store.concept_rows import ConceptRows
 from ssa_core.store.names import NameRows
 from ssa_core.store.reader import Store
-from ssa_core.store.tables import CONCEPT_ROWS, CONCEPTS, NAMES, PAGE_IDS, PAGES, TITLES_PER_KEY
+from ssa_core.store.tables import (
+    ADDRESSES,
+    CONCEPT_ROWS,
+    CONCEPTS,
+    NAMES,
+    PAGE_IDS,
+    PAGES,
+    TITLES_PER_KEY,
+)
 from ssa_core.store.writer import ModelWriter
 
 from ..corpus import name_runs
@@ -17,7 +25,7 @@ from .numbering import Numbering, renumbered
 
 
 def write_concepts(writer: ModelWriter, own: Store, base: Store, numbering: Numbering) -> None:
-    """Titles, rows, names and page ids."""
+    """Titles, rows, names, addresses and page ids."""
     titles = chain(base.titles(), map(own.title, numbering.added.tolist()))
     runs = enumerate(iter(lambda: [*islice(titles, TITLES_PER_KEY)], []))
     writer.write_spooled(CONCEPTS, (CONCEPTS.records([key], [run])[0] for key, run in runs))
@@ -28,6 +36,10 @@ def write_concepts(writer: ModelWriter, own: Store, base: Store, numbering: Numb
         NAMES, (NAMES.records([key], [run])[0] for key, run in _names(own, base, numbering))
     )
 
+    added = {own.title(concept) for concept in numbering.added.tolist()}
+    addresses = {title: site for title, site in own.items(ADDRESSES) if title in added}
+    addresses |= dict(base.items(ADDRESSES)) if ADDRESSES.name in base.tables else {}
+    writer.write_unordered(ADDRESSES, ADDRESSES.records(addresses, [*addresses.values()]))
     pages, concepts = np.divmod(own.required(PAGES, PAGE_IDS).entries, 1 << 32)
     writer.write(
         PAGES, PAGES.records([PAGE_IDS], [NumberMap.of(pages, numbering.concepts[concepts])])

@@ -23,6 +23,7 @@ from ..runtime.receipts import Finished, Stage
 from ..runtime.records import Output
 from ..settings import GeneratorSettings
 from . import name_tables, word_tables
+from .addresses import write_addresses
 from .dense import SPACES, Relatives, RelativeVectors, Topics
 from .fitting import AXES, fit
 from .jobs import GenerateProfiles, GeneratorPlan, ProjectWords, PruneLongRows, SmoothWords
@@ -68,7 +69,8 @@ def generate(
         skipped=corpus.skipped,
         tables_folder=tables_folder_name(tables),
         tables=tables,
-        article_url=corpus.article_url,
+        article_url=corpus.sites[0],
+        sites=tuple(corpus.sites),
     )
 
 
@@ -163,3 +165,6 @@ def _write_names(
     name_tables.write_aliases(writer, words.values("aliases"))
     ids = engine.work.output(folder / PARSED).values("ids")
     name_tables.write_pages(writer, ids, Titles.open(Titles.path(folder)))
+    if parsed.result.sites[1:] or parsed.result.settings.concepts_from:
+        blocks = engine.work.output(folder / PARSED).values("sites")
+        write_addresses(writer, blocks, parsed.result, folder)

@@ -12,7 +12,7 @@ from ..corpus.articles import Articles, PageIds
 from ..corpus.phrases import anchor_beginnings
 from ..corpus.senses import Use
 from ..dumps.pages import CUT_OFF, BadPage
-from ..dumps.site import Site
+from ..dumps.site import DOCUMENTS, Site
 from .inventory import Inventory
 from .linking import linked_prose
 from .markup import DOUBTFUL
@@ -74,7 +74,7 @@ class ArticleCollector:
         if linked_as != page.title:
             self._inventory.redirects.append((linked_as, page.title))
         if isinstance(page, Article):
-            self._add_article(page)
+            self._add_article(page, site)
         else:
             self.tally.disambiguations += 1
             self._inventory.redirects.append((page.title, ""))
@@ -92,6 +92,7 @@ class ArticleCollector:
         links = words.link_starts[has_words], words.link_stops[has_words], fingerprints(targets)
         block = Articles(fingerprints(self._titles), *words[:5], *links)
         self._inventory.articles += self._titles
+        self._inventory.pages.append(fingerprints(self._pages))
         self._inventory.add_phrases([keys[whole] for _, keys, whole in anchor_beginnings(block)])
         self._start_block()
         return block
@@ -110,11 +111,15 @@ class ArticleCollector:
     def _start_block(self) -> None:
         self._titles: list[str] = []
         self._ids: list[int] = []
+        self._pages: list[str] = []
         self._texts: list[str] = []
         self._targets: list[str] = []
         self._characters = 0
 
-    def _add_article(self, article: Article) -> None:
+    def _add_article(self, article: Article, site: Site) -> None:
+        # Documents may share a title, and so may two wikis.
+        which = article.prose.text if site == DOCUMENTS else site.article_url.partition("//")[2]
+        self._pages.append(f"{article.page.title}\n{which}")
         self._titles.append(article.title)
         self._namings.append((article.title, article.title, Use.TITLE))
         self._ids.append(article.page.id)

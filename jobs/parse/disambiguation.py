@@ -20,7 +20,9 @@ class Disambiguation:
         own = [marks["en"], marks.get(code, {})]
         names = "|".join(re.escape(n) for m in own for n in m.get("templates", "").split("|") if n)
         names = names.replace(r"\ ", "[ _]")
-        self._template = re.compile(rf"\{{\{{\s*+(?i:{names})\s*+[|}}]")
+        self._template = re.compile(
+            rf"\{{\{{\s*+(?:[^\W\d]{{1,20}}+\s*+:\s*+){{0,2}}(?i:{names})\s*+[|}}]"
+        )
         words = (word for mark in own for word in mark.get("qualifier", "").split("|") if word)
         self._endings = tuple(f"({word.casefold()})" for word in words)
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from ssa_core.store.credit import sites_of
 from ssa_core.store.locating import located
 from ssa_core.store.manifest import Input
 from ssa_core.store.reader import Store
@@ -19,7 +20,8 @@ from ..corpus.arrays import fingerprints
 from ..corpus.phrases import Phrases
 from ..corpus.results import ANCHORS, INVENTORY, PARSED, ParsedCorpus
 from ..corpus.titles import ConceptNames, TitleList, Titles, follow_redirects
-from ..dumps.dump import Dump
+from ..dumps.documents import Documents
+from ..dumps.dump import Dump, check_streams
 from ..dumps.inputs import language_of, write_splits
 from ..errors import DumpError
 from ..runtime.engine import Engine
@@ -45,6 +47,7 @@ STAGE = Stage("ssa-parser", __name__, ParsedCorpus)
 # A reducer holds one partition at a time, so their number grows with the corpus.
 TOKENS_PER_PARTITION = 600_000
 _FEWEST_PARTITIONS = 8
+STRAY_PAGES, COPIED_DOCUMENTS = 0.0001, 0.1  # shares of the articles that may come twice
 FEW_LINKS = 0.001  # for each word. Wikipedia has forty times as many.
 
 
@@ -72,8 +75,7 @@ def parse(
     )
     if repeated := parsed.result.repeated_articles:
         warnings.warn(
-            f"{repeated:,} articles repeat the title of another, and were counted again: "
-            "do the inputs overlap?",
+            f"{repeated:,} of the articles came again, and were counted twice",
             stacklevel=1,
         )
     return parsed
@@ -95,12 +97,20 @@ def _parse(
     parsed = linked = folder / PARSED
     source_folder = concept_source.folder.absolute() if concept_source else None
     linking = source_folder if _links(concept_source) else None
+    by_size = sorted(dumps, key=lambda dump: (not dump.site.article_url, -dump.version.size))
+    sites = sites_of(concept_source.manifest) if concept_source else []
+    sites = [*dict.fromkeys([*sites, *(dump.site.article_url for dump in by_size)])]
     if (counters := engine.finished(parsed)) is None:
         splits = write_splits(engine, dumps, folder, settings.allow_truncated)
-        reading = ParserPlan(language, settings.categories, engine.ship(linking) if linking else "")
+        model, notes_sites = (
+            engine.ship(linking) if linking else "",
+            bool(sites[1:] or concept_source),
+        )
+        reading = ParserPlan(language, settings.categories, model, notes_sites)
         counters = engine.run(ParseArticles, reading, [splits], parsed)
     if counters.get("refusals"):
         raise DumpError(next(engine.work.output(parsed).values("refusal")))
+    check_streams(engine.work.output(parsed))
     engine.work.clear(folder / "dumps")
 
     tokens, added = counters.get("words read", 0), counters.get("added links", 0)
@@ -117,6 +127,8 @@ def _parse(
     (tally,) = inventory.values("tally")
     if tally.articles == tally.disambiguations:
         raise DumpError(_no_article(dumps, tally))
+    repeated = sum(inventory.values("repeated"))
+    _check_overlap(dumps, repeated, tally.articles)
     Titles.write(folder, [follow_redirects(TitleList.write(folder, inventory.values("titles")))])
     Phrases.write(folder, inventory.values("phrases"))
     names = ConceptNames.write(folder, inventory.values("names"))
@@ -139,14 +151,31 @@ def _parse(
         articles=tally.articles,
         redirects=tally.redirects,
         skipped=tally.skipped_by_reason(),
-        repeated_articles=sum(inventory.values("repeated")),
+        repeated_articles=repeated,
         concepts=len(names),
         partitions=partitions,
-        article_url=(concept_source.manifest if concept_source else dumps[0].site).article_url,
+        sites=sites,
         linked=linked.name,
         added_links=added,
         base_model=str(source_folder) if linking and _extensible(concept_source) else "",
     )
+
+
+def _check_overlap(dumps: Sequence[Dump], repeated: int, articles: int) -> None:
+    """A page may stray over each edge between parts, or be moved while a wiki is dumped.
+
+    Copies are usual among a user's documents, so there it takes more to show a second input's copy.
+    """
+    allowed = max(1, len(dumps) - 1, articles * STRAY_PAGES)
+    if all(isinstance(dump, Documents) for dump in dumps):
+        if not dumps[1:]:
+            return
+        allowed = max(allowed, articles * COPIED_DOCUMENTS)
+    if repeated > allowed or (repeated and 2 * repeated >= articles):
+        raise DumpError(
+            f"the inputs overlap: {repeated:,} of {articles:,} articles come again, and would be "
+            "counted twice. Name the whole dump or its parts, of one date"
+        )
 
 
 def _name_of(model: str | None) -> str | None:

@@ -23,6 +23,7 @@ class Inventory:
     targets: set[str] = field(default_factory=set)  # titles that links and redirects name
     redirects: list[tuple[str, str]] = field(default_factory=list)
     phrases: list[Keys] = field(default_factory=list)
+    pages: list[Keys] = field(default_factory=list)  # Two copies of an article have one key.
 
     def __len__(self) -> int:
         """Its titles and phrases, in units of the memory that a title takes."""
@@ -43,14 +44,18 @@ class Inventory:
 
         phrases, targets = sorted_distinct(self.phrases), list(self.targets)
         titles = self.articles, targets, [title for title, _ in self.redirects]
-        dealt = map(deal, [self.words.families, phrases, *map(fingerprints, titles)])
-        for number, (words, anchors, own, named, moved) in enumerate(zip(*dealt, strict=True)):
+        pages = self._all_pages()
+        dealt = map(deal, [self.words.families, phrases, pages, *map(fingerprints, titles)])
+        for number, (words, anchors, copies, own, named, moved) in enumerate(
+            zip(*dealt, strict=True)
+        ):
             part = Inventory(
                 self.words.where(words),
                 [self.articles[i] for i in own.tolist()],
                 {targets[i] for i in named.tolist()},
                 [self.redirects[i] for i in moved.tolist()],
                 [phrases[anchors]],
+                [pages[copies]],
             )
             yield number, part
 
@@ -64,6 +69,7 @@ class Inventory:
             inventory.targets |= part.targets
             inventory.redirects += part.redirects
             inventory.phrases += part.phrases
+            inventory.pages += part.pages
         inventory.words = Forms.total(words)
         return inventory
 
@@ -84,8 +90,12 @@ class Inventory:
         return Phrases(sorted_distinct(self.phrases))
 
     def repeated_articles(self) -> int:
-        """How many articles have the title of another."""
-        return len(self.articles) - len(set(self.articles))
+        """How many articles are further copies of one."""
+        pages = self._all_pages()
+        return len(pages) - len(np.unique(pages))
+
+    def _all_pages(self) -> Keys:
+        return np.concatenate([fingerprints([]), *self.pages])
 
 
 def _by_fingerprint(texts: Iterable[str]) -> tuple[list[str], Keys]:

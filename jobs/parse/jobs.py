@@ -16,8 +16,10 @@ from ..corpus.articles import Articles
 from ..corpus.counts import Counts, KeyCounter
 from ..corpus.phrases import Phrases
 from ..corpus.senses import NameUses
-from ..corpus.titles import Titles
+from ..corpus.titles import SiteTitles, Titles
 from ..dumps.dump import Split
+from ..dumps.pages import Checksum
+from ..dumps.site import DOCUMENTS
 from ..errors import DumpError
 from ..runtime.bundles import keyed
 from ..runtime.job import Job
@@ -39,6 +41,7 @@ class ParserPlan:
     language: Language
     categories: bool
     linking_model: str = ""
+    notes_sites: bool = False  # whether concepts may be of several wikis
 
 
 class ParseArticles(Job[ParserPlan]):
@@ -55,8 +58,9 @@ class ParseArticles(Job[ParserPlan]):
 
     def mapper(self, _: Key, split: Split) -> Records:
         """Reads a split's pages, and emits each block of articles that fills up."""
+        self.site, checksums = split.site, list[Checksum]()
         try:
-            for page in split.pages():
+            for page in split.pages(checksums):
                 self.collector.add(page, split.site)
                 if self.collector.full:
                     yield from self.mapper_final()
@@ -66,6 +70,9 @@ class ParseArticles(Job[ParserPlan]):
         except DumpError as error:  # Another attempt would fail too, so the driver is told.
             self.increment_counter("ssa", "refusals")
             yield Key("refusal"), str(error)
+        yield split.checksums(checksums)
+        if self.plan.notes_sites:  # A block is then of one site.
+            yield from self._take()
 
     def mapper_final(self) -> Records:
         """Emits the last block, the inventory and the tally of pages."""
@@ -80,6 +87,10 @@ class ParseArticles(Job[ParserPlan]):
     def _take(self) -> Records:
         ids, block = self.collector.page_ids(), self.collector.take()
         yield Key("title-names"), self.collector.names(block)
+        if self.plan.notes_sites and len(block.titles):
+            # A document has no links of its own: any that it has now are to a model's concepts.
+            targets = block.link_targets[: 0 if self.site == DOCUMENTS else None]
+            yield Key("sites"), SiteTitles(self.site.article_url, block.titles, np.unique(targets))
         if len(block.tokens):
             self.increment_counter("ssa", "words read", len(block.tokens))
             self.increment_counter("ssa", "links", len(block.link_targets))

@@ -61,7 +61,7 @@ class MarkupReader:
     def __init__(self, site: Site, categories: bool = False) -> None:
         self._site = site
         self._categories = categories
-        self._templates = templates_of(site.code)
+        self._templates = templates_of(site)
         self._capitals = {c: site.capital(c) for c in string.ascii_letters + string.digits}
         self._target: Callable[[str], Target] = lru_cache(maxsize=1 << 15)(self._find_target)
 

@@ -13,7 +13,7 @@ from ssa_core.text.language import Language
 from ssa_core.text.segmenters import to_simplified
 
 from ..dumps.dump import Split
-from ..dumps.pages import BadPage, Page, read_page
+from ..dumps.pages import BadPage, Checksum, Page, read_page
 from ..dumps.site import Destination, Site
 from .disambiguation import Disambiguation, listed_titles
 from .markup import DOUBTFUL, MarkupReader, Prose
@@ -88,9 +88,9 @@ class PageReader:
         except ParserError:
             raise BadPage("markup that cannot be parsed", title) from None
 
-    def articles(self, split: Split) -> Iterator[Article]:
+    def articles(self, split: Split, checksums: list[Checksum]) -> Iterator[Article]:
         """For jobs that read a dump again, after its model's build has counted the other pages."""
-        for xml in split.pages():
+        for xml in split.pages(checksums):
             with suppress(BadPage):
                 if isinstance(page := self.read(xml, split.site), Article):
                     yield page

@@ -7,7 +7,9 @@ from functools import cache
 from itertools import count, pairwise
 from pathlib import Path
 
-_NAME = re.compile(r"\{\{\s*+([^{}|:]{1,60}+)([|:}])")
+from ..dumps.site import Site
+
+_NAME = r"\{\{\s*+%s([^{}|:]{1,60}+)([|:}])"
 _PARTING = re.compile(r"\{\{|\}\}|\[\[|\]\]|\|")
 _NAMED = re.compile(r"\s*+([\w -]{1,30}+)=")
 _FIELD = re.compile(r"\{([^{}]+)\}")
@@ -19,12 +21,14 @@ _EMPTY_LINK = re.compile(r"\[\[\s*+\|?\s*+\]\]")
 class Templates:
     """One wiki's rules, by the template's name in lower case."""
 
-    def __init__(self, rules: Mapping[str, str]) -> None:
+    def __init__(self, rules: Mapping[str, str], prefixes: str) -> None:
+        """`prefixes` is the pattern of what may stand before a template's name."""
+        self._name = re.compile(_NAME % prefixes)
         self._rules = {name: rule for names, rule in rules.items() for name in names.split(", ")}
 
     def expand(self, call: str) -> str | None:
         """The wikitext that a whole {{...}} shows, or None if it is not known to wrap prose."""
-        head = _NAME.match(call)
+        head = self._name.match(call)
         if not head:
             return None
         name = " ".join(head[1].lower().replace("_", " ").split()) + ":" * (head[2] == ":")
@@ -37,10 +41,10 @@ class Templates:
 
 
 @cache
-def templates_of(code: str) -> Templates:
+def templates_of(site: Site) -> Templates:
     """Those of a language's Wikipedia. Most wikis have copied the English ones too."""
     rules = tomllib.loads(Path(__file__).with_name("templates.toml").read_text("utf-8"))
-    return Templates(rules["en"] | rules.get(code, {}))
+    return Templates(rules["en"] | rules.get(site.code, {}), site.template_prefixes)
 
 
 def _arguments(text: str) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """The project's own code: how tasks get to it, and which of it decides a stage's output."""
 
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -10,6 +9,7 @@ from pathlib import Path
 import xxhash
 
 import ssa_core
+from ssa_core.store.scratch import scratch_folder
 
 PROJECT = "salient-semantic-analysis"
 
@@ -26,10 +26,10 @@ _INDIFFERENT = ("jobs/runtime/", "ssa_core/store/folder.py", "ssa_core/store/wri
 @contextmanager
 def project_links() -> Iterator[str]:
     """A folder of links to the driver's own copy of the project, for a task's path."""
-    with tempfile.TemporaryDirectory(prefix="ssa-") as folder:
+    with scratch_folder() as folder:
         for name, package in PACKAGES.items():
             Path(folder, name).symlink_to(package.absolute())
-        yield folder
+        yield str(folder)
 
 
 @contextmanager

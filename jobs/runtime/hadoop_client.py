@@ -5,15 +5,16 @@ import os
 import shutil
 import socket
 import subprocess
-import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
 from mrjob.fs.hadoop import HadoopFilesystem
+
+from ssa_core.store.scratch import scratch_folder
 
 from ..errors import BuildError
 from .tokens import OWN_FILE
@@ -55,7 +56,8 @@ class HadoopClient:
         self._given_urls = tuple(
             "http://" * ("://" not in own) + own.rstrip("/") for own in addresses
         )
-        self._token_folder: tempfile.TemporaryDirectory[str] | None = None
+        self._token_folder: Path | None = None
+        self._cleanup = ExitStack()
 
     @cached_property
     def command(self) -> list[str]:
@@ -116,7 +118,7 @@ class HadoopClient:
         if self._token_folder:
             with suppress(BuildError):
                 self._run(_FETCHER, "--cancel", os.environ.pop(OWN_FILE))
-            self._token_folder.cleanup()
+            self._cleanup.close()
             self._token_folder = None
 
     @cached_property
@@ -127,8 +129,8 @@ class HadoopClient:
 
     def _fetch_token(self) -> None:
         """Hadoop's own client has Kerberos, so Python needs no library for it."""
-        self._token_folder = self._token_folder or tempfile.TemporaryDirectory(prefix="ssa-")
-        path = Path(self._token_folder.name, "token")
+        self._token_folder = self._token_folder or self._cleanup.enter_context(scratch_folder())
+        path = self._token_folder / "token"
         answer = self._run(_FETCHER, str(draft := path.with_suffix(".new")))
         os.environ[OWN_FILE] = str(path)
         if answer.returncode or not draft.exists():

@@ -3,6 +3,7 @@
 A request's address may hold a delegation token, so no error of `requests` is passed on or logged.
 """
 
+import os
 import socket
 import time
 from collections.abc import Callable
@@ -19,7 +20,12 @@ from .tokens import delegation_token
 PATIENCE = 120  # seconds from the first failure, for a failover or a lost data node to be noticed
 
 _TIMEOUTS = (10, 60)  # to connect, and between two bytes, as in Hadoop's own client
-_TRANSIENT = "StandbyException", "RetriableException", "SafeModeException"
+_TRANSIENT = (
+    "StandbyException",
+    "RetriableException",
+    "SafeModeException",
+    "ObserverRetryOnActiveException",
+)
 _EXPIRED = "InvalidToken", "SecurityException"
 
 
@@ -33,6 +39,7 @@ class NameNodes:
     def __init__(self, user: str, urls: tuple[str, ...]) -> None:
         self._user, self._urls, self._active = user, urls, 0
         self._session, self._has_answered = requests.Session(), False
+        self._session.trust_env = False  # A proxy would see the token, and .netrc has no say here.
         self.fetch_token: Callable[[], None] | None = None  # Only the driver can.
 
     def ask(
@@ -100,7 +107,10 @@ class NameNodes:
     def _send(self, method: str, url: str, **options: Any) -> requests.Response:
         server = urlsplit(url).netloc
         try:
-            return self._session.request(method, url, timeout=_TIMEOUTS, **options)
+            trusted = (
+                os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE") or True
+            )
+            return self._session.request(method, url, timeout=_TIMEOUTS, verify=trusted, **options)
         except requests.RequestException as error:
             is_untrusted, kind = "CERTIFICATE_VERIFY_FAILED" in str(error), type(error).__name__
         if is_untrusted:

@@ -1,14 +1,16 @@
 """The lines that jobs exchange: a key, a tab, a length, a space, and one large packed value.
 
 Hadoop streaming splits on tabs and line ends, hence base64. The length lets the driver pass over
-the records that it does not need. Values are pickles, which is safe only because one build both
-writes and reads them: a model holds none.
+the records that it does not need. Values are pickles that can hold only arrays, plain containers
+and our own record types. A model holds none.
 """
 
+import dataclasses
 import io
 import pickle
 from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from enum import Enum
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -25,6 +27,24 @@ _PARTS_AT_ONCE = 8  # On HDFS, listing a record is mostly waiting.
 _PACKING = zstandard.ZstdCompressionParameters.from_level(
     1, hash_log=8, min_match=7, write_checksum=True
 )
+_ALLOWED = {
+    ("builtins", "list"),
+    ("builtins", "range"),
+    ("collections", "Counter"),
+    ("collections", "defaultdict"),
+    ("numpy", "dtype"),
+    ("numpy", "ndarray"),
+    ("numpy._core.multiarray", "_reconstruct"),
+    ("numpy._core.multiarray", "scalar"),
+    ("numpy._core.numeric", "_frombuffer"),
+    ("scipy.sparse._csr", "csr_array"),
+    # In `jobs`: what unpacks a compact record, and what a split is read by.
+    ("corpus.counts", "_from_steps"),
+    ("corpus.forms", "_from_lines"),
+    ("dumps.bz2_blocks", "read_bz2_range"),
+    ("dumps.containers", "read_plain_range"),
+    ("dumps.containers", "read_repacked_range"),
+}
 
 
 class Key(NamedTuple):
@@ -59,11 +79,26 @@ def unpack(text: bytes | memoryview | str) -> Any:
 
 
 class _Unpickler(pickle.Unpickler):
-    """A checkout's scripts and the installed commands can share a work folder."""
+    """Whoever can write to a work folder, on HDFS too, must not gain the right to run code."""
 
     def find_class(self, module: str, name: str) -> Any:
         package, dot, rest = module.partition(".")
-        return super().find_class(JOBS + dot + rest if package in JOBS_NAMES else module, name)
+        if package in JOBS_NAMES:  # A checkout's scripts and the installed commands can share one.
+            module, package = JOBS + dot + rest, JOBS
+        if (rest if package == JOBS else module, name) in _ALLOWED:
+            return super().find_class(module, name)
+        if package in (JOBS, "ssa_core") and name.isidentifier():
+            found = super().find_class(module, name)
+            if isinstance(found, type) and found.__module__ == module and _is_record(found):
+                return found
+        raise BuildError(
+            f"a record names {module}.{name}, as none of ours does: remove the work folder"
+        )
+
+
+def _is_record(kind: type) -> bool:
+    """Making one only sets its fields."""
+    return dataclasses.is_dataclass(kind) or issubclass(kind, tuple | list | Enum)
 
 
 class RecordProtocol:

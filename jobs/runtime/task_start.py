@@ -20,21 +20,24 @@ def report(text: str) -> None:
     import runpy
     import ssl
     from urllib.parse import urlencode
-    from urllib.request import Request, urlopen
+    from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 
     sys.stderr.write(text)
     token = runpy.run_path(os.path.join(HERE, "ssa_tokens.py"))["delegation_token"]()
     who = urlencode({"delegation": token} if token else {"user.name": os.environ["SSA_USER"]})
     attempt = os.environ.get("mapreduce_task_attempt_id", "task")  # noqa: SIM112
     trust = ssl.create_default_context(cafile=os.environ.get("REQUESTS_CA_BUNDLE"))
+    direct = build_opener(
+        ProxyHandler({}), HTTPSHandler(context=trust)
+    )  # A proxy would see the token.
     for folder in os.environ["SSA_ERRORS"].split(","):
         url = f"{folder}/{attempt}?{who}&op=CREATE&overwrite=true&noredirect=true"
         with suppress(OSError):  # The next name node may be the active one.
-            with urlopen(Request(url, method="PUT"), timeout=30, context=trust) as answer:
+            with direct.open(Request(url, method="PUT"), timeout=30) as answer:
                 data_node = json.load(answer)["Location"]
             headers = {"Content-Type": "application/octet-stream"}
             request = Request(data_node, text.encode(errors="replace"), headers, method="PUT")
-            urlopen(request, timeout=30, context=trust).close()
+            direct.open(request, timeout=30).close()
             return
 
 

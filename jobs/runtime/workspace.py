@@ -4,12 +4,13 @@ import errno
 import os
 import shutil
 import socket
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import xxhash
+
+from ssa_core.store.scratch import scratch_folder
 
 from ..errors import BuildError
 from .files import on_hdfs, open_file
@@ -145,7 +146,7 @@ def naming_a_full_disk(root: Path) -> Iterator[None]:
 @contextmanager
 def plain_link(path: Path) -> Iterator[str]:
     """mrjob gives meanings to *, [ and # in a path, so it gets a link with a plain name."""
-    with tempfile.TemporaryDirectory(prefix="ssa-") as folder:
+    with scratch_folder() as folder:
         link = Path(folder, "work")
         link.symlink_to(path)
         yield str(link)

@@ -3,7 +3,6 @@
 import math
 import shutil
 import sys
-import tempfile
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ import ssa_core
 from ssa_core.io.columns import PAIR
 from ssa_core.io.sheets import Layout, Sheet
 from ssa_core.store.folder import Folder
+from ssa_core.store.scratch import scratch_folder
 
 from ..errors import BuildError
 from ..runtime.engine import Engine
@@ -46,8 +46,8 @@ def score(request: Request, runner: Runner) -> None:
         raise BuildError(f"{request.output_dir} exists already: give --output-dir a new folder")
 
     with (
-        tempfile.TemporaryDirectory(prefix="ssa-") as folder,
-        runner.engine(Path(folder)) as engine,
+        scratch_folder() as folder,
+        runner.engine(folder / "work") as engine,
     ):
         scratch = engine.work.scratch
         scratch.mkdir()

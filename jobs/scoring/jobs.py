@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from mrjob.protocol import BytesValueProtocol
 
 import ssa_core
-from ssa_core.io.output import as_text
+from ssa_core.io.cells import guarded
 
 from ..runtime.job import Job
 
@@ -54,7 +54,7 @@ class ScorePairs(Job[ScoringPlan]):
         self.increment_counter("ssa", "bad rows", len(rows) - len(good))
         known = (self.plan.unknown_score if math.isnan(score) else score for score in scores)
         for row, pair in zip(rows, pairs, strict=True):
-            cells = "\t".join(map(as_text, row.decode(errors="replace").split("\t")))
+            cells = "\t".join(map(guarded, row.decode(errors="replace").split("\t")))
             yield None, f"{cells}\t{next(known) if pair else math.nan:.6f}".encode()
 
 

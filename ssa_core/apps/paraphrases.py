@@ -110,14 +110,7 @@ class Paraphrase(Ssa):
             x, y = (Token(t.spellings[n], t.terms()[n], None) for t in (a, b) for n in places)
             are_numbers = is_number(x.term) and is_number(y.term)
             return are_numbers or self._language(a.language).are_opposites(x, y)
-        mine, theirs = ([text.stems[n] for n in places] for text in (a, b))
-        if not (len(places) == 2 and all(mine) and mine == theirs[::-1]):
-            return False
-        between, joining = (
-            slice(places[0] + 1, places[1]),
-            self._language(a.language).lists.conjunctions,
-        )
-        return any(a.stems[between]) and joining.isdisjoint(a.spellings[between])
+        return self._language(a.language).swaps_roles(a.terms(), b.terms(), a.stems)
 
 
 def _overlaps(texts: Sequence[Sequence[str]], size: int) -> list[float]:

@@ -48,22 +48,26 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
 
     def fit_transform(self, X: Iterable[str], y: object = None) -> csr_matrix:
         """`fit` and `transform`, reading the texts once."""
-        self.tables_ = kept_open(self.model).manifest.tables_folder
-        profiles = self._profiles(X)
+        model = kept_open(self.model)
+        profiles = self._profiles(model, X)
         concepts, texts = np.unique(profiles.indices, return_counts=True)
         is_share = isinstance(self.min_df, float | np.floating)
         if self.min_df < 0 or (is_share and self.min_df > 1):
             raise UsageError(
                 f"min_df must be a whole number, or a float from 0 to 1, not {self.min_df}"
             )
-        self.concepts_ = concepts[texts >= self.min_df * (profiles.shape[0] if is_share else 1)]
-        if not len(self.concepts_):
+        concepts = concepts[texts >= self.min_df * (profiles.shape[0] if is_share else 1)]
+        if not len(concepts):
             raise UsageError("no concept is left: lower min_df, or use a model of these words")
-        return profiles[:, self.concepts_]
+        self.tables_, self.concepts_ = (
+            model.manifest.tables_folder,
+            concepts,
+        )  # Only now is it fitted.
+        return profiles[:, concepts]
 
     def transform(self, X: Iterable[str]) -> csr_matrix:
         """A row for each text."""
-        return self._profiles(X)[:, self.concepts_]
+        return self._profiles(self._fitted_model(), X)[:, self.concepts_]
 
     def set_output(self, *, transform: str | None = None) -> Self:
         """The rows are always sparse, as those of scikit-learn's own vectorizers are."""
@@ -87,12 +91,12 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
             raise ModelError(f"{model.path} has changed since this was fitted: fit it again")
         return model
 
-    def _profiles(self, texts: Iterable[str]) -> csr_matrix:
+    def _profiles(self, model: Model, texts: Iterable[str]) -> csr_matrix:
         try:
             texts = texts_in(texts, "X")
         except TypeError as error:
             raise _NotTextsError(str(error)) from None
-        model, top = self._fitted_model(), checked_top(self.top)
+        top = checked_top(self.top)
         measure, rows = model.measure(self.measure), [model.store.zero_vectors.concepts]
         for words in (model.terms(text, measure) for text in texts):
             profile = measure.text_profile(words) if words else rows[0]

@@ -6,6 +6,7 @@ from importlib import import_module
 
 from ssa_core import __version__
 from ssa_core.cli.shell import Parser, run_command
+from ssa_core.cli.written import check_written
 
 COMMANDS = (
     *("score", "explain", "profile", "neighbors", "matrix", "senses", "link"),
@@ -30,7 +31,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         help="a model's folder, or a pack or its URL (default: $SSA_MODEL)",
     )
     options = parser.parse_intermixed_args(rest)
-    return run_command("ssa", lambda: module.run(options))
+
+    def run() -> None:
+        check_written(options)
+        module.run(options)
+
+    return run_command("ssa", run)
 
 
 def _module(command: str) -> str:

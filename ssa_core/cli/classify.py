@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ssa_core.apps.classification import classify
 from ssa_core.cli import flags
-from ssa_core.cli.inputs import are_texts, check_outputs, records_in, whole_text
+from ssa_core.cli.inputs import are_texts, records_in, whole_text
 from ssa_core.cli.output import progress
 from ssa_core.cli.record_table import write_records
 from ssa_core.errors import UsageError
@@ -40,7 +40,6 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Writes a row for each text."""
-    check_outputs([*options.inputs, options.examples], options.output)
     labels: dict[str, list[str]] = {name: [] for name in options.labels if name}
     labels |= read_labels(options.examples, options.encoding) if options.examples else {}
     if not labels:

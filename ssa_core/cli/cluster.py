@@ -14,10 +14,11 @@ from pathlib import Path
 from ssa_core.apps.cluster_page import cluster_page
 from ssa_core.apps.clustering import cluster
 from ssa_core.cli import flags
-from ssa_core.cli.inputs import check_outputs, records_in, whole_text
+from ssa_core.cli.inputs import records_in, whole_text
 from ssa_core.cli.output import aligned, progress
 from ssa_core.cli.record_table import write_records
-from ssa_core.io.files import text_output
+from ssa_core.io.contents import Content
+from ssa_core.io.replacing import text_output
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,7 +26,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="COLLECTION")
     help = "so many groups (default: as many as part the texts most clearly)"
     parser.add_argument("--count", type=int, metavar="N", help=help)
-    parser.add_argument("--html", type=Path, metavar="FILE", help="draw a map of the groups")
+    flags.add_html(parser, "draw a map of the groups")
     flags.add_output(parser)
     flags.add_json(parser)
     flags.add_languages(parser)
@@ -34,7 +35,6 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """The groups come largest first, each with its most typical text."""
-    check_outputs(options.files, options.output, options.html)
     model, records = flags.model_of(options), [*records_in(options.files, options)]
     texts = [*map(whole_text, records)]
     found = cluster(model, progress(texts, "texts"), options.count)
@@ -47,5 +47,5 @@ def run(options: Namespace) -> None:
         shown = ((len(g.members), g.name, " ".join(texts[g.members[0]].split())) for g in found)
         print(aligned([(f"{size:,}", name, text[:70]) for size, name, text in shown]))
     if options.html:
-        with text_output(options.html) as page:
+        with text_output(options.html, Content.PAGE) as page:
             page.write(cluster_page(model, texts, found))

@@ -26,7 +26,7 @@ def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
     add_pair(parser)
     add_with(parser)
-    flags.add_output(parser)
+    flags.add_output(parser, extends="pairs")
     flags.add_json(parser)
     flags.add_measure(parser)
     flags.add_unknown(parser)

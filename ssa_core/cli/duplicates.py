@@ -13,9 +13,10 @@ from pathlib import Path
 
 from ssa_core.apps.duplicates import DEFAULT_THRESHOLD, duplicates, groups
 from ssa_core.cli import flags
-from ssa_core.cli.inputs import check_outputs, records_in, whole_text
+from ssa_core.cli.inputs import records_in, whole_text
 from ssa_core.cli.output import progress
 from ssa_core.cli.record_table import write_records, write_rows
+from ssa_core.io.documents import Record
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -36,7 +37,6 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Writes the pairs, best first, or the groups, largest first."""
-    check_outputs([*options.files, *(options.against or ())], options.output)
     model, firsts = flags.model_of(options), [*records_in(options.files, options)]
     seconds = [*records_in(options.against, options)] if options.against else firsts
     pairs = duplicates(
@@ -52,5 +52,10 @@ def run(options: Namespace) -> None:
         write_records([r for _, r in members], ["group"], ([n] for n, _ in members), options)
     else:
         found = ((score, firsts[i], seconds[j]) for i, j, score in pairs)
-        rows = ((score, a.id, b.id, whole_text(a), whole_text(b)) for score, a, b in found)
+        shown = whole_text if options.output or options.json else _on_one_line
+        rows = ((score, a.id, b.id, shown(a), shown(b)) for score, a, b in found)
         write_rows(["score", "id", "other id", "text", "other text"], rows, options)
+
+
+def _on_one_line(record: Record) -> str:
+    return " ".join(whole_text(record).split())

@@ -8,13 +8,13 @@ examples:
 """
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from ssa_core.apps.facts import explanation_facts
 from ssa_core.apps.page import explanation_page
 from ssa_core.cli import flags
 from ssa_core.cli.output import print_json
-from ssa_core.io.files import text_output
+from ssa_core.io.contents import Content
+from ssa_core.io.replacing import text_output
 from ssa_core.io.terminal import harmless
 
 
@@ -22,7 +22,7 @@ def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
     parser.add_argument("a", metavar="A", help="a word, or a text in quotes")
     parser.add_argument("b", metavar="B", help="another")
-    parser.add_argument("--html", type=Path, metavar="FILE", help="draw it on a page too")
+    flags.add_html(parser, "draw it on a page too")
     flags.add_top(parser, "concepts or words for each part")
     flags.add_json(parser)
     flags.add_languages(parser)
@@ -33,7 +33,7 @@ def run(options: Namespace) -> None:
     model = flags.model_of(options)
     explanation = model.explain(options.a, options.b, options.top)
     if options.html:
-        with text_output(options.html) as file:
+        with text_output(options.html, Content.PAGE) as file:
             file.write(explanation_page(model, options.a, options.b, options.top))
     if options.json:
         print_json(explanation_facts(explanation, options.top))

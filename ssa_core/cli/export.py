@@ -14,18 +14,19 @@ examples:
 
 from argparse import ArgumentParser, Namespace
 from functools import partial
-from pathlib import Path
 
 from ssa_core.cli.output import progress
+from ssa_core.cli.written import add_written
 from ssa_core.export.flat import write_flat
 from ssa_core.export.vectors import WRITERS
+from ssa_core.io.contents import Content
 from ssa_core.measures import DEFAULT_MEASURE
 from ssa_core.model import load
 
 
 def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
-    parser.add_argument("file", type=Path, metavar="FILE", help="the file to write")
+    add_written(parser, "file", content=_content, help="the file to write")
     parser.add_argument("--format", required=True, choices=["flat", *WRITERS])
     parser.add_argument(
         "--measure", default=DEFAULT_MEASURE, metavar="NAME", help="(default: %(default)s)"
@@ -45,3 +46,7 @@ def run(options: Namespace) -> None:
         for w in progress(store.vocabulary(), "words")
     )
     WRITERS[options.format](model.measure(options.measure), rows, options.file)
+
+
+def _content(options: Namespace) -> Content:
+    return Content[options.format.upper()]

@@ -4,6 +4,9 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from pathlib import Path
 from typing import get_args
 
+from ssa_core.cli.written import add_written
+from ssa_core.io.contents import Content
+from ssa_core.io.output import table_content
 from ssa_core.io.sheets import Layout
 from ssa_core.measures import AGGREGATIONS, DEFAULT_MEASURE, MEASURES
 from ssa_core.measures.unknown import Unknown
@@ -58,7 +61,12 @@ def add_measures(parser: ArgumentParser) -> None:
 
 def add_plot(parser: ArgumentParser) -> None:
     """Adds --plot."""
-    parser.add_argument("--plot", type=Path, metavar="FILE", help="draw to a .png, .svg or .pdf")
+    add_written(parser, "--plot", content=Content.PLOT, help="draw to a .png, .svg or .pdf")
+
+
+def add_html(parser: ArgumentParser, help: str) -> None:
+    """Adds --html."""
+    add_written(parser, "--html", content=Content.PAGE, help=help)
 
 
 def add_unknown(parser: ArgumentParser) -> None:
@@ -82,10 +90,15 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
-def add_output(parser: ArgumentParser) -> None:
-    """Adds -o, for a table."""
+def add_output(parser: ArgumentParser, extends: str = "") -> None:
+    """Adds -o, for a table. `extends` is the argument whose rows and columns it all repeats."""
+
+    def content(options: Namespace) -> Content:
+        is_json = getattr(options, "json", False)
+        return Content.JSON_LINES if is_json else table_content(options.output)
+
     help = "write here; a .csv or .xlsx is made for spreadsheets (default: standard output)"
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=help)
+    add_written(parser, "-o", "--output", content=content, extends=extends, help=help)
 
 
 def add_pairs(parser: ArgumentParser) -> None:

@@ -20,10 +20,10 @@ from ssa_core.apps.grading.page import review_page
 from ssa_core.apps.grading.quiz import Given, Quiz, read_keys
 from ssa_core.apps.grading.review import Graded, Review, Span, review, to_mark_next
 from ssa_core.cli import flags
-from ssa_core.cli.inputs import check_outputs
 from ssa_core.io.columns import as_number
-from ssa_core.io.files import text_output
+from ssa_core.io.contents import Content
 from ssa_core.io.output import write_extended
+from ssa_core.io.replacing import text_output
 from ssa_core.io.terminal import one_line
 
 NAMED_NEXT = 5
@@ -42,8 +42,8 @@ def configure(parser: ArgumentParser) -> None:
     help = "the lowest and highest grade (default: 0 and the highest mark)"
     parser.add_argument("--scale", type=_span, metavar="LOW,HIGH", help=help)
     parser.add_argument("--no-fit", action="store_true", help="take no notice of marks")
-    parser.add_argument("--html", type=Path, metavar="FILE", help="write a page to review them on")
-    flags.add_output(parser)
+    flags.add_html(parser, "write a page to review them on")
+    flags.add_output(parser, extends="file")
     help = f"grade by the plain score of one of {flags.MEASURE_NAMES}"
     parser.add_argument("--measure", metavar="NAME", help=help)
     flags.add_languages(parser)
@@ -52,8 +52,6 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Writes the sheet with scores and, if there is a scale, grades."""
-    check_outputs([options.file, options.keys, options.output], options.html)
-    check_outputs([options.keys, options.html], options.output)
     model, with_marks = flags.model_of(options), not options.no_fit
     by_question = read_keys(options.keys, options.encoding) if options.keys else {}
     given = Given(options.key or (), options.question, by_question)
@@ -63,7 +61,7 @@ def run(options: Namespace) -> None:
         warnings.warn(message, stacklevel=1)
     found = review(model, quiz.name, items, options.scale, options.measure)
     if options.html:
-        with text_output(options.html) as page:
+        with text_output(options.html, Content.PAGE) as page:
             page.write(review_page(quiz, found))
     _write(quiz, found, options)
     if found.marks:
@@ -84,7 +82,7 @@ def _write(quiz: Quiz, found: Review, options: Namespace) -> None:
     header = [f"{own.title} {name}".lstrip() for own in quiz.parts for name in names]
     has_total, rows = quiz.is_wide and found.has_scale, []
     for row in quiz.rows:
-        answers = [graded[row.line, own] for own in quiz.parts if row is not quiz.key_row]
+        answers = [graded[row.line, own] for own in quiz.parts if (row.line, own) in graded]
         cells = [_cells(answer)[name] for answer in answers for name in names]
         total = [_or_blank(sum(answer.grade for answer in answers))] * has_total
         rows.append((row, cells + total if answers else [""] * (len(header) + has_total)))
@@ -95,7 +93,7 @@ def _write(quiz: Quiz, found: Review, options: Namespace) -> None:
 
 def _cells(graded: Graded) -> dict[str, str | float]:
     return {
-        "score": float(graded.found.score),
+        "score": "" if graded.answer.is_garbled else float(graded.found.score),
         "suggested grade": _or_blank(graded.grade),
         "covers": "; ".join(graded.found.covers),
         "misses": "; ".join(graded.found.misses),

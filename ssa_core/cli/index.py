@@ -1,38 +1,46 @@
 """Make a search index, or change one.
 
-A document with the id of one in the index replaces it. Its id is its column or field named id, or
-else its file's path and line; such documents all go when their file or folder is added again or
-removed. The index changes as a whole or not at all.
+A document's id is its column or field named id, or else its file's path and line. A file that is
+added again replaces its own documents, and a folder also drops those of files that are gone. An id
+that another file has is refused, unless you say which to keep. The index changes as a whole or not
+at all.
 
 examples:
   ssa index notes.index notes/ --model models/en
-  ssa index notes.index new.jsonl --remove 17 --remove notes/old.md --model models/en
+  ssa index notes.index edits.jsonl --replace --remove 17 --remove notes/old.md --model models/en
 """
 
-import os
-import re
 import sys
-import warnings
 from argparse import ArgumentParser, Namespace
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Sequence
 from pathlib import Path
 
 from ssa_core.apps.search import Index
+from ssa_core.apps.search.updating import Update
 from ssa_core.cli import flags
 from ssa_core.cli.inputs import records_in
+from ssa_core.cli.written import add_written
 from ssa_core.errors import UsageError
-from ssa_core.io.documents import Record
-
-_PLACE = re.compile(r"(:| line | item )\d+$")
+from ssa_core.io.contents import Content
+from ssa_core.model import Model
 
 
 def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
-    parser.add_argument("index", type=Path, metavar="INDEX")
+    add_written(parser, "index", content=Content.INDEX, metavar="INDEX")
     parser.add_argument("files", nargs="*", type=Path, metavar="COLLECTION", help="to add")
-    parser.add_argument("--remove", action="append", default=[], metavar="ID|PATH")
+    help = "the document with this id or, if there is none, all from this file or folder"
+    parser.add_argument("--remove", action="append", default=[], metavar="ID|PATH", help=help)
+    clash = parser.add_mutually_exclusive_group()
+    for flag, choice, help in (
+        ("--replace", "replace", "a new document replaces another file's of the same id"),
+        (
+            "--keep-both",
+            "keep both",
+            'a new document with the id 17 of another file\'s is "17 (2)"',
+        ),
+    ):
+        clash.add_argument(flag, dest="on_clash", action="store_const", const=choice, help=help)
     flags.add_languages(parser)
     flags.add_layout(parser, "TEXT,TITLE")
 
@@ -41,37 +49,22 @@ def run(options: Namespace) -> None:
     """Removes first, and then adds."""
     if not (options.files or options.remove):
         raise UsageError("name an index, and then a collection to add or an id to --remove")
-    model = flags.model_of(options)
-    is_new = not (options.index.exists() or options.remove)
-    index = Index(model) if is_new else Index.load(model, options.index)
-    before, sources = len(index.documents), [*options.files, *map(Path, options.remove)]
-    ids = [record.id for record in index.documents]
-    gone = {source: _from(source, ids) for source in sources}
-    index.remove({*chain(*gone.values()), *(id for id in options.remove if not gone[Path(id)])})
-    if options.files:
-        index.add(documents(options.files, options))
-    index.save(options.index)
-    counts = f"has {len(index.documents):,} documents, and had {before:,}"
-    print(f"{options.index} {counts}", file=sys.stderr)
+    if options.remove:
+        options.index.stat()  # There must be one to remove from.
+    with Index.changing(flags.model_of(options), options.index) as index:
+        update = Update(index, options.index)
+        for name in dict.fromkeys(options.remove):
+            update.remove(name)
+        if options.files:
+            records = records_in(options.files, options)
+            update.add(records, options.files, options.on_clash or "refuse")
+    added, replaced, removed = vars(update.changes).values()
+    counts = f"{added:,} added, {replaced:,} replaced, {removed:,} removed"
+    print(f"{options.index}: {counts}; it has {len(index.documents):,} documents", file=sys.stderr)
 
 
-def _from(source: Path, ids: Sequence[str]) -> list[str]:
-    """The ids that are places in a file or folder. Under the working folder, any id could be."""
-    if Path.cwd().is_relative_to(path := os.path.abspath(source)):
-        return []
-    files = ((id, _PLACE.sub("", id)) for id in ids if source.name in id)
-    return [id for id, file in files if Path(os.path.abspath(file)).is_relative_to(path)]
-
-
-def documents(paths: Sequence[Path], options: Namespace) -> Iterator[Record]:
-    """An id that comes again gets a count after it, so that no document is lost."""
-    seen, repeated = set[int](), Counter[str]()
-    for record in records_in(paths, options):
-        if (key := hash(record.id)) in seen:
-            repeated[record.id] += 1
-            record.id += f" ({repeated[record.id] + 1})"
-        seen.add(key)
-        yield record
-    for id in [*repeated][:1]:
-        message = f"{len(repeated):,} of the ids came again: the second {id!r} is '{id} (2)'"
-        warnings.warn(message, stacklevel=1)
+def new_index(model: Model, files: Sequence[Path], options: Namespace, path: Path) -> Index:
+    """Of some collections, ready to be saved at a path."""
+    index = Index(model)
+    Update(index, path).add(records_in(files, options), files, "keep both")
+    return index

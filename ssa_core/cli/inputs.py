@@ -3,7 +3,8 @@
 import os
 import re
 from argparse import Namespace
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 
 from ssa_core.cli import flags
@@ -12,14 +13,29 @@ from ssa_core.errors import FileError, UsageError
 from ssa_core.io.collection import read_collection
 from ssa_core.io.documents import Record
 
+_ENDINGS = (
+    "te?xt|md|markdown|rst|(nd)?jsonl?|[ct]sv|gz|bz2|xz|zip|x?html?|xml|pdf|docx?|rtf|xls[xm]?|od[st]"
+    "|parquet|log"
+)
+_NOT_ENDINGS = ("com", "org", "net", "gov", "edu", "info")  # Amazon.com is a name.
 _FILE_NAME = re.compile(
-    r"\S*(/|\.(te?xt|md|markdown|(nd)?jsonl?|[ct]sv|gz|bz2|xz|html?|pdf|docx?|xlsx?|ods))|[./~]\S*/\S*"
+    rf"(\S+ ){{0,3}}\S*\w\.({_ENDINGS})|\S*[/\\]|([.~]*|[a-z]:)[/\\]\w.*", re.IGNORECASE
 )
 
 
 def is_file(argument: str) -> bool:
-    """A mistyped file name is reported, not taken for a text."""
-    return argument == "-" or os.path.exists(argument) or bool(_FILE_NAME.fullmatch(argument))
+    """Whether it names a file, or looks like a slip for one. That is reported, and not read."""
+    if argument == "-" or os.path.exists(argument) or _FILE_NAME.fullmatch(argument):
+        return True
+    folder, name = os.path.split(argument)
+    if folder and os.path.isdir(folder):
+        return True
+    if any(map(str.isspace, argument)) or "://" in argument:
+        return False
+    ending = os.path.splitext(name)[1][1:]
+    has_ending = re.fullmatch("[a-z][a-z0-9]{2,4}", ending) and ending not in _NOT_ENDINGS
+    is_path = folder and (ending or argument.islower())
+    return bool(has_ending or is_path or get_close_matches(argument, os.listdir(), cutoff=0.8))
 
 
 def are_texts(arguments: Sequence[str]) -> bool:
@@ -44,11 +60,3 @@ def records_in(paths: Sequence[str | Path], options: Namespace) -> Iterator[Reco
 def whole_text(record: Record) -> str:
     """With its title."""
     return f"{record.heading}\n{record.text}" if record.heading else record.text
-
-
-def check_outputs(inputs: Iterable[str | Path | None], *outputs: Path | None) -> None:
-    """Refuses to write over an input."""
-    written = [os.path.realpath(path) for path in outputs if path]
-    read = {os.path.realpath(name) for name in inputs if name and is_file(str(name))}
-    if len({*written} - read) < len(written):
-        raise UsageError("an output would replace an input, or the other output: name a new file")

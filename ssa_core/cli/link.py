@@ -1,8 +1,8 @@
 """Find the concepts that texts mention.
 
 Give texts in quotes, or collections as `ssa search` reads them: a text file, or - for standard
-input, has a document on each line. Each document becomes a line of JSON with its title, its text
-and its mentions. Offsets count the characters of that text, from 0.
+input, has a document on each line. Each document becomes a line of JSON with its id, title, text,
+mentions and other fields. Offsets count the characters of that text, from 0.
 
 examples:
   ssa link "Jobs founded Apple in Cupertino." --model models/en
@@ -18,15 +18,17 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from ssa_core.apps.facts import mention_facts
+from ssa_core.apps.facts import Facts, mention_facts
 from ssa_core.apps.mentions_page import PAGE_END, document_section, page_start
 from ssa_core.cli import flags
-from ssa_core.cli.inputs import are_texts, check_outputs, is_file
+from ssa_core.cli.inputs import are_texts, is_file
 from ssa_core.cli.output import progress
+from ssa_core.cli.written import add_written
 from ssa_core.errors import FileError, UsageError
 from ssa_core.io.collection import read_collection
-from ssa_core.io.documents import Document
-from ssa_core.io.files import text_output
+from ssa_core.io.contents import Content
+from ssa_core.io.documents import Record, field_value
+from ssa_core.io.replacing import text_output
 from ssa_core.io.spans import Span, read_spanned
 from ssa_core.linking.settings import DEFAULT_THRESHOLD
 
@@ -48,10 +50,9 @@ def configure(parser: ArgumentParser) -> None:
         metavar="NAME",
         help='in JSON lines: the list of [START, END] or {"start": ..., "end": ...} to link',
     )
-    parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", help="write the JSON lines here"
-    )
-    parser.add_argument("--html", type=Path, metavar="FILE", help="mark the mentions on a page too")
+    help = "write the JSON lines here"
+    add_written(parser, "-o", "--output", content=Content.JSON_LINES, help=help)
+    flags.add_html(parser, "mark the mentions on a page too")
     flags.add_languages(parser)
     flags.add_layout(parser, "TEXT,TITLE")
 
@@ -60,10 +61,9 @@ def run(options: Namespace) -> None:
     """Writes each document as soon as it is linked."""
     model = flags.model_of(options)
     model.link("", threshold=options.threshold)  # An old model is refused before a file is read.
-    check_outputs(options.inputs, options.output, options.html)
     with ExitStack() as stack:
-        lines = stack.enter_context(text_output(options.output))
-        page = options.html and stack.enter_context(text_output(options.html))
+        lines = stack.enter_context(text_output(options.output, Content.JSON_LINES))
+        page = options.html and stack.enter_context(text_output(options.html, Content.PAGE))
         if page:
             page.write(page_start())
         document = None
@@ -73,7 +73,7 @@ def run(options: Namespace) -> None:
             except UsageError as error:
                 raise UsageError(f"{document.title}: {error}") from None
             found = [mention_facts(model, document.text, mention) for mention in mentions]
-            print(json.dumps(document._asdict() | {"mentions": found}), file=lines)
+            print(json.dumps(_line(document, found), default=str), file=lines)
             if page:
                 page.write(document_section(model, document, mentions))
         if not document:
@@ -82,7 +82,19 @@ def run(options: Namespace) -> None:
             page.write(PAGE_END)
 
 
-def _documents(options: Namespace) -> Iterator[tuple[Document, list[Span] | None]]:
+def _line(document: Record, mentions: list[Facts]) -> Facts:
+    """Its other fields follow ours. One that has the name of ours is kept as "earlier NAME"."""
+    line: Facts = {"id": document.id, **document._asdict(), "mentions": mentions}
+    for name, value in document.given.items():
+        is_ours = name.lower() in ("id", "title")
+        if is_ours and field_value(value).strip() == line[name.lower()]:
+            line[name.lower()] = value if name.lower() == "id" else document.title
+        elif not is_ours or value not in ("", None):
+            line["earlier " * (name.lower() in line) + name] = value
+    return line
+
+
+def _documents(options: Namespace) -> Iterator[tuple[Record, list[Span] | None]]:
     layout, inputs = flags.layout_of(options), options.inputs
     if options.spans_field:
         for name in inputs:
@@ -90,8 +102,8 @@ def _documents(options: Namespace) -> Iterator[tuple[Document, list[Span] | None
     elif options.spans and (inputs[1:] or is_file(inputs[0])):
         raise UsageError("--spans is for one text in quotes: for a file, use --spans-field")
     elif are_texts(inputs):
-        for text in inputs:
-            yield Document("text", text.encode(errors="replace").decode()), options.spans
+        for number, text in enumerate(inputs, 1):
+            yield Record.of("text", text, str(number), {}), options.spans
     else:
         for name in inputs:
             yield from ((document, None) for document in read_collection(Path(name), layout))

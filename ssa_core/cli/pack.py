@@ -8,27 +8,27 @@ examples:
 """
 
 import logging
-import os
 import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from ssa_core.cli.inputs import check_outputs
-from ssa_core.errors import UsageError
+from ssa_core.cli.written import add_written
 from ssa_core.export.packing import log, write_pack
+from ssa_core.io.contents import Content
 from ssa_core.io.terminal import one_line
 from ssa_core.model import load
-from ssa_core.store.locating import sha256_of
+from ssa_core.store.packs import known_sha256
 
 
 def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
-    parser.add_argument("file", type=Path, metavar="FILE", help="the file to write")
+    add_written(parser, "file", content=Content.PACK, help="the file to write")
     help = "keep the words, names and detail that matter most, for the default measure alone"
     parser.add_argument("--max-mb", type=float, metavar="N", help=help)
-    help = "(default: Wikipedia's, for a model of it)"
+    help = "(default: Wikimedia's, for a model of its wikis)"
     parser.add_argument("--credit", metavar="TEXT", help=f"who wrote the dump {help}")
     parser.add_argument("--licence", "--license", metavar="TEXT", help=f"its licence {help}")
+    help = "pack a model of other text than Wikimedia's public wikis, though that gives it away"
+    parser.add_argument("--allow-private", action="store_true", help=help)
 
 
 def run(options: Namespace) -> None:
@@ -36,12 +36,8 @@ def run(options: Namespace) -> None:
     if sys.stderr.isatty():
         log.addHandler(logging.StreamHandler())
         log.setLevel(logging.INFO)
-    path, source = options.file.expanduser(), options.model or os.environ.get("SSA_MODEL", "")
-    if path.is_dir():
-        raise UsageError(f"{path} is a folder: name the file to write, and the model by --model")
-    check_outputs([os.path.expanduser(source.partition("#sha256=")[0])], path)
-    model = load(source)
-    terms = {"credit": options.credit, "licence": options.licence}
+    path, model = options.file, load(options.model)
+    terms = {name: getattr(options, name) for name in ("credit", "licence", "allow_private")}
     kept = write_pack(model, path, max_mb=options.max_mb, **terms).counts
     had = model.manifest.counts
     print(
@@ -49,4 +45,4 @@ def run(options: Namespace) -> None:
         f"{kept.concepts:,} of {had.concepts:,} concepts",
         file=sys.stderr,
     )
-    print(one_line(f"{sha256_of(path)}  {path}"))
+    print(one_line(f"{known_sha256(path)}  {path}"))

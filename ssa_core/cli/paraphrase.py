@@ -38,7 +38,7 @@ def configure(parser: ArgumentParser) -> None:
     either = parser.add_mutually_exclusive_group()
     either.add_argument("--threshold", type=_share, metavar="X", help=f"(default: {THRESHOLD})")
     either.add_argument("--train", type=Path, metavar="FILE", help="pairs rated yes/no or 1/0")
-    flags.add_output(parser)
+    flags.add_output(parser, extends="pairs")
     help = f"go by the plain score of one of {flags.MEASURE_NAMES}"
     parser.add_argument("--measure", metavar="NAME", help=help)
     flags.add_languages(parser)

@@ -1,12 +1,16 @@
 """Writes documents out again with what a command found: as a table, or as JSON lines."""
 
 import json
+import sys
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 
-from ssa_core.io.documents import Record
-from ssa_core.io.files import text_output
+from ssa_core.io.cells import Cell
+from ssa_core.io.columns import is_id
+from ssa_core.io.contents import Content
+from ssa_core.io.documents import Record, field_value
 from ssa_core.io.output import table_writer
+from ssa_core.io.replacing import text_output
 
 Value = str | float | list[str] | None
 
@@ -14,13 +18,14 @@ Value = str | float | list[str] | None
 def write_rows(names: Sequence[str], rows: Iterable[Sequence[Value]], options: Namespace) -> None:
     """To -o, or else to standard output."""
     if options.json:
-        with text_output(options.output) as lines:
+        with text_output(options.output, Content.JSON_LINES) as lines:
             lines.writelines(f"{json.dumps(dict(zip(names, row, strict=True)))}\n" for row in rows)
         return
-    with table_writer(options.output, "\t") as writer:
+    on_screen = not options.output and sys.stdout.isatty()
+    with table_writer(options.output) as writer:
         writer.write(names)
         for row in rows:
-            writer.write([_cell(value, bool(options.output)) for value in row])
+            writer.write([_cell(value, on_screen) for value in row])
 
 
 def write_records(
@@ -32,16 +37,34 @@ def write_records(
     """Each document's id, its new values, and then its title, text and other fields."""
     fields = [*dict.fromkeys(name for record in records for name in record.fields)]
     titled = any(r.heading and r.heading.strip() not in r.fields.values() for r in records)
-    own = ["ssa " * (name in fields) + name for name in ("id", *names, *["title"][:titled], "text")]
-    whole = (
-        [r.id, *row, *[r.heading][:titled], r.text, *map(r.fields.get, fields)]
-        for r, row in zip(records, rows, strict=True)
-    )
-    write_rows([*own, *fields], whole, options)
+    ours = ["id", *names, *["title"][:titled], "text"]
+    for place, name in enumerate(ours):
+        while ours[place] in fields:
+            ours[place] = name = f"ssa {name}"
+
+    def cells(record: Record, new: Sequence[Value]) -> list[Value]:
+        given = {name.lower(): _typed(value) for name, value in record.given.items()}
+        ids = (value for name, value in given.items() if is_id(name) and value == record.id)
+        title = [given.get("title") or record.heading][:titled]
+        others = (given.get(name) or record.fields.get(name) for name in fields)
+        return [next(ids, record.id), *new, *title, record.given_text or record.text, *others]
+
+    whole = (cells(record, row) for record, row in zip(records, rows, strict=True))
+    write_rows([*ours, *fields], whole, options)
 
 
-def _cell(value: Value, in_file: bool) -> str | float:
+def _typed(value: object) -> str:
+    """A table's cell as it is. JSON's numbers and truth values stay such in a workbook."""
+    if isinstance(value, str):
+        return value
+    is_typed = isinstance(value, int | float) and abs(value) < 2**53
+    return "" if value is None else Cell.of(text := field_value(value), value if is_typed else text)
+
+
+def _cell(value: Value, on_screen: bool) -> str | float:
     if isinstance(value, float):
         return value
-    text = "; ".join(value) if isinstance(value, list) else "" if value is None else str(value)
-    return text if in_file else " ".join(text.split())
+    text = "; ".join(value) if isinstance(value, list) else "" if value is None else value
+    return (
+        " ".join(str(text).split()) if on_screen else text if isinstance(text, str) else str(text)
+    )

@@ -22,7 +22,7 @@ from ssa_core.io.sheets import Sheet
 def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
     add_pair(parser)
-    flags.add_output(parser)
+    flags.add_output(parser, extends="pairs")
     flags.add_measure(parser)
     flags.add_languages(parser)
     flags.add_unknown(parser)

@@ -22,10 +22,13 @@ from pathlib import Path
 from ssa_core.apps.facts import hit_facts
 from ssa_core.apps.search import Hit, Index
 from ssa_core.cli import flags
-from ssa_core.cli.index import documents
+from ssa_core.cli.index import new_index
 from ssa_core.cli.output import print_json, progress
+from ssa_core.cli.written import add_written
 from ssa_core.errors import FileError, UsageError
 from ssa_core.io.collection import read_queries
+from ssa_core.io.contents import Content
+from ssa_core.io.documents import Record
 from ssa_core.io.terminal import one_line
 from ssa_core.model import Model
 
@@ -38,9 +41,8 @@ def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
     parser.add_argument("query", nargs="?", metavar="QUERY", help="a word, or a text in quotes")
     parser.add_argument("files", nargs="*", type=Path, metavar="COLLECTION")
-    parser.add_argument(
-        "--index", type=Path, metavar="FILE", help="written if a collection is named, or else read"
-    )
+    help = "the index to search; with a collection, a new one to keep it in"
+    add_written(parser, "--index", content=Content.INDEX, help=help)
     help = "in place of QUERY: a query on each line, or a table or JSON lines with ids"
     parser.add_argument("--queries", type=Path, metavar="FILE", help=help)
     help = "keep to documents with this value; several for one field are alternatives"
@@ -106,14 +108,19 @@ def _index(model: Model, files: Sequence[Path], options: Namespace) -> Index:
         if not options.index:
             raise UsageError("name a collection, or an --index FILE that was made of one")
         return Index.load(model, options.index)
-    index = Index.of(model, documents(files, options))
-    if options.index:
-        replacing = options.index.exists()
-        index.save(options.index)
-        if replacing:
-            message = f"{options.index} is replaced by an index of just this collection"
-            warnings.warn(f"{message}: `ssa index` adds to one", stacklevel=1)
+    index = new_index(model, files, options, options.index or Path("index"))
+    if options.index and not index.save_new(options.index):
+        kept = Index.load(model, options.index).documents
+        if [*map(_content, kept)] != [*map(_content, index.documents)]:
+            raise UsageError(
+                f"{options.index} holds other documents, and a search never writes over an index: "
+                "change it with `ssa index`, or name a new file"
+            )
     return index
+
+
+def _content(record: Record) -> tuple[object, ...]:
+    return record.id, record.title, record.text, record.fields
 
 
 def _print(index: Index, query: str, hit: Hit, why: bool) -> None:

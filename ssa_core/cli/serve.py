@@ -1,7 +1,8 @@
 """Serve the model over HTTP, with a page to explore it.
 
 GET / is the page, and GET /openapi.json describes the routes. If $SSA_TOKEN or --token-file gives a
-token, requests need it as `Authorization: Bearer TOKEN`.
+token, requests need it as `Authorization: Bearer TOKEN`. A server that listens beyond loopback
+always has one: if none is given, it makes one and prints it.
 
 examples:
   ssa serve --model models/en
@@ -10,9 +11,8 @@ examples:
 """
 
 import os
+import secrets
 import socket
-import tempfile
-import warnings
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 from pathlib import Path
@@ -20,11 +20,12 @@ from pathlib import Path
 from ssa_core.apps.search import Index
 from ssa_core.apps.search.index import is_index
 from ssa_core.cli import flags
-from ssa_core.cli.index import documents
+from ssa_core.cli.index import new_index
 from ssa_core.errors import UsageError, needs
 from ssa_core.io.files import read_lines
 from ssa_core.model import Model
 from ssa_core.server.settings import Limits, Settings
+from ssa_core.store.scratch import scratch_folder
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -36,7 +37,7 @@ def configure(parser: ArgumentParser) -> None:
     help = "processes, which share the model's memory (default: %(default)s)"
     parser.add_argument("--workers", type=flags.count, default=1, metavar="N", help=help)
     parser.add_argument("--token-file", type=Path, metavar="FILE", help="(default: $SSA_TOKEN)")
-    help = "another name by which clients reach the server"
+    help = "another name by which clients reach the server, at any port"
     parser.add_argument("--allow-host", action="append", default=[], metavar="NAME", help=help)
     limits = parser.add_argument_group("limits")
     for limit in fields(Limits):
@@ -55,23 +56,26 @@ def run(options: Namespace) -> None:
     model, token = flags.model_of(options), _token(options.token_file)
     with (
         running.listening(options.host, options.port) as server,
-        tempfile.TemporaryDirectory(prefix="ssa-") as scratch,
+        scratch_folder() as scratch,
     ):
         address = running.address_of(server)
         own = [socket.gethostname()] * (not address.is_loopback)
-        if own and not token:
-            message = f"anyone who can reach {options.host} can use the model and read the indexes"
-            warnings.warn(f"{message}: set $SSA_TOKEN", stacklevel=1)
+        made_token = secrets.token_urlsafe(24) if own and not token else ""
         settings = Settings(
             str(model.path),
             model.languages,
-            _indexes(model, options, Path(scratch)),
+            _indexes(model, options, scratch),
             (options.host, str(address), *own, *options.allow_host),
             not address.is_loopback,
-            token,
+            token or made_token,
             Limits(*(getattr(options, f"max_{limit.name}") for limit in fields(Limits))),
         )
         print(f"Serving {running.url_of(server)} (Ctrl-C stops it)", flush=True)
+        if made_token:
+            print(
+                f"Other machines can reach it, so requests need this token: {made_token}",
+                flush=True,
+            )
         running.serve(settings, server, options.workers)
 
 
@@ -92,12 +96,11 @@ def _indexes(model: Model, options: Namespace, scratch: Path) -> dict[str, str]:
         name = name or path.absolute().name.partition(".")[0] or path.name
         if name in files:
             raise UsageError(f"two indexes are named {name!r}: give each as NAME=FILE")
+        copy = scratch / f"{len(files)}.index"
         index = (
-            Index.load(model, path)
-            if is_index(path)
-            else Index.of(model, documents([path], options))
+            Index.load(model, path) if is_index(path) else new_index(model, [path], options, copy)
         )
         if not index.is_mapped:
-            index.save(path := scratch / f"{len(files)}.index")
+            index.save(path := copy)
         files[name] = str(path)
     return files

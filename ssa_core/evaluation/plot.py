@@ -6,6 +6,8 @@ from typing import Any
 
 from ssa_core.errors import UsageError, needs
 from ssa_core.evaluation.evaluation import Evaluation
+from ssa_core.io.contents import Content
+from ssa_core.io.replacing import replaced
 
 
 def scatter(rows: Sequence[Sequence[Evaluation]], path: Path) -> None:
@@ -23,8 +25,8 @@ def scatter(rows: Sequence[Sequence[Evaluation]], path: Path) -> None:
 def check_target(path: Path) -> None:
     """Refuses, before the work is done, a plot that could not be written."""
     formats = new_figure(1, 1).canvas.get_supported_filetypes()
-    if path.suffix[1:].lower() not in formats or not path.parent.is_dir():
-        raise UsageError(f"cannot write {path}: name a .png, .svg or .pdf in a folder that exists")
+    if path.suffix[1:].lower() not in formats:
+        raise UsageError(f"cannot write {path}: name a .png, .svg or .pdf")
 
 
 def new_figure(width: float, height: float) -> Any:
@@ -37,6 +39,7 @@ def new_figure(width: float, height: float) -> Any:
 def save(figure: Any, path: Path) -> None:
     """Writes a figure in the format that the name ends in."""
     try:
-        figure.savefig(path)
+        with replaced(path, Content.PLOT) as draft:
+            figure.savefig(draft)
     except ValueError as error:
         raise UsageError(f"cannot write {path}: {error}") from None

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.errors import FileError
-from ssa_core.io.columns import PAIR, RATING, as_rating
+from ssa_core.io.columns import PAIR, RATING, as_rating, is_totals
 from ssa_core.io.sheets import Layout, Sheet
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
@@ -33,17 +33,20 @@ class Ratings:
 
 
 def read_ratings(path: str | os.PathLike[str], layout: Layout = Layout()) -> Ratings:
-    """Two texts and a rating from each row. A row that lacks one is an error, never dropped."""
+    """Two texts and a rating from each row. A row without a rating is an error, never dropped."""
     sheet, pairs, values = Sheet(Path(path), [*PAIR, RATING], layout), [], []
     for row in sheet:
-        a, b, rating = sheet.picked(row)
-        if not (a and b) or (value := as_rating(rating)) is None:
+        if is_totals(row, [column or 0 for column in sheet.columns[:2]]):
+            sheet.warn(row.line, "this is a row of totals, with no pair to score")
+            continue
+        rating = sheet.picked(row)[2]
+        if (value := as_rating(rating)) is None:
             raise sheet.bad(row, "two texts and a rating")
         if _THOUSANDS.fullmatch(rating) and sheet.separator == ",":
             sheet.warn(
                 row.line, "a rating's comma is read as a decimal mark: write thousands without one"
             )
-        pairs.append((a, b))
+        pairs.append(sheet.pair(row))
         values.append(value)
     if sheet.header and sheet.width > 3 and sheet.holds_our_scores(sheet.columns[2] or 0):
         sheet.warn(1, "the ratings look like scores of `ssa score`: --columns names others")

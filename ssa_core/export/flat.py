@@ -9,7 +9,9 @@ from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
 from ssa_core.errors import FileError
-from ssa_core.io.files import read_lines, text_output
+from ssa_core.io.contents import Content
+from ssa_core.io.files import read_lines
+from ssa_core.io.replacing import text_output
 from ssa_core.store.folder import ModelFolder
 from ssa_core.store.manifest import Manifest
 from ssa_core.store.reader import Store
@@ -24,7 +26,7 @@ Progress = Callable[[Iterable[str]], Iterable[str]]
 
 def write_flat(store: Store, path: Path, progress: Progress = iter) -> None:
     """Writes the manifest, and every record of every table."""
-    with text_output(path) as file:
+    with text_output(path, Content.FLAT) as file:
         file.write(f"{_FIRST_LINE}\n{json.dumps(json.loads(store.manifest.to_json()))}\n")
         file.writelines(progress(_lines(store)))
 

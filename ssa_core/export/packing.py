@@ -2,20 +2,23 @@
 
 import logging
 import math
+import shutil
 import tempfile
 import warnings
 from dataclasses import replace
 from pathlib import Path
 
-from ssa_core.errors import FileError, UsageError
+from ssa_core.errors import UsageError
 from ssa_core.export.shrinking import Detail, Shrinker
-from ssa_core.io.files import replaced
+from ssa_core.io.contents import Content
+from ssa_core.io.replacing import replaced
 from ssa_core.model import Model
-from ssa_core.store.credit import credit_and_licence
+from ssa_core.store.credit import credit_and_licence, is_public, wikimedia_credit
 from ssa_core.store.folder import Folder, ModelFolder
 from ssa_core.store.manifest import MANIFEST, Manifest
-from ssa_core.store.packs import is_pack, unpack_tables, write_archive
+from ssa_core.store.packs import unpack_tables, write_archive
 from ssa_core.store.reader import Store
+from ssa_core.store.scratch import scratch_folder
 
 log = logging.getLogger(__name__)
 
@@ -32,23 +35,28 @@ def write_pack(
     max_mb: float | None = None,
     credit: str | None = None,
     licence: str | None = None,
+    allow_private: bool = False,
 ) -> Manifest:
     """With `max_mb`, a model that does not fit keeps the default measure alone, in less detail.
 
-    A model of Wikipedia knows its `credit` and `licence`. For any other, state them.
+    A model of Wikimedia's public wikis knows its `credit` and `licence`. For any other, state them.
+    That is packed only with `allow_private`, since a pack gives much of its text away.
     """
     if max_mb is not None and not 0 < max_mb < math.inf:
         raise UsageError(f"a pack's size must be more than 0 MB, not {max_mb}")
-    if (path := Path(path).expanduser()).is_file() and path.stat().st_size and not is_pack(path):
-        raise FileError(f"{path} exists, and is not a pack: name another file")
-    usual, most_bytes = (
-        credit_and_licence(model.manifest),
-        math.inf if max_mb is None else max_mb * 1e6,
-    )
-    if credit and "Wikipedia" in usual[0] and usual[0] not in credit:
-        credit = f"{credit} {usual[0]}"  # Its licence asks that this stay.
+    if not (allow_private or is_public(model.manifest)):
+        raise UsageError(
+            "not all of this model is known to come from Wikimedia's public wikis. A pack gives "
+            "away each document's title or id, its names and words, and the concepts that sum it "
+            "up, and the names of the input files. If all who get the pack may see those, pass "
+            "--allow-private"
+        )
+    path, most_bytes = Path(path).expanduser(), math.inf if max_mb is None else max_mb * 1e6
+    usual, owed = credit_and_licence(model.manifest), wikimedia_credit(model.manifest)
+    if credit and owed and owed not in credit:  # Its licence asks that this stay.
+        credit = f"{credit} Counted{'' if is_public(model.manifest) else ' in part'} from {owed}."
     credit, licence = credit or usual[0], licence or usual[1]
-    with replaced(path) as draft, tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+    with replaced(path, Content.PACK) as draft, scratch_folder(path.parent) as scratch:
         trial = Path(scratch, "trial")
 
         def written(store: Store) -> Manifest:
@@ -60,7 +68,7 @@ def write_pack(
             written(model.store) if model.manifest.size < _BEST_COMPRESSION * most_bytes else None
         )
         if best and trial.stat().st_size <= most_bytes:
-            trial.replace(draft)
+            shutil.copyfile(trial, draft)
         else:
             shrinker, search, best = Shrinker(model.store), _Search(most_bytes), None
             while scale := search.next_scale():
@@ -70,7 +78,7 @@ def write_pack(
                 log.info("%s words take %.1f MB", f"{manifest.counts.words:,}", size / 1e6)
                 if size <= most_bytes:
                     best = manifest
-                    trial.replace(draft)
+                    shutil.copyfile(trial, draft)
             if not best:
                 least = math.ceil(min(search.sizes.values()) / 1e3) / 1e3
                 raise UsageError(f"no pack of this model fits {max_mb:g} MB: allow it {least:g}")
@@ -78,7 +86,7 @@ def write_pack(
         message = "words that only your documents have are rare, and so among the first to go"
         warnings.warn(f"{message}: to keep them all, leave out --max-mb", stacklevel=2)
     if not licence:
-        message = "the model is not of Wikipedia alone, so its licence is not known"
+        message = "the model is not of Wikimedia's wikis alone, so its licence is not known"
         warnings.warn(f"{message}: state its --licence and --credit", stacklevel=2)
     return best
 

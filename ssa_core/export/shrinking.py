@@ -17,6 +17,7 @@ from ssa_core.store.manifest import MANIFEST
 from ssa_core.store.reader import Store
 from ssa_core.store.signatures import Signatures
 from ssa_core.store.tables import (
+    ADDRESSES,
     ALIASES,
     COMMON,
     CONCEPT_ROWS,
@@ -101,6 +102,10 @@ class Shrinker:
 
         titles = [*map(store.title, concepts.tolist())]
         writer.write_unordered(CONCEPTS, _plain_titles(titles))
+        if ADDRESSES.name in store.tables:
+            kept = {title.encode() for title in titles}
+            addresses = store.tables[ADDRESSES.name].items()
+            writer.write(ADDRESSES, ((k, bytes(v)) for k, v in addresses if k in kept))
         writer.write_spooled(CONCEPT_ROWS, kept_rows(store, numbers, contexts, detail.row))
         spellings = [*(word.stem for word in words), *(form.decode() for form, _ in aliases)]
         least = float(self._mentions[self._concepts[detail.concepts :][:1]].sum())

@@ -11,7 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from ssa_core.errors import FileError, MissingExtraError
-from ssa_core.io.files import open_packed, replaced, text_output
+from ssa_core.io.contents import Content
+from ssa_core.io.files import open_packed
+from ssa_core.io.replacing import replaced, text_output
 from ssa_core.measures.base import Measure
 from ssa_core.store.values import Profile, Word
 
@@ -27,7 +29,7 @@ def write_gdbm(measure: Measure, rows: Rows, path: Path) -> None:
         raise MissingExtraError(
             "a gdbm file needs the program gdbm_load: apt install gdbmtool, or brew install gdbm"
         )
-    with replaced(path) as draft:
+    with replaced(path, Content.GDBM) as draft:
         command = ["gdbm_load", "--replace", "--no-meta", "-", str(draft)]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as loader:
             assert loader.stdin
@@ -55,6 +57,9 @@ def write_npz(measure: Measure, rows: Rows, path: Path) -> None:
     """Words by concepts. NAME.words.txt and NAME.concepts.txt name the rows and columns."""
     from scipy.sparse import csr_array, save_npz  # Slow to import.
 
+    lists = [path.with_suffix(f".{name}.txt") for name in ("words", "concepts")]
+    for taken in filter(Path.exists, () if path.exists() else lists):
+        raise FileError(f"{taken} exists, and belongs to no matrix: name another file")
     keys, profiles = [], [Profile.from_bytes(b"")]
     for key, word in rows:
         concepts, weights = measure.profile(word)
@@ -63,10 +68,10 @@ def write_npz(measure: Measure, rows: Rows, path: Path) -> None:
     columns, values = map(np.concatenate, zip(*profiles, strict=True))
     ends = np.cumsum([len(profile.concepts) for profile in profiles])
     shape = len(keys), measure.store.manifest.counts.concepts
-    with replaced(path) as draft, draft.open("wb") as file:
+    with replaced(path, Content.NPZ) as draft, draft.open("wb") as file:
         save_npz(file, csr_array((values, columns, ends), shape=shape), compressed=False)
-        for name, labels in (("words", keys), ("concepts", measure.store.titles())):
-            with text_output(path.with_suffix(f".{name}.txt")) as lines:
+        for listed, labels in zip(lists, (keys, measure.store.titles()), strict=True):
+            with text_output(listed, Content.TEXT) as lines:
                 lines.writelines(f"{label}\n" for label in labels)
 
 
@@ -75,7 +80,7 @@ def write_word2vec(measure: Measure, rows: Rows, path: Path) -> None:
     store, binary = measure.store, ".bin" in path.suffixes
     count = len(store.tables[measure.table])
     width = len(measure.vector(store.word_at(0))) if count else 0
-    with replaced(path) as draft, open_packed(draft, "wb") as file:
+    with replaced(path, Content.WORD2VEC) as draft, open_packed(draft, "wb") as file:
         file.write(b"%d %d\n" % (count, width))
         for key, word in rows:
             vector = measure.vector(word).astype("<f4")

@@ -78,7 +78,10 @@ class SSARetriever(BaseRetriever):
         given = self.given_metadata[hit.number : hit.number + 1] or [own]
         why = {"score": hit.score, "parts": hit.parts, "passage": hit.passage}
         why["concepts"] = self.index.concepts(query, hit)
-        return Document(hit.text, id=hit.id, metadata={**given[0], "ssa": why})
+        id = hit.id
+        while not hit.has_id and self.index.count({"id": id}):  # Its number is another's id.
+            id = f"#{id}"
+        return Document(hit.text, id=id, metadata={**given[0], "ssa": why})
 
 
 class SSAEmbeddings(Embeddings):
@@ -89,12 +92,15 @@ class SSAEmbeddings(Embeddings):
 
     def embed_documents(self, texts: list[str]) -> list[list[float]]:
         """A vector for each."""
-        vectors: list[list[float]] = self.model.embed(
-            texts, language=self.model.languages[1]
-        ).tolist()
-        return vectors
+        return self._vectors(texts, self.model.languages[1])
 
     def embed_query(self, text: str) -> list[float]:
         """Its vector."""
-        vector: list[float] = self.model.embed([text])[0].tolist()
-        return vector
+        return self._vectors([text], self.model.languages[0])[0]
+
+    def _vectors(self, texts: list[str], language: str) -> list[list[float]]:
+        """Stores refuse zeros, so a text of stop words alone gets one value on every axis."""
+        rows = self.model.embed(texts, language=language)
+        rows[~rows.any(axis=1)] = rows.shape[1] ** -0.5
+        vectors: list[list[float]] = rows.tolist()
+        return vectors

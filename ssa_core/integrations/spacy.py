@@ -13,10 +13,11 @@ from ssa_core.text.codes import same_language
 
 with needs("spacy", "the spaCy component"):
     from spacy.language import Language
+    from spacy.scorer import Scorer
     from spacy.tokens import Doc, Span
     from spacy.util import filter_spans
 
-LABEL = "CONCEPT"
+LABEL, NIL = "CONCEPT", "NIL"
 # An earlier component's entities of these kinds name no concept.
 NUMERIC = {"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"}
 
@@ -65,19 +66,28 @@ class Component:
         """A linked span is taken for its concept. A side with no known word gives 0."""
         titles = (own.kb_id_ if isinstance(own, Span) and own.label_ else "" for own in (a, b))
         texts = [
-            f"[[{title}]]" if title and self.model.senses(f"[[{title}]]") else own.text
+            f"[[{title}]]"
+            if title not in ("", NIL) and self.model.senses(f"[[{title}]]")
+            else own.text
             for title, own in zip(titles, (a, b), strict=True)
         ]
         score = self.model.score(texts[0], texts[1], unknown="nan")
         return 0.0 if math.isnan(score) else score
 
+    def score(self, examples: Iterable[Any], **_: object) -> dict[str, Any]:
+        """For `nlp.evaluate`: the figures of spaCy's own entity linker."""
+        scores: dict[str, Any] = Scorer.score_links(examples, negative_labels=[NIL])
+        return scores
+
     def _link_entities(self, doc: Doc) -> None:
-        entities = [own for own in doc.ents if own.label_ not in NUMERIC and not own.kb_id_]
-        spans = [(own.start_char, own.end_char) for own in entities]
-        mentions = self.model.link(doc.text, spans, threshold=self.threshold)
-        for entity, mention in zip(entities, mentions, strict=True):
+        """Those that an earlier component has linked stay as they are."""
+        unlinked = [entity for entity in doc.ents if entity.kb_id_ in ("", NIL)]
+        named = [(own.start_char, own.end_char) for own in unlinked if own.label_ not in NUMERIC]
+        mentions = self.model.link(doc.text, named, threshold=self.threshold)
+        titles = {mention.start: mention.title for mention in mentions}
+        for entity in unlinked:
             for token in entity:
-                token.ent_kb_id_ = mention.title or ""
+                token.ent_kb_id_ = titles.get(entity.start_char) or NIL
 
 
 class _PipeWithHooks:
@@ -103,6 +113,7 @@ class _PipeWithHooks:
     "ssa",
     default_config={"model": None, "threshold": None, "spans_key": "ssa"},
     assigns=["doc.spans", "doc.ents", "token.ent_kb_id"],
+    default_score_weights={"nel_micro_f": 1.0, "nel_micro_r": None, "nel_micro_p": None},
 )
 def make_component(
     nlp: Language, name: str, model: str | None, threshold: float | None, spans_key: str

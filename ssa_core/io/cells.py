@@ -18,7 +18,48 @@ ONE_COLUMN = "\0"  # as a separator. No text has it.
 BATCH_ROWS, BATCH_LENGTH = 1000, 1 << 22  # The first batch settles how a file is laid out.
 HEADING_ROWS = 10
 
+_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#N/A", "#SPILL!", "#ERROR!"}
+# A signed number is none. The user's own ' before a formula is guarded too, and so comes back.
+_FORMULA = re.compile(
+    r"""'*+(?![-+](?:\d++[.,]?\d*+|[.,]\d++)(?:[eE][-+]?\d++)?%?\Z)[" ]*+[-=+@\t\r＝＋－＠]"""
+)
 _PROSE_COMMAS = re.compile(r"(?:[^,]|, |)*+|\s*+[-+]?\d++,\d++\s*+")
+
+
+class Cell(str):
+    """The text of a workbook's cell, with the value and number format that it came from."""
+
+    value: object
+    number_format: str | int
+    is_error: bool = False
+
+    @classmethod
+    def of(cls, text: str, value: object, number_format: str | int = "") -> "Cell":
+        """The format is Excel's pattern, or its number for a built-in one."""
+        cell = cls(text)
+        cell.value, cell.number_format = value, number_format
+        return cell
+
+    @classmethod
+    def of_error(cls, text: str) -> "Cell":
+        """An error such as #NAME?, or a formula whose value was never saved."""
+        cell = cls.of(text, text)
+        cell.is_error = True
+        return cell
+
+
+def is_error(cell: str) -> bool:
+    """Whether a spreadsheet has put an error in place of what was typed, in a workbook or a CSV."""
+    return cell.is_error if isinstance(cell, Cell) else cell in _ERRORS
+
+
+def guarded(cell: str) -> str:
+    """With a leading ' if a spreadsheet would take it for a formula. Reading takes that off."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell, 1) else cell
 
 
 class Row(NamedTuple):
@@ -43,7 +84,7 @@ class Warner:
 
 
 class Records:
-    """The rows of a text file, less comments. None stands where standard input pauses."""
+    """The rows of a text file, less `comments`. None stands where standard input pauses."""
 
     def __init__(
         self, path: Path, encoding: str, least: int, is_header: Callable[[list[str]], bool]
@@ -51,6 +92,7 @@ class Records:
         csv.field_size_limit(MAX_LINE_LENGTH)
         self._path, self._blocks, self._ahead = path, read_blocks(path, encoding), deque[str]()
         self._warn, self._quoting, length = Warner(name_of(path)), True, 0
+        self.comments = 0
         for block in self._blocks:
             self._ahead += block
             length += sum(map(len, block))
@@ -59,10 +101,10 @@ class Records:
                 break
         lines = [line for line in self._ahead if line.strip()]
         order = ",;\t|" if kind_of(path) == ".csv" else "\t,;|"
-        self._strict = _well_formed(lines, order, max(2, least))
+        self._strict = separator_of(lines, order, max(2, least))
         lines = [line for line in lines if self._strict or not line.startswith("# ")] or [""]
         self.separator = mark = self._strict or self._likeliest(lines, order, least, is_header)
-        self._usual_tabs = mode(line.count("\t") for line in lines)
+        self._usual_size = 1 + mode(line.count(mark) for line in lines)
         first = "".join(next((line for line in lines if mark in line), "").split('"')[::2])
         self._padded = mark == " " or f" {mark}" in first or f"{mark} " in first
 
@@ -77,11 +119,14 @@ class Records:
                 self._ahead += block
             is_comment = self._is_comment(self._ahead[0], line, width)
             cells, size = ([], 1) if is_comment else self._record(line, width)
+            self.comments += is_comment
             for _ in range(size):
                 self._ahead.popleft()
             if any(map(str.strip, cells)):
                 width = width or len(cells)
-                yield Row(line, [*map(str.strip, cells)] if self._padded else cells)
+                yield Row(
+                    line, [*map(_unguarded, map(str.strip, cells) if self._padded else cells)]
+                )
             line += size
 
     def _likeliest(
@@ -102,14 +147,18 @@ class Records:
         return ONE_COLUMN
 
     def _is_comment(self, text: str, line: int, width: int) -> bool:
-        """A text may start with #. In one column any line could be a row, so none below one is."""
-        one_column, marked = self.separator == ONE_COLUMN, text[1:2] in " #"
-        if not text.startswith("#") or (one_column and (width or not marked)):
+        """A text may start with # too, so a line that has the cells of a row is one."""
+        if not text.startswith("#"):
             return False
-        is_row = self.separator in text.replace(" ", "") and (self._strict or not marked)
-        if is_row and marked:
+        is_marked, separator = text[1:2] in " #", self.separator
+        has_separator = separator in text.replace(" ", "")
+        is_row = separator == ONE_COLUMN or (
+            has_separator
+            and (self._strict or not is_marked or text.count(separator) + 1 == self._usual_size)
+        )
+        if is_row and is_marked and width:
             self._warn(line, "this starts with #, but has a row's cells and is read as one")
-        elif not is_row and (one_column or (width and (self.separator in text or not marked))):
+        elif not is_row and width and (separator in text or not is_marked):
             self._warn(line, "lines with # are taken for comments: put such a text in quotes")
         return not is_row
 
@@ -130,7 +179,7 @@ class Records:
                 f"{name_of(self._path)}, line {line}: {error}: is a quote left open? "
                 'Inside quotes, write a quote as ""'
             ) from None
-        usual = self._usual_tabs + 1  # A quote must not swallow a tab that parts two cells.
+        usual = self._usual_size  # A quote must not swallow a tab that parts two cells.
         if separator == "\t" and len(plain) == usual and len(cells) not in (usual, width):
             return plain, 1
         inner = [text.replace(", ", "") for cell in cells for text in cell.split("\n")[1:]]
@@ -155,7 +204,7 @@ def _parsed(lines: Iterable[str], separator: str, padded: bool) -> tuple[list[st
     return next(reader), reader.line_num
 
 
-def _well_formed(lines: list[str], separators: str, least: int) -> str:
+def separator_of(lines: list[str], separators: str, least: int) -> str:
     """The first separator that gives each record one number of cells, as RFC 4180 reads them."""
     found = {}
     for separator in separators:

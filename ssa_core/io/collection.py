@@ -4,18 +4,21 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ssa_core.errors import FileError
-from ssa_core.io.columns import Role, name_key
+from ssa_core.io.columns import Role, is_id, unique_names
 from ssa_core.io.documents import Record, holds_documents, is_text, read_documents
 from ssa_core.io.files import kind_of, name_of, read_lines
-from ssa_core.io.formats import WORKBOOKS
 from ssa_core.io.sheets import Layout, Sheet
+from ssa_core.io.workbooks import WORKBOOKS
 
-TEXT = Role("TEXT", "text|contents?|body|document|sentence|description|abstract")
+TEXT = Role(
+    "TEXT",
+    "text|contents?|body|document|sentence|description|abstract",
+    doubtful_names="(?!text$).+",
+)
 TITLE = Role("TITLE", "(?!)", "title|name|headline|subject", required=False)
 QUERY_ID, QUERY = Role("ID", "(q|query)?id"), Role("QUERY", "query|text|question")
 LABEL = Role("LABEL", "label", "category|class|topic|name")
 EXAMPLE = Role("EXAMPLE", "examples?|description|text", required=False)
-_ID_NAMES = ("id", "docid", "documentid", "uid")
 _TABLES = {".csv", ".tsv", *WORKBOOKS}
 
 
@@ -31,26 +34,37 @@ def read_collection(path: Path, layout: Layout = Layout()) -> Iterator[Record]:
     else:
         for number, line in enumerate(map(str.strip, read_lines(path, layout.encoding)), 1):
             if line:
-                yield Record.of(
-                    place := f"{name_of(path)}:{number}", line, place, {}, is_heading=False
-                )
+                place = f"{name_of(path)}:{number}"
+                yield Record.of(place, line, place, {}, is_heading=False).read_from(path)
 
 
 def _rows(sheet: Sheet) -> Iterator[Record]:
-    names = [name.strip().lower() for name in sheet.header]
-    ids = next((n for n, name in enumerate(names) if name_key(name) in _ID_NAMES), None)
-    others = [
-        (n, name) for n, name in enumerate(names) if name and n not in (ids, sheet.columns[0])
-    ]
+    """Each column but those of the text, the id and a "title" becomes a field."""
+    names = unique_names([*sheet.header[: sheet.width], *[""] * (sheet.width - len(sheet.header))])
+    text_column, title_column = sheet.columns
+    id_column = next((n for n, name in enumerate(names) if is_id(name)), None)
+    titled = [n for n, name in enumerate(names) if name.lower() == "title" and n != text_column]
+    if title_column is None and titled:
+        title_column = titled[0]  # It comes before a subject or a name.
     for row in sheet:
-        (text, title), cells = sheet.picked(row), [*map(str.strip, row.cells), *[""] * len(names)]
-        if sheet.columns[1] is None and (titles := [n for n, name in others if name == "title"]):
-            title = cells[titles[0]]  # It comes before a subject or a name.
-        id = (ids is not None and cells[ids]) or f"{sheet.name}:{row.line}"
+        if any(map(str.strip, row.cells[len(names) :])):
+            names = unique_names([*names, *[""] * (len(row.cells) - len(names))])
+        text, title, id = (sheet.text(row, n) for n in (text_column, title_column, id_column))
+        if not (text or title):
+            sheet.warn(row.line, "a text is empty")
+        cells = [*row.cells, *[""] * len(names)]
+        given = {name: cells[n] for n, name in enumerate(names) if n != text_column}
         fields = {
-            name: cells[n] for n, name in others if (name, cells[n]) != ("title", title.strip())
+            name.lower(): cells[n].strip()
+            for n, name in enumerate(names)
+            if n not in (text_column, id_column) and not (n == title_column and n in titled)
         }
-        yield Record.of(title or id, text, id, fields, bool(title) and sheet.columns[1] != ids)
+        name = id or f"{sheet.name}:{row.line}"
+        record = Record.of(
+            title or name, text, name, fields, bool(title) and title_column != id_column
+        )
+        record.given, record.given_text = given, cells[text_column or 0]
+        yield record.read_from(sheet.path, has_own_id=bool(id))
 
 
 def read_queries(path: Path, encoding: str) -> Iterator[tuple[str, str]]:

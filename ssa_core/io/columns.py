@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
 from ssa_core.io.cells import Row
@@ -13,6 +14,12 @@ _USUAL_NAMES = re.compile(
     "sentence|word|term|phrase|source|target|reference|candidate|premise|hypothesis|comment|"
     "key|score|grade|timestamp|email|emailaddress)s?\\d?"
 )
+_MISSING = ("", "na", "nan", "none", "null")
+_IDS = re.compile("(doc|document|u|row)?id")
+_TOTALS = re.compile(
+    "(class|grand|overall)?(totals?|sum|average|avg|mean|median|count|stdev)(score|grade|mark)?"
+)
+_EXTREMES = ("max", "min", "maximum", "minimum")  # Max and Min are also students.
 
 
 class Role(NamedTuple):
@@ -23,6 +30,7 @@ class Role(NamedTuple):
     other_names: str = "(?!)"  # These are also words that someone could ask about.
     numeric: bool = False
     required: bool = True
+    doubtful_names: str = "(?!)"  # Beside one of its names that is also here, another may be meant.
     if_unnamed: str = ""  # With this advice, a header's other columns never stand in for it.
 
     def named(self, cell: str) -> bool:
@@ -61,14 +69,45 @@ def looks_like_header(cells: Sequence[str], below: Sequence[Row]) -> bool:
         return False
     if sum(bool(_USUAL_NAMES.fullmatch(key)) for key in keys) >= min(2, len(keys)):
         return True
-    columns = (filled(below, column) for column, cell in enumerate(cells) if cell.strip())
+    columns = (filled(below, n) for n, cell in enumerate(cells) if name_key(cell) not in _MISSING)
     return any(some and None not in map(as_rating, some) for some in columns)
 
 
+def is_id(name: str) -> bool:
+    """Whether a column's name says that it holds ids."""
+    return _IDS.fullmatch(name_key(name)) is not None
+
+
+def is_totals(row: Row, texts: Collection[int]) -> bool:
+    """Whether a row is a label such as "Average" and numbers, and cannot be data.
+
+    `texts` are the columns that data would fill.
+    """
+    (place, label), *rest = ((n, cell) for n, cell in enumerate(row.cells) if cell.strip())
+    if not rest or "?" in label or any(as_number(cell) is None for _, cell in rest):
+        return False
+    has_no_text = all(n not in texts for n, _ in rest)
+    if _TOTALS.fullmatch(name_key(label)):
+        return place not in texts or (has_no_text and len(texts) > 1)
+    return name_key(label) in _EXTREMES and place not in texts and has_no_text
+
+
+def unique_names(names: Sequence[str]) -> list[str]:
+    """A column without a name is called by its number, and a name that comes again is counted."""
+    unique: dict[str, str] = {}
+    for number, name in enumerate(names, 1):
+        first = name.strip() or f"column {number}"
+        choices = chain([first], (f"{first} ({times})" for times in count(2)))
+        free = next(choice for choice in choices if choice.lower() not in unique)
+        unique[free.lower()] = free
+    return [*unique.values()]
+
+
 def as_number(cell: str) -> float | None:
-    """A number with a decimal point or comma."""
+    """A number with a decimal point or comma. 50% is 0.5."""
+    digits = cell.strip().replace(",", ".").replace("\u2212", "-")
     try:
-        value = float(cell.replace(",", ".").replace("\u2212", "-"))
+        value = float(digits.removesuffix("%")) / (100 if digits.endswith("%") else 1)
     except ValueError:
         return None
     return value if math.isfinite(value) else None

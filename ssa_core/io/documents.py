@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ssa_core.errors import FileError, MissingExtraError
-from ssa_core.io.files import kind_of, open_packed, read_lines
+from ssa_core.io.files import STANDARD_INPUT, kind_of, open_packed, read_lines
 from ssa_core.io.formats import read_html, read_pdf, read_word
 from ssa_core.io.markdown import markdown_prose
 
@@ -47,6 +47,11 @@ class Record(Document):
     id: str = ""
     fields: Mapping[str, str] = {}
     heading: str = ""
+    # Of one that was read from a file:
+    source: str = ""  # that file, or "" for standard input
+    has_own_id: bool = True  # Otherwise its id is its place in the file.
+    given: Mapping[str, Any] = {}  # all but its text, by the file's names and with their types
+    given_text: str = ""  # as its cell had it
 
     @classmethod
     def of(
@@ -63,8 +68,14 @@ class Record(Document):
     ) -> "Record | None":
         """None if no field is its text. `place` stands in for a missing title or id."""
         fields = {str(name).lower(): value for name, value in given.items() if value is not None}
-        text = next((fields.pop(name) for name in _TEXT_FIELDS if name in fields), None)
-        if not isinstance(text, str):
+        names = {str(name).lower(): name for name in given}
+        text_name = min(
+            (name for name in _TEXT_FIELDS if name in names),
+            key=lambda n: n not in fields,
+            default="",
+        )
+        text = fields.pop(text_name, "")
+        if not text_name or isinstance(text, list | dict):
             return None
         title, id = (
             next(filter(None, (str(fields.get(name, "")).strip() for name in names)), "")
@@ -74,11 +85,19 @@ class Record(Document):
         kept = {
             _encodable(n): _encodable(v)
             for n, v in zip(fields, shown, strict=True)
-            if n not in ("title", *_ID_FIELDS)
+            if n != "title" and not (n in _ID_FIELDS and v.strip() == id)
         }
-        return cls.of(
-            title or id or place, text, id or os.path.join(folder, place), kept, bool(title)
-        )
+        text = "" if text != text else field_value(text)  # pandas has NaN for a missing one.
+        name = id or os.path.join(folder, place)
+        record = cls.of(title or id or place, text, name, kept, bool(title))
+        record.has_own_id = bool(id)
+        record.given = {name: value for name, value in given.items() if name != names[text_name]}
+        return record
+
+    def read_from(self, file: Path, has_own_id: bool = False) -> "Record":
+        """Itself, with its source noted."""
+        self.source, self.has_own_id = "" if file == STANDARD_INPUT else str(file), has_own_id
+        return self
 
 
 def field_value(value: object) -> str:
@@ -122,6 +141,13 @@ def document_files(path: Path) -> list[Path]:
     raise FileError(f"{path} is a folder with no document in {_KINDS}: name a dump by its file")
 
 
+def is_read_from(file: Path, folder: Path) -> bool:
+    """Whether a file is one of a folder's documents, or the file that one of them links to."""
+    with warnings.catch_warnings(action="ignore"), suppress(FileError):
+        return any(map(file.samefile, document_files(folder)))
+    return False
+
+
 def read_documents(path: Path, encoding: str = "utf-8") -> Iterator[Record]:
     """Those of a file, or of a folder's files in the order of their names.
 
@@ -142,7 +168,7 @@ def _documents(file: Path, encoding: str) -> Iterator[Record]:
     limit = MAX_JSON_LENGTH if kind == ".json" else MAX_DOCUMENT_LENGTH
     lines = read_lines(file, encoding, limit=limit)
     if kind in _JSON_LINES or kind == ".json":
-        yield from (document for _, document, _ in json_documents(file, lines))
+        yield from (document for _, document in json_documents(file, lines))
         return
     if kind in _BY_LIBRARY:
         title, text = _BY_LIBRARY[kind](file)
@@ -152,9 +178,8 @@ def _documents(file: Path, encoding: str) -> Iterator[Record]:
         title, text = "", _whole(lines, MAX_DOCUMENT_LENGTH, too_large(file))
         title, text = markdown_prose(text, str(file)) if kind in _MARKDOWN else (title, text)
     name = re.sub(r"\.\w+(\.(gz|bz2|xz))?$", "", file.name)
-    yield Record.of(
-        title or os.fsencode(name).decode(errors="replace").replace("_", " "), text, str(file), {}
-    )
+    title = title or os.fsencode(name).decode(errors="replace").replace("_", " ")
+    yield Record.of(title, text, str(file), {}).read_from(file)
 
 
 def _unreadable(error: OSError) -> None:
@@ -178,20 +203,22 @@ def too_large(name: object) -> FileError:
     )
 
 
-def json_documents(
-    file: Path, lines: Iterator[str]
-) -> Iterator[tuple[str, Record, dict[str, Any]]]:
-    """Each record's place, its document, and all its fields by their names in lower case."""
-    for place, record in _array(file, lines) if kind_of(file) == ".json" else _lines(file, lines):
-        if not isinstance(record, dict):
+def json_documents(file: Path, lines: Iterator[str]) -> Iterator[tuple[str, Record]]:
+    """Each record's place, and its document. Once one has had a text, another may lack it."""
+    has_had_text = has_warned = False
+    for place, given in _array(file, lines) if kind_of(file) == ".json" else _lines(file, lines):
+        if not isinstance(given, dict):
             raise FileError(f"{file}, {place}: not a JSON object")
-        fields = {name.lower(): value for name, value in record.items()}
-        if not (
-            document := Record.from_fields(record, f"{file.name} {place}", os.path.dirname(file))
-        ):
-            found = ", ".join(map(repr, fields)) or "none"
+        if has_had_text and not any(name.lower() in _TEXT_FIELDS for name in given):
+            given["text"] = None
+        record = Record.from_fields(given, f"{file.name} {place}", os.path.dirname(file))
+        if not record:
+            found = ", ".join(map(repr, given)) or "none"
             raise FileError(f'{file}, {place}: no "text" string; its fields are {found}')
-        yield place, document, fields
+        if not (record.text or has_warned):
+            warnings.warn(f"{file}, {place}: a text is empty", stacklevel=1)
+        has_had_text, has_warned = True, has_warned or not record.text
+        yield place, record.read_from(file, record.has_own_id)
 
 
 def _lines(file: Path, lines: Iterable[str]) -> Iterator[tuple[str, Any]]:

@@ -1,19 +1,16 @@
-"""Reads and writes users' files."""
+"""Reads users' text files."""
 
 import bz2
 import codecs
 import gzip
 import io
 import lzma
-import os
 import re
 import select
-import shutil
 import sys
-import threading
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -25,7 +22,6 @@ from ssa_core.errors import FileError, UsageError
 
 MAX_LINE_LENGTH = 16 << 20
 STANDARD_INPUT = Path("-")
-_STANDARD_OUTPUT = (Path("-"), Path("/dev/stdout"))
 _BINARY = {
     b"%PDF-": "a PDF",
     b"PK\3\4": "a zip archive, or a file of Office",
@@ -126,38 +122,3 @@ def open_packed(path: Path, mode: str = "rb") -> IO[bytes]:
     opener: Any = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}.get(path.suffix, open)
     file: IO[bytes] = opener(path, mode)
     return file
-
-
-@contextmanager
-def replaced(path: Path) -> Iterator[Path]:
-    """A draft with the same ending, which takes the file's place only if all goes well."""
-    if path.is_dir() or not path.absolute().parent.is_dir():
-        raise FileError(f"cannot write {path}: name a file in a folder that exists")
-    # A pipe, a device or a name for an open file cannot be replaced.
-    if path.exists() and (not path.is_file() or str(path.parent) in ("/dev", "/dev/fd")):
-        yield path
-        return
-    target = path.resolve()
-    draft = target.with_name(f".{os.getpid()}-{threading.get_ident()}-{path.name}")
-    try:
-        yield draft
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-@contextmanager
-def text_output(path: Path | None, encoding: str = "utf-8") -> Iterator[IO[str]]:
-    """A file that appears whole or not at all, or else standard output, in any locale as UTF-8."""
-    if path is None or path in _STANDARD_OUTPUT:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-        yield sys.stdout
-        return
-    with (
-        replaced(path) as draft,
-        io.TextIOWrapper(open_packed(draft, "wb"), encoding, "backslashreplace", "") as file,
-    ):
-        yield file

@@ -1,7 +1,7 @@
 """Finds the header and the wanted columns of a user's table. Every command reads through this."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, starmap
 from pathlib import Path
@@ -15,22 +15,20 @@ from ssa_core.io.cells import (
     Records,
     Row,
     Warner,
+    is_error,
 )
 from ssa_core.io.columns import (
     RATING,
     Role,
     filled,
+    is_id,
     is_numeric,
     looks_like_header,
     name_key,
     names_columns,
 )
 from ssa_core.io.files import name_of
-from ssa_core.io.formats import WORKBOOKS, read_workbook
-
-_TOTALS = re.compile(
-    "(class|grand|overall)?(totals?|sum|average|avg|mean|median|max|min|count|stdev)(score|grade|mark)?"
-)
+from ssa_core.io.workbooks import WORKBOOKS, read_workbook
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,10 @@ class Sheet:
         if layout.columns and not self._least <= len(layout.columns) <= len(roles):
             raise UsageError(f"--columns needs {self._flag()}, not {','.join(layout.columns)}")
         self._wanted = {name_key(name) for name in layout.columns if not name.isdecimal()}
-        self.warn = Warner(self.name)
+        self.path, self.warn = path, Warner(self.name)
+        self.sheet_name: str | None = None  # in a workbook
+        self.titles: list[Row] = []  # above the header, or too short for the first rows of data
+        self._records: Records | None = None
         self.separator, self._batches = self._open(path)
         self._typed_commas = self.separator == "," and path.suffix.lower() not in WORKBOOKS
         self.header, self._sample = self._without_heading(next(self._batches))
@@ -70,32 +71,40 @@ class Sheet:
     def __iter__(self) -> Iterator[Row]:
         return chain.from_iterable(self.batches())
 
+    @property
+    def has_other_lines(self) -> bool:
+        """Whether what was read has comments, or a title above its header. Those are no rows."""
+        return bool((self.header and self.titles) or (self._records and self._records.comments))
+
     def batches(self) -> Iterator[list[Row]]:
-        """The rows, some at a time: no more than have arrived. A closing row of totals is none."""
-        totals: list[Row] = []
-        for batch in chain([self._sample], self._batches):
-            rows, totals = [*totals, *map(self._checked, batch)], []
-            while rows and _is_totals(rows[-1]):
-                totals.insert(0, rows.pop())
-            if rows:
-                yield rows
-        for row in totals:
-            self.warn(
-                row.line,
-                f"{next(filter(str.strip, row.cells))!r} is left out as a row of totals",
-            )
+        """The rows, some at a time: no more than have arrived."""
+        for batch in filter(None, chain([self._sample], self._batches)):
+            yield [*map(self._checked, batch)]
 
     def picked(self, row: Row) -> list[str]:
-        """The row's cell for each role, or "" where it has none."""
-        cells = row.cells
-        return [cells[c].strip() if c is not None and c < len(cells) else "" for c in self.columns]
+        """The row's cell for each role."""
+        return [self.text(row, column) for column in self.columns]
+
+    def text(self, row: Row, column: int | None) -> str:
+        """What a cell says: "" if the row lacks it, and also, with a warning, for an error."""
+        cell = row.cells[column] if column is not None and column < len(row.cells) else ""
+        if column is not None and is_error(cell):
+            place = f"the cell in {self.column_name(column)}"
+            self.warn(row.line, f"{place} holds {cell}, not what was typed, and is read as empty")
+            return ""
+        return cell.strip()
 
     def pair(self, row: Row) -> tuple[str, str]:
-        """The row's two texts. A row that lacks one is an error."""
+        """The row's two texts. An empty one gets a warning."""
         a, b, *_ = self.picked(row)
         if not (a and b):
-            raise self.bad(row, "two texts")
+            self.warn(row.line, "a text is empty")
         return a, b
+
+    def column_name(self, column: int) -> str:
+        """What a message calls a column."""
+        name = "".join(self.header[column : column + 1]).strip()
+        return f"the column {name!r}" if name else f"column {column + 1}"
 
     def bad(self, row: Row, expected: str) -> FileError:
         """The error for a row, with its line and what it holds."""
@@ -111,11 +120,12 @@ class Sheet:
 
     def _open(self, path: Path) -> tuple[str, Iterator[list[Row]]]:
         if path.suffix.lower() in WORKBOOKS:
-            rows = starmap(Row, enumerate(read_workbook(path, self._layout.sheet), 1))
+            self.sheet_name, cells = read_workbook(path, self._layout.sheet)
+            rows = starmap(Row, enumerate(cells, 1))
             return ",", _batches(row for row in rows if _size(row.cells))
         least = max([self._least, *(int(n) for n in self._layout.columns if n.isdecimal())])
-        records = Records(path, self._layout.encoding, least, self._names_columns)
-        return records.separator.replace(ONE_COLUMN, "\t"), _batches(records)
+        self._records = Records(path, self._layout.encoding, least, self._names_columns)
+        return self._records.separator.replace(ONE_COLUMN, "\t"), _batches(self._records)
 
     def _checked(self, row: Row) -> Row:
         """A row has as many cells as the first."""
@@ -145,7 +155,8 @@ class Sheet:
         start, told = 0, self._layout.header
         for place, (_, cells) in enumerate(rows[:HEADING_ROWS] if told is not False else ()):
             # One row as wide as a header may be a title, if two names show that it is one.
-            wide = sum(_size(row.cells) >= _size(cells) for row in rows[:place])
+            above = (row.cells for row in rows[:place] if not row.cells[0].startswith("# "))
+            wide = sum(_size(other) >= _size(cells) for other in above)
             names = sum(self._names_columns([cell]) for cell in cells)
             sure = not wide or (wide == 1 and names >= min(2, _size(cells)))
             if sure and _size(cells) >= self._least and self._names_columns(cells):
@@ -155,7 +166,8 @@ class Sheet:
             width = min(2, max((_size(row.cells) for row in rows), default=0))
             while start < len(rows) - 1 and _size(rows[start].cells) < min(width, self._least):
                 start += 1
-        for row in rows[:start]:
+        self.titles = rows[:start]
+        for row in self.titles:
             if not told or _size(row.cells) >= min(2, _size(rows[start].cells)):
                 self.warn(row.line, f"{' '.join(row.cells).strip()[:30]!r} is taken for a title")
         if told is None and rows and looks_like_header(rows[start].cells, rows[start + 1 :]):
@@ -174,8 +186,12 @@ class Sheet:
         for name in self._layout.columns:
             if name.isdecimal() and 0 < int(name) <= (self.width or int(name)):
                 columns.append(int(name) - 1)
-            elif name_key(name) in keys:
+            elif self.header.count(name) == 1:
+                columns.append(self.header.index(name))
+            elif keys.count(name_key(name)) == 1:
                 columns.append(keys.index(name_key(name)))
+            elif name_key(name) in keys:
+                raise FileError(f"{self.name} has several columns {name!r}: give one's number")
             else:
                 known = ", ".join(self.header) or f"1 to {self.width}"
                 raise FileError(f"{self.name} has no column {name!r}: its columns are {known}")
@@ -184,7 +200,6 @@ class Sheet:
     def _guessed(self) -> list[int | None]:
         """By their usual names or else by their content, where that leaves no choice."""
         cells = {column: filled(self._sample, column) for column in range(self.width)}
-        full = [column for column, some in cells.items() if 2 * len(some) > len(self._sample)]
         columns: dict[Role, int] = {}
         for role in self._roles:
             named = [column for column, name in enumerate(self.header) if role.named(name)]
@@ -199,18 +214,20 @@ class Sheet:
                     f"{self.name} has no column {role.label.lower()!r}: "
                     f"{role.if_unnamed}, or {self._remedy}"
                 )
+        named_columns = {*columns.values()}
+        free = [c for c in cells if c not in named_columns and self._may_be_meant(c, cells[c])]
         for numeric in (False, True):
             roles = [
                 r for r in self._roles if r.required and r.numeric == numeric and r not in columns
             ]
-            free = [
-                c for c in full if is_numeric(cells[c]) == numeric and c not in columns.values()
-            ]
-            if len(roles) == len(free):
-                columns |= zip(roles, free, strict=True)
+            fitting = [c for c in free if is_numeric(cells[c]) == numeric]
+            if len(roles) == len(fitting):
+                columns |= zip(roles, fitting, strict=True)
         if all(role in columns for role in self._roles if role.required):
+            self._name_any_rival(columns, [c for c in free if c not in columns.values()])
             return [columns.get(role) for role in self._roles]
-        if max(full, default=0 if self._sample else self.width - 1) < self._least:
+        used = [column for column, some in cells.items() if some or not self._sample]
+        if max(used, default=0) < self._least:
             for role, name in zip(self._roles, self.header, strict=False):
                 if not role.named(name) and any(r.named(name) for r in (*self._roles, RATING)):
                     raise FileError(
@@ -219,6 +236,27 @@ class Sheet:
                     )
             return [n if role.required else None for n, role in enumerate(self._roles)]
         raise self._ambiguous()
+
+    def _may_be_meant(self, column: int, cells: Sequence[str]) -> bool:
+        """However few of its cells are filled. In a long file, the first may be still to come."""
+        name = "".join(self.header[column : column + 1]).strip()
+        is_long = len(self._sample) > BATCH_ROWS - HEADING_ROWS - 1
+        return column < len(self._first) and not is_id(name) and bool(cells or (name and is_long))
+
+    def _name_any_rival(self, chosen: Mapping[Role, int], others: Sequence[int]) -> None:
+        """A column that was taken for a name such as "description" may not be the one meant."""
+
+        def words(column: int) -> float:
+            cells = filled(self._sample, column)
+            return sum(len(cell.split()) for cell in cells) / max(1, len(cells))
+
+        rival = max(others, key=words, default=None)
+        for role, column in chosen.items():
+            name = "".join(self.header[column : column + 1])
+            is_doubtful = role.required and re.fullmatch(role.doubtful_names, name_key(name))
+            if is_doubtful and rival is not None and words(rival) > max(1, words(column) / 2):
+                advice = f"for {self.column_name(rival)}, {self._remedy}"
+                self.warn(1, f"the texts are taken from {self.column_name(column)}: {advice}")
 
     def holds_our_scores(self, column: int) -> bool:
         """Whether one of our commands added this column. Marks have fewer decimals."""
@@ -250,9 +288,3 @@ def _batches(rows: Iterable[Row | None]) -> Iterator[list[Row]]:
 def _size(cells: Sequence[str]) -> int:
     """Without the empty cells at its end."""
     return next((n for n in range(len(cells), 0, -1) if cells[n - 1].strip()), 0)
-
-
-def _is_totals(row: Row) -> bool:
-    cells = [cell for cell in row.cells if cell.strip()]
-    numbers = cells[1:] and all(re.match(r"\s*[-+.]?\d", cell) for cell in cells[1:])
-    return bool(numbers and "?" not in cells[0] and _TOTALS.fullmatch(name_key(cells[0])))

@@ -5,15 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from ssa_core.errors import FileError
-from ssa_core.io.documents import Document, json_documents
+from ssa_core.io.documents import Record, json_documents
 from ssa_core.io.files import name_of, read_lines
 
 Span = tuple[int, int]
 
 
-def read_spanned(path: Path, field: str, encoding: str) -> Iterator[tuple[Document, list[Span]]]:
+def read_spanned(path: Path, field: str, encoding: str) -> Iterator[tuple[Record, list[Span]]]:
     """Each span is [start, end], or an object with "start" and "end"."""
-    for place, document, fields in json_documents(path, read_lines(path, encoding)):
+    for place, document in json_documents(path, read_lines(path, encoding)):
+        fields = {name.lower(): value for name, value in document.given.items()}
         given = fields.get(field.lower())
         spans = [*map(_span, given)] if isinstance(given, list) else [None]
         if not all(spans):

@@ -2,7 +2,6 @@
 
 import reprlib
 from collections.abc import Iterable
-from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from ssa_core.store.caching import cached
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
 from ssa_core.text.base import MAX_WORD_LENGTH, Use
+from ssa_core.text.caching import bounded
 from ssa_core.text.capitals import MARK
 
 MAX_TEXT_LENGTH = 200_000
@@ -42,7 +42,7 @@ class Reader:
     def __init__(self, store: Store, code: str) -> None:
         self.code, self._store, self._language = code, store, store.languages[code]
         self._word = cached(self._look_up, 1 << 15)
-        self._alias = lru_cache(1 << 12)(store.entries(code).alias)
+        self._alias = bounded(store.entries(code).alias, 1 << 12)
 
     def read(self, text: str, stemmed: bool = True) -> Text:
         """Unstemmed, each spelling is a term of its own, with the counts of its key."""

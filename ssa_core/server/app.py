@@ -2,12 +2,9 @@
 
 import logging
 import warnings
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-import anyio.to_thread
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
@@ -21,7 +18,7 @@ from ssa_core.model import Model
 from ssa_core.server.guard import Guard, refusal
 from ssa_core.server.responses import Error
 from ssa_core.server.routes import Routes
-from ssa_core.server.settings import THREADS, Settings
+from ssa_core.server.settings import Settings
 
 log = logging.getLogger("uvicorn.error")
 
@@ -45,6 +42,7 @@ _REFUSALS = {
     415: "The body is not sent as application/json.",
     422: "A field is missing, unknown, or has a value that cannot be used.",
     503: "Too many requests are waiting. Try again after Retry-After.",
+    504: "The request has taken too long, and is stopped. Send it in smaller parts.",
 }
 
 
@@ -62,7 +60,6 @@ def create_app(settings: Settings) -> FastAPI:
         responses={code: {"model": Error, "description": d} for code, d in _REFUSALS.items()},
         docs_url=None,  # Those pages load their scripts from other hosts.
         redoc_url=None,
-        lifespan=_with_threads,
     )
     Routes(model, indexes, limits).add_to(app.router)
     _add_page(app)
@@ -82,12 +79,6 @@ def create_app(settings: Settings) -> FastAPI:
     return app
 
 
-@asynccontextmanager
-async def _with_threads(_: FastAPI) -> AsyncIterator[None]:
-    anyio.to_thread.current_default_thread_limiter().total_tokens = THREADS
-    yield
-
-
 def _add_page(app: FastAPI) -> None:
     """Each file is read now and gets a route, so no request names one."""
 
@@ -105,6 +96,8 @@ def _add_page(app: FastAPI) -> None:
 
 
 def _as_http(error: Exception, model: Model) -> HTTPException:
+    if isinstance(error.__cause__, UnicodeError | RecursionError):  # FastAPI makes a 400 of these.
+        return HTTPException(422, "the body is not JSON in UTF-8, or is nested too deeply")
     if isinstance(error, HTTPException):
         if error.detail in ("Not Found", "Method Not Allowed"):
             error.detail += ": /openapi.json lists the routes, and most take a POST"

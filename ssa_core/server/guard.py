@@ -29,7 +29,7 @@ class Guard:
 
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app, self._settings, self._waiting = app, settings, 0
-        self._hosts = {*LOOPBACK, *(host.lower() for host in settings.hosts)}
+        self._hosts = {*LOOPBACK, *(_name_in(host) or host.lower() for host in settings.hosts)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Passes the request on, or answers it."""
@@ -38,7 +38,8 @@ class Guard:
         headers, is_work = Headers(scope=scope), scope["method"] == "POST"
         self._waiting += is_work
         try:
-            self._check_host(headers.get("host", ""))
+            if "host" in headers or scope["path"] != "/health":  # A probe may send none.
+                self._check_host(headers.get("host", ""))
             if self._settings.token and not _PUBLIC.fullmatch(scope["path"]):
                 self._check_token(headers.get("authorization", ""))
             if is_work:
@@ -52,8 +53,7 @@ class Guard:
 
     def _check_host(self, header: str) -> None:
         """Another site's page could otherwise reach a private server, by DNS rebinding."""
-        found = _HOST.fullmatch(header.lower())
-        host = (found[1] or found[2]) if found else ""
+        host = _name_in(header)
         if host not in self._hosts and not (self._settings.any_address and _is_address(host)):
             raise HTTPException(400, "this server is not known by that Host: see --allow-host")
 
@@ -93,6 +93,12 @@ class Guard:
             return unread.pop() if unread else await receive()
 
         return again
+
+
+def _name_in(host: str) -> str:
+    """Without any port, which a proxy or a container may change. "" if it is no host."""
+    found = _HOST.fullmatch(host.lower())
+    return (found[1] or found[2]) if found else ""
 
 
 def _is_address(host: str) -> bool:

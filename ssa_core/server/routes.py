@@ -1,14 +1,16 @@
 """Each route is one call of the library. A docstring is what the OpenAPI description says."""
 
-from collections.abc import Mapping
+import inspect
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from fastapi import APIRouter
 from numpy.typing import NDArray
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
 from starlette.responses import JSONResponse
 
 from ssa_core.apps import facts
@@ -22,6 +24,7 @@ from ssa_core.errors import UsageError
 from ssa_core.model import Model
 from ssa_core.server import requests, responses
 from ssa_core.server.settings import Limits
+from ssa_core.server.work import Workers
 from ssa_core.store.credit import credit_and_licence
 
 SHORT_PAIR = 60  # characters. One such pair costs less than handing it to a thread.
@@ -35,6 +38,7 @@ class Routes:
 
     def __init__(self, model: Model, indexes: Mapping[str, Index], limits: Limits) -> None:
         self._model, self._indexes, self._limits = model, indexes, limits
+        self._workers = Workers(limits.seconds)
         counts, (credit, licence) = model.manifest.counts, credit_and_licence(model.manifest)
         self._about = {
             "languages": model.languages,
@@ -71,8 +75,9 @@ class Routes:
             (self.search, "POST", responses.Hits),
         ):
             name = method.__name__
+            endpoint = method if inspect.iscoroutinefunction(method) else self._in_thread(method)
             router.add_api_route(
-                f"/{name}", method, methods=[verb], response_model=response, operation_id=name
+                f"/{name}", endpoint, methods=[verb], response_model=response, operation_id=name
             )
         router.add_api_route("/health", self.health, methods=["HEAD"], include_in_schema=False)
 
@@ -84,7 +89,7 @@ class Routes:
         """The model's size and credit, the indexes, the limits, and examples that it knows."""
         return self._about
 
-    async def score(self, body: requests.ScoreBody) -> JSONResponse:
+    async def score(self, body: requests.ScoreBody, request: Request) -> JSONResponse | None:
         """How related each pair is."""
         if len(body.pairs) == 1 and sum(map(len, pair := body.pairs[0])) <= SHORT_PAIR:
             score = self._checked(body).score(*pair, body.measure, unknown="nan")
@@ -94,7 +99,7 @@ class Routes:
             model = self._checked(body)
             return JSONResponse(_scores(model.score_many(body.pairs, body.measure, unknown="nan")))
 
-        return await run_in_threadpool(batch)
+        return await self._workers.run(batch, request.receive)
 
     def matrix(self, body: requests.MatrixBody) -> JSONResponse:
         """The score of each row with each column."""
@@ -173,6 +178,16 @@ class Routes:
         return {"hits": found, "unmatched": unmatched} | facts.reading_facts(
             self._model, body.query
         )
+
+    def _in_thread(self, method: Callable[..., object]) -> Callable[..., Awaitable[object]]:
+        """An endpoint with the method's name, description and body."""
+
+        async def endpoint(body: requests.Body, request: Request) -> object:
+            return await self._workers.run(partial(method, body), request.receive)
+
+        endpoint.__name__, endpoint.__doc__ = method.__name__, method.__doc__
+        endpoint.__annotations__["body"] = method.__annotations__["body"]
+        return endpoint
 
     def _checked(self, body: requests.Body) -> Model:
         """The model in a body's languages, if the body is within the limits."""

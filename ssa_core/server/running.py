@@ -12,10 +12,11 @@ from fastapi import FastAPI
 
 from ssa_core.errors import UsageError
 from ssa_core.server.app import create_app
+from ssa_core.server.protocol import Http1Protocol
 from ssa_core.server.settings import Settings
 
 SETTINGS = "SSA_SERVE_SETTINGS"  # in the environment of workers
-STOPPING_SECONDS = 10  # that requests may still take after Ctrl-C
+STOPPING_SECONDS = 1  # that requests may still take after Ctrl-C
 
 
 def listening(host: str, port: int) -> socket.socket:
@@ -60,6 +61,7 @@ def serve(settings: Settings, server: socket.socket, workers: int) -> None:
         factory=True,
         fd=server.fileno(),
         workers=workers,
+        http=Http1Protocol,
         ws="none",
         log_level="warning",
         access_log=False,

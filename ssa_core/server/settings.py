@@ -16,6 +16,7 @@ class Limits:
     text: int = field(default=100_000, metadata={"help": "characters of one text"})
     batch: int = field(default=10_000, metadata={"help": "pairs or texts of one list"})
     body: int = field(default=4_000_000, metadata={"help": "bytes of one request"})
+    seconds: int = field(default=60, metadata={"help": "that one request may wait and work"})
     waiting: int = field(default=128, metadata={"help": "unanswered requests of one worker"})
 
 

@@ -3,9 +3,10 @@
 import os
 import weakref
 from collections.abc import Callable
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from ssa_core.text.caching import bounded
 
 if TYPE_CHECKING:
     from functools import _lru_cache_wrapper
@@ -14,10 +15,10 @@ Result = TypeVar("Result")
 
 
 def cached(method: Callable[..., Result], size: int | None) -> "_lru_cache_wrapper[Result]":
-    """`lru_cache` of a bound method, for an attribute of the same object."""
+    """`bounded`, of a bound method, for an attribute of the same object."""
     bound: Any = method
     owner, function = weakref.ref(bound.__self__), bound.__func__
-    return lru_cache(size)(lambda *arguments: function(owner(), *arguments))
+    return bounded(lambda *arguments: function(owner(), *arguments), size)
 
 
 def cache_folder(kind: str) -> Path:

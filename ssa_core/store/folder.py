@@ -91,6 +91,17 @@ def is_tables(name: str) -> bool:
     return re.fullmatch(f"{TABLES_PREFIX}[0-9a-f]{{16}}|{INCOMING}|{DRAFT}", name) is not None
 
 
+def is_model_file(path: Path) -> bool:
+    """Whether a path is a model's manifest, or lies among its tables."""
+    real = path.resolve()
+    for entry in (real, *real.parents):
+        if entry.name == MANIFEST or is_tables(entry.name):
+            with suppress(OSError):
+                if describes_a_model(entry.with_name(MANIFEST).read_bytes()):
+                    return True
+    return False
+
+
 def check_content(folder: str, names: Collection[str], manifest: Callable[[], bytes]) -> None:
     """Refuses a folder that holds anything but a model, or the remains of a killed build."""
     if not (describes_a_model(manifest()) if MANIFEST in names else all(map(is_tables, names))):

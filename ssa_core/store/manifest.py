@@ -15,7 +15,7 @@ from ssa_core.text.base import BaseLanguage
 from ssa_core.text.format1 import Format1Language
 from ssa_core.text.language import Language
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "manifest.json"
 _KIND = "ssa-model"
 
@@ -99,6 +99,7 @@ class Manifest:
     tuned: Parameters | None = None  # for ssa-p, by `ssa tune`
     format: int = FORMAT
     article_url: str = ""  # what comes before a title in the address of its article
+    sites: Sequence[str] = ()  # that of each input, a base's and a guest's too; "" if it has none
     guest: Guest | None = None
     base: Base | None = None
     shrunk: bool = False  # by `ssa pack --max-mb`
@@ -181,6 +182,7 @@ class Manifest:
             tuned=data["tuned"] and Parameters(**data["tuned"]),
             format=data["format"],
             article_url=data["article_url"],
+            sites=tuple(map(str, data.get("sites", ()))),
             guest=data["guest"] and _guest(**data["guest"]),
             base=data.get("base") and Base(**data["base"]),
             shrunk=shrunk,

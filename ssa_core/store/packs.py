@@ -8,10 +8,10 @@ import hashlib
 import json
 import shutil
 import struct
-import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 import zstandard
@@ -21,6 +21,7 @@ from ssa_core.store.caching import cache_folder
 from ssa_core.store.manifest import MANIFEST, Manifest
 from ssa_core.store.planes import read_records, write_records
 from ssa_core.store.reader import Store
+from ssa_core.store.scratch import scratch_folder
 from ssa_core.store.tables import TABLES
 from ssa_core.store.writer import copy_table, tables_folder_name
 
@@ -72,7 +73,7 @@ def unpacked(path: Path, name: object) -> Path:
         manifest = _checked_manifest(archive, name)
         if not folder.exists():
             models.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=models) as scratch:
+            with scratch_folder(models) as scratch:
                 _read_tables(archive, manifest, Path(scratch, "model", manifest.tables_folder))
                 Path(scratch, "model", MANIFEST).write_text(manifest.to_json(), "utf-8")
                 Store(Path(scratch, "model")).verify()
@@ -90,6 +91,17 @@ def identity_of(path: Path) -> tuple[object, ...]:
     """It changes whenever the file does."""
     status = path.stat()
     return path.resolve(), status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def known_sha256(path: Path) -> str:
+    """As `sha256sum` prints it. It is worked out again only if the file has changed."""
+    return _sha256(path, identity_of(path))
+
+
+@lru_cache(16)
+def _sha256(path: Path, _identity: object) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def unpack_tables(path: Path, folder: Path) -> Manifest:

@@ -103,6 +103,10 @@ CONCEPTS = Table("concepts", DECIMAL_KEY, codecs.LINES, since=1, bridge=InBridge
 TITLES_PER_KEY = 64
 
 
+# By title: what comes before it in its address, where that is not the manifest's `article_url`.
+ADDRESSES = Table(
+    "addresses", TEXT_KEY, codecs.TEXT, since=3, bridge=InBridge.COPY, optional=True, shards=1
+)
 # One key, with the concept of each article's page id.
 PAGES = Table("pages", TEXT_KEY, codecs.NUMBER_MAP, since=1, shards=1)
 PAGE_IDS = "ids"

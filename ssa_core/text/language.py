@@ -4,7 +4,7 @@ import tomllib
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from importlib.util import find_spec
 from itertools import accumulate, chain, pairwise, takewhile
 from pathlib import Path
@@ -13,6 +13,7 @@ import numpy as np
 import Stemmer
 
 from ssa_core.text.base import BaseLanguage, Entries, Use
+from ssa_core.text.caching import bounded
 from ssa_core.text.capitals import MARK, Case, Shape, cases_of, first_halves
 from ssa_core.text.codes import language_code, standard_code, stemmer_code
 from ssa_core.text.numbers import with_thousands_joined
@@ -194,7 +195,7 @@ class Language(BaseLanguage):
 
     @cached_property
     def _remembered_tokens(self) -> Callable[[str], list[tuple[Use, Shape]]]:
-        return lru_cache(1 << 16)(self._tokens)
+        return bounded(self._tokens, 1 << 16)
 
     def __getstate__(self) -> dict[str, object]:
         return {setting.name: getattr(self, setting.name) for setting in fields(self)}

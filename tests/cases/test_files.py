@@ -82,8 +82,8 @@ def test_refused(run, line, message):
         (
             "grade 06-average.csv --no-fit",
             0,
-            [*"1234"],
-            "line 6: 'Average' is left out as a row of totals",
+            [*"1234", "Average"],
+            "line 6: this is a row of totals, and gets no grade",
         ),
         ("grade n02-comma-shift.csv", 0, [*"12"], "line 2: a space follows a comma"),
         ("grade n08-unknown-header.csv", 0, [*"12"], "line 1: this is taken for a header"),

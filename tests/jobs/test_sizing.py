@@ -70,4 +70,5 @@ def test_only_the_words_of_articles_count(pages, tmp_path, monkeypatch, pack):
         [dumps.page(f"P{n}", text, namespace=n % 3) for n, text in enumerate(texts)]
     )
     dump = Dump.inspect("d", str(dumps.write(tmp_path / "d", pack(content))))
-    assert sizing.words_in([dump]) == pytest.approx(len(" ".join(texts[::3]).split()), rel=0.3)
+    _, words = sizing.size_and_words([dump])
+    assert words == pytest.approx(len(" ".join(texts[::3]).split()), rel=0.3)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 
@@ -12,7 +13,8 @@ class Mirror(HTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files, self.requests, self.faults, self.ranges = {}, [], [], True
-        self.gone = ()  # the beginnings of paths
+        self.retry_after = "0"
+        self.gone = self.closed = ()  # the beginnings of paths
 
     def add_dump(self, date, content, status="done", wiki="testwiki"):
         name = f"{wiki}-{date}-pages-articles-multistream.xml.bz2"
@@ -49,16 +51,26 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         mirror, content = self.server, self.server.content(self.path)
         mirror.requests.append((self.path, self.headers))
-        fault = mirror.faults.pop(0) if mirror.faults and self.path.endswith(".bz2") else None
+        is_large = self.path.endswith((".bz2", ".ssa"))
+        fault = mirror.faults.pop(0) if mirror.faults and is_large else None
         fault = 410 if mirror.is_gone(self.path) else fault
+        if self.path.startswith(mirror.closed):
+            fault = 403
+        if fault == 429:
+            self.send_response(429)
+            self.send_header("Retry-After", mirror.retry_after)
+            self.end_headers()
+            return
         if not content or isinstance(fault, int):
             self.send_error(fault or 404)
             return
         start = int(self.headers.get("Range", "bytes=0-")[6:-1]) * mirror.ranges
         self.send_response(206 if start else 200)
         self.send_header("Content-Length", str(len(content) - start))
+        self.send_header("ETag", hashlib.sha1(content).hexdigest())
         self.end_headers()
-        self.wfile.write(content[start : start + 100_000] if fault else content[start:])
+        with suppress(ConnectionError):  # A client may want only the headers.
+            self.wfile.write(content[start : start + 70_000] if fault else content[start:])
 
     def log_message(self, *_):
         pass

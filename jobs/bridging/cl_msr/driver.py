@@ -12,7 +12,7 @@ from ssa_core.store.tables import GUEST_NOUNS, HOST_NOUNS, MAPPED_NOUNS
 from ssa_core.store.writer import ModelWriter
 from ssa_core.text.base import BaseLanguage
 
-from ...dumps.dump import Dump
+from ...dumps.dump import Dump, check_streams
 from ...dumps.inputs import write_splits
 from ...errors import BuildError
 from ...runtime.engine import Engine
@@ -104,6 +104,7 @@ def _tag(engine: Engine, language: BaseLanguage, plan: ClMsrPlan) -> Finished[No
         splits = write_splits(engine, dumps, folder)
         tagging = TaggingPlan(language, engine.ship(own) if own else tagger)
         engine.run(CountNounContexts, tagging, [splits], folder / "counts", (), PARTITIONS)
+        check_streams(engine.work.output(folder / "counts"))
         engine.work.clear(folder / "dumps")
 
     sources = {

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ssa_core.text.base import BaseLanguage
 
 from ...corpus.counts import Counts
-from ...dumps.dump import Split
+from ...dumps.dump import CHECKSUMS, Split
+from ...dumps.pages import Checksum
 from ...parse.reading import PageReader
 from ...runtime.bundles import keyed
 from ...runtime.job import Job
@@ -51,18 +53,23 @@ class CountNounContexts(Job[TaggingPlan]):
 
     def mapper(self, _: Key, split: Split) -> Records:
         """Tags a split's articles, and emits counts whenever the buffer is full."""
-        for article in PageReader(self.plan.language).articles(split):
+        checksums = list[Checksum]()
+        for article in PageReader(self.plan.language).articles(split, checksums):
             self.text.add([article.prose.text])
             if len(self.text) >= BUFFERED_WORDS:
                 yield from self.mapper_final()
                 self.mapper_init()
+        yield split.checksums(checksums)
 
     def mapper_final(self) -> Records:
         """Emits the buffer's counts, by partition of the nouns."""
         return keyed("nouns", self.text.counts())
 
-    def reducer(self, key: Key, parts: Iterator[Cooccurrences]) -> Records:
-        """Adds up a partition's counts."""
+    def reducer(self, key: Key, parts: Iterator[Any]) -> Records:
+        """Adds up a partition's counts. Checksums are passed on."""
+        if key.kind == CHECKSUMS:
+            yield from ((key, part) for part in parts)
+            return
         total = Cooccurrences.total(parts)
         self.increment_counter("ssa", "nouns", len(total.nouns))
         yield key, total
@@ -70,6 +77,8 @@ class CountNounContexts(Job[TaggingPlan]):
 
 class TotalContexts(Job[None]):
     """cl-msr: adding up contexts."""
+
+    READS = ("nouns",)
 
     def mapper(self, _: Key, counts: Cooccurrences) -> Records:
         """Sums a partition's columns, and emits them by range of contexts."""
@@ -94,6 +103,8 @@ class WeightsPlan:
 
 class WeighContexts(Job[WeightsPlan]):
     """cl-msr: weighting contexts by PMI."""
+
+    READS = ("nouns",)
 
     def mapper_init(self) -> None:
         """Opens the contexts that are common enough."""

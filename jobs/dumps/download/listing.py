@@ -5,10 +5,16 @@ import json
 import re
 import warnings
 from collections.abc import Iterator, Sequence
+from datetime import datetime
+from itertools import chain
 from typing import NamedTuple
 
-from ...errors import DownloadError
-from .server import Missing, Server
+from ssa_core.errors import DownloadError
+from ssa_core.store.download import Missing, Refused
+
+from .server import Server
+
+OLD_DAYS = 62  # Wikimedia publishes every month.
 
 # The best first. A large wiki's first job gives parts, which its second joins.
 _JOBS = ("articlesmultistreamdump", "articlesmultistreamdumprecombine", "articlesdump")
@@ -32,30 +38,58 @@ class Release(NamedTuple):
     folder: str  # on the server
     files: list[RemoteFile]
 
+    @property
+    def has_all_namespaces(self) -> bool:
+        """An export has talk pages and users' pages too."""
+        return self.folder.startswith(_EXPORTS)
 
-def newest_release(server: Server, wiki: str, layouts: Sequence[str] = ()) -> Release:
-    """Of some `LAYOUTS`, by default both. A release whose files are gone is passed over.
 
-    Of two with one date, the dump wins, since it has articles alone.
+def newest_release(
+    server: Server, wiki: str, layouts: Sequence[str] = (), begun: str = ""
+) -> Release:
+    """Of some `LAYOUTS`, by default both; or the one in the folder `begun`, if that is still there.
+
+    What is gone, closed or half written is passed over. Of two with one date, the dump wins, since
+    it has articles alone.
     """
-    found = (LAYOUTS[name](server, wiki) for name in layouts or LAYOUTS)
-    for release in heapq.merge(*found, key=lambda release: release.date, reverse=True):
+    refusals = list[Refused]()
+
+    def open_releases(layout: str) -> Iterator[Release]:
         try:
-            sizes = (server.size(f"{release.folder}/{file.name}") for file in release.files)
-            files = zip(release.files, sizes, strict=True)
-            return release._replace(files=[f._replace(size=f.size or size) for f, size in files])
-        except Missing:
-            message = f"files of {server.url}/{release.folder} are gone, so it is passed over"
-            warnings.warn(message, stacklevel=1)
+            yield from LAYOUTS[layout](server, wiki)
+        except Refused as error:
+            refusals.append(error)
+
+    def releases() -> Iterator[Release]:
+        found = map(open_releases, layouts or LAYOUTS)
+        return heapq.merge(*found, key=lambda release: release.date, reverse=True)
+
+    for release in chain((r for r in releases() if r.folder == begun) if begun else (), releases()):
+        try:
+            sizes = [server.size(f"{release.folder}/{file.name}") for file in release.files]
+        except (Missing, Refused) as error:
+            refusals += [error] if isinstance(error, Refused) else []
+            _warn(f"files of {server.url}/{release.folder} are gone, so it is passed over")
+            continue
+        if (days := (datetime.now() - datetime.fromisoformat(release.date)).days) > OLD_DAYS:
+            _warn(f"the dump of {release.date} is {days:,} days old: try another --mirror")
+        files = zip(release.files, sizes, strict=True)
+        return release._replace(files=[f._replace(size=f.size or size) for f, size in files])
+    if refusals:
+        raise refusals[0]
     raise DownloadError(
         f"{server.url} has no finished dump of {wiki!r}: give a wiki's database name, such as "
         f"simplewiki or frwiki, or try another {'--layout or ' * bool(layouts)}--mirror"
     )
 
 
+def _warn(message: str) -> None:
+    warnings.warn(message, stacklevel=1)
+
+
 def _dumps(server: Server, wiki: str) -> Iterator[Release]:
     """A run's folder appears when it starts, and dumpstatus.json says which jobs are done."""
-    for date in _folders(server, wiki, r"\d{8}"):
+    for date in _folders(server, wiki, r"20\d\d[01]\d[0-3]\d"):
         path = f"{wiki}/{date}/dumpstatus.json"
         try:
             jobs = json.loads(server.text(path) or "{}").get("jobs", {})
@@ -68,7 +102,8 @@ def _dumps(server: Server, wiki: str) -> Iterator[Release]:
         except KeyError:  # Checksums come a little after the files.
             continue
         except (ValueError, AttributeError, TypeError):
-            raise DownloadError(f"{server.url}/{path} is damaged: try another --mirror") from None
+            _warn(f"{server.url}/{path} is damaged or half written, so it is passed over")
+            continue
         if files:
             yield Release(date, f"{wiki}/{date}", files)
 

@@ -4,9 +4,11 @@ assessment  `grade` and `assess`: all answers to one question, each by its best 
 findings    what is found of an answer
 keys        a key's alternatives and points
 exact       keys that are a number, a letter, or yes or no; `formulas` for those
+typed       text as people and quiz tools type it
 reading     a text's words and clauses; `wordlists` has the few words that grading must know
-in_words    all other keys, by the next three and their `settings`
+in_words    all other keys, by the next four and their `settings`
 vocabulary  which words of the answers match a word
+naming      whether an answer names the key's things or others; `entities` finds them
 coverage    how much of a key each answer covers
 denial      whether an answer says the opposite
 

@@ -15,9 +15,11 @@ from ssa_core.apps.grading.in_words import COVERED, Answers, assess_in_words
 from ssa_core.apps.grading.keys import points_of
 from ssa_core.apps.grading.reading import Language, Reading
 from ssa_core.apps.grading.settings import GradingSettings
+from ssa_core.apps.grading.typed import as_meant
 from ssa_core.apps.grading.vocabulary import Vocabulary
 from ssa_core.errors import UsageError
 from ssa_core.measures.blas import on_one_thread
+from ssa_core.measures.reading import checked_text
 from ssa_core.model import Model
 from ssa_core.text.containers import texts_in
 
@@ -41,18 +43,22 @@ def assess(
     settings: GradingSettings | None = None,
 ) -> list[Assessment]:
     """As `grade`, with what each answer covers and misses, and why a person should look."""
-    typed = [*texts_in(answers, "answers")]
-    right = [keys] if isinstance(keys, str) else [*texts_in(keys, "keys")]
-    if not right or not all(map(str.strip, right)):
+    typed = [as_meant(checked_text(answer)) for answer in texts_in(answers, "answers")]
+    given = [keys] if isinstance(keys, str) else texts_in(keys, "keys")
+    right = [as_meant(checked_text(key)) for key in given]
+    if not right or not all(right):
         raise UsageError("grading needs a key, and none may be blank")
     first, second = (Language(model.default_measure, code) for code in model.languages)
-    settings, asked = settings or GradingSettings(), first.read(question or "")
-    readings = [*map(second.read, dict.fromkeys(map(str.strip, typed)))]  # Copies count once.
+    settings, asked = (
+        settings or GradingSettings(),
+        first.read(as_meant(checked_text(question or ""))),
+    )
+    readings = [*map(second.read, dict.fromkeys(typed))]  # Copies count once.
     vocabulary = Vocabulary(model.default_measure.lexicon, readings, second, settings)
     every = Answers(asked, readings, vocabulary, second, settings)
     each = zip(*(_by_key(key, first, every) for key in right if readings), strict=True)
     found = {reading.text: _best(own) for reading, own in zip(readings, each, strict=True)}
-    return [found[answer.strip()] for answer in typed]
+    return [found[answer] for answer in typed]
 
 
 def _best(each: Sequence[Assessment]) -> Assessment:
@@ -70,7 +76,8 @@ def _by_key(key: str, language: Language, answers: Answers) -> Iterator[Assessme
     in_words = [] if judge else [*assess_in_words(points, language, answers)]
     for n, answer in enumerate(answers.readings):
         wording = answer.text if judge else _wording(answer)
-        if answer.text == whole.text or (whole.tokens and not judge and wording == _wording(whole)):
+        is_alike = whole.tokens and not judge and wording == _wording(whole)
+        if answer.text == whole.text or (is_alike and Flag.CAPITALS not in in_words[n].flags):
             evidence = [*map(answer.written, answer.words)]
             found = Assessment(1.0, parts, evidence=evidence, is_settled=True)
         elif answers.language.is_no_answer(answer.text) or _is_copy(answer, whole, asked):
@@ -87,6 +94,8 @@ def _by_key(key: str, language: Language, answers: Answers) -> Iterator[Assessme
             found = in_words[n]
         # A denial is not like the answers that affirm the same words.
         prefix = "not " * (Flag.DENIES in found.flags)
+        if Flag.CAPITALS in found.flags:
+            wording = answer.text
         terms = frozenset(prefix + word.stem for word in answer.words if word.stem not in asked)
         yield replace(found, terms=terms, wording=wording)
 

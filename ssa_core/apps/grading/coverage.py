@@ -1,11 +1,12 @@
 """How much each answer of a class covers of a key in words, and of the best other answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from ssa_core.apps.grading.naming import Naming
 from ssa_core.apps.grading.reading import Reading
 from ssa_core.apps.grading.settings import GradingSettings
 from ssa_core.apps.grading.vocabulary import Vocabulary
@@ -40,7 +41,11 @@ class Coverage:
         answers: Sequence[Reading],
         vocabulary: Vocabulary,
         settings: GradingSettings,
+        namings: Sequence[Naming],
+        proper_words: Collection[Word],
     ) -> None:
+        """Each answer has a naming. No related word stands in for one of `proper_words`."""
+        self._namings, self._proper_words = namings, proper_words
         self._key, self._question, self._answers = key, question, answers
         self._vocabulary, self._settings = vocabulary, settings
         self._asked = {token.term for token in question.tokens}
@@ -56,7 +61,7 @@ class Coverage:
         for name, row in zip(key.names, matches[len(key.words) :], strict=True):
             parts = [n for n, word in enumerate(key.words) if word in name.text.words]
             self._matches[parts] = np.where((row >= 1) & ~self._given, 1, self._matches[parts])
-        self.alignments = [*map(self._alignment, answers, self.prose)]
+        self.alignments = [*map(self._alignment, answers, self.prose, namings)]
 
     def of_part(self, part: Reading) -> Floats:
         """The share of the words of the key or of a point of it, and of their adjacent pairs."""
@@ -72,6 +77,9 @@ class Coverage:
         pairs = {pair: settings.question if pair in asked else 1 for pair in pairwise(terms)}
         for n, answer in enumerate(self._answers if pairs else ()):
             shared = pairs.keys() & pairwise(token.term for token in answer.tokens)
+            # Another name of a thing is as good as its words in their order.
+            named = {word.stem for word in self._namings[n].same}
+            shared |= {pair for pair in pairs if named.issuperset(pair)}
             by_pairs = sum(pairs[pair] for pair in sorted(shared)) / sum(pairs.values())
             shares[n] += settings.word_pairs * (by_pairs - shares[n])
         return shares
@@ -106,11 +114,14 @@ class Coverage:
             vocabulary.among(self._key.words) if is_choice else self._given | (counts > 1)
         )
         weights, shares = vocabulary.weights(vocabulary.terms), []
-        for answer, alignment in zip(self._answers, self.alignments, strict=True):
+        for answer, alignment, naming in zip(
+            self._answers, self.alignments, self._namings, strict=True
+        ):
             own, earned = (
                 vocabulary.columns(answer.words),
                 {c.term: c.share for c in alignment.values()},
             )
+            earned |= dict.fromkeys(naming.words, 1)
             relevance = np.maximum(
                 to_the_point[own], [earned.get(word, 0) for word in answer.words]
             )
@@ -119,7 +130,7 @@ class Coverage:
             )
         return np.array(shares)
 
-    def _alignment(self, answer: Reading, prose: Sequence[Word]) -> Alignment:
+    def _alignment(self, answer: Reading, prose: Sequence[Word], naming: Naming) -> Alignment:
         """The same words first. Each other word of the answer may then stand in for one."""
         settings, columns, key = self._settings, self._vocabulary.columns, self._key.words
         terms = [*answer.words, *answer.names]
@@ -128,16 +139,18 @@ class Coverage:
             key[row]: Credit(1, terms[column], not _is_misspelt(key[row], terms[column]))
             for row, column in same
         }
+        credits = {word: Credit(1, term, True) for word, term in naming.same.items()} | credits
         own_words = int(np.count_nonzero(~self._given[columns(answer.words)]))
         most = settings.related * min(1, settings.free_words / max(1, own_words)) ** 2
         free = [word for word in prose if not self._given[columns([word])[0]]]
         rest, taken = self._matches[:, columns(free)], set[int]()
         cells = np.argwhere(rest >= settings.least_match).tolist()
         for row, column in sorted(cells, key=lambda cell: -rest.item(*cell)):
-            if key[row] not in credits and column not in taken:
+            if not (key[row] in credits or column in taken or key[row] in self._proper_words):
                 taken.add(column)
                 credits[key[row]] = Credit(most * rest.item(row, column), free[column], False)
-        return credits
+        wrong = {word for thing in naming.wrong for word in thing.words}
+        return {word: credit for word, credit in credits.items() if word not in wrong}
 
     def _best(self, scores: Floats) -> list[int]:
         """One more than widen a key, since none counts for itself. Rows' order breaks no tie."""

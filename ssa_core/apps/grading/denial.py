@@ -15,7 +15,7 @@ SAME_CLAIM = 0.6  # Two clauses are about one thing if the answer's has so much 
 def denied_clauses(
     key: Reading, answer: Reading, asked: Collection[str], same: Same, language: Language
 ) -> Iterator[Clause]:
-    """Those that the answer repeats with a negation or an opposite, but not with both.
+    """Those that the answer repeats with swapped roles, or with either a negation or an opposite.
 
     `asked` has the stems of the question, which an answer need not repeat.
     """
@@ -24,6 +24,10 @@ def denied_clauses(
         lacking = [token for token in clause.tokens if token.term not in answers]
         repeats = []  # of each clause about the same thing: how much it shares, and if it agrees
         for other in answer.clauses:
+            terms = ([token.term for token in own.tokens] for own in (clause, other))
+            if language.swaps_roles(next(terms), next(terms), [t.word for t in clause.tokens]):
+                repeats.append((len(clause.words()), False))
+                continue
             theirs, added = other.words(), [t for t in other.tokens if t.term not in keys]
             turned = {a for a, b in product(lacking, added) if language.are_opposites(a, b)}
             turned |= _exchanged(clause, other, language)

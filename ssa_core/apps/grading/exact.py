@@ -10,15 +10,19 @@ from typing import NamedTuple
 from ssa_core.apps.grading import formulas
 from ssa_core.apps.grading.findings import Flag
 from ssa_core.apps.grading.reading import Language
+from ssa_core.apps.grading.typed import differ_by_case
 from ssa_core.text.numbers import FRACTIONS, number_spelling
 
 CLOSE = 0.01  # A number within this share of the key may be rounded otherwise.
 
+_POWER = r"(?:\^|\*\*) ?(?:[({] ?[-+]?\d\d? ?[)}]|[-+]?\d\d?(?![\d.]\d))|[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}"
 _NUMBER = re.compile(
-    rf"(?<![\w.,^])(?P<sign>^[-−–] |[-−–+]?)(?P<currency>[$€£¥]?)"
+    r"(?<![\w.,^])(?P<sign>^[-–] |[-+]?)(?P<currency>[$€£¥]?)"
+    rf"(?:(?P<base>[1-9]\d{{0,2}}) ?(?P<alone>{_POWER})|"
     rf"(?P<digits>\d{{0,3}} ?[{FRACTIONS}]|(?:\d{{1,9}} )?\d{{1,9}} ?[/⁄] ?\d{{1,9}}"
-    r"|(?:\d{1,3}(?:[ \xa0\u202f]\d{3}(?!\d)){1,9}|\d{1,30})(?:[.,]\d{1,30}){0,9}|\.\d{1,30})"
-    r"(?:(?:[eE]|\s?[x×*]\s?10\^)(?P<power>[-−+]?\d\d?)|\s?[x×*]\s?10(?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}))?"
+    r"|(?:\d{1,3}(?:[ ']\d{3}(?!\d)){1,9}|\d{1,30}|(?=\.\d))"
+    r"(?:[.,]\d{3}(?: \d{3}(?!\d)){0,9} \d{1,3}(?!\d|[.,/]\d)|(?:[.,]\d{1,30}){0,9}))"
+    rf"(?:[eE](?P<power>[-+]?\d\d?)|\s?[xX×*·⋅]\s?10 ?(?P<raised>{_POWER}))?)"
     r"(?: ?(?P<unit>[%‰°][CF]?|[^\W\d_][^\s,;.()]*))?"
 )
 _FACTOR = re.compile("^[xyzabnπ]($|[-+*=^])")  # After a number, it is no unit: 4x.
@@ -50,7 +54,7 @@ def exact_judge(
         return partial(_by_truth, truth, language)
     if letters:
         return partial(_by_letters, frozenset(_LETTER.findall(bare.upper())), language)
-    found = _NUMBER.fullmatch(bare)
+    found = _NUMBER.fullmatch(_with_signs(bare, keys))
     is_product = found and found["unit"] and " " not in bare and _FACTOR.search(found["unit"])
     if ((found and not is_product) or bare.lower() in keys.lists.numbers) and (
         wanted := [*_quantities(bare, keys)]
@@ -106,6 +110,7 @@ def _by_letters(letters: frozenset[str], language: Language, answer: str) -> Ver
 def _by_number(key: Quantity, given: set[Fraction], language: Language, answer: str) -> Verdict:
     """Numbers of the question do not count, nor does the working before an equals sign."""
     result = [side for side in answer.split("=") if re.search(r"\d", side)] or [answer]
+    result[-1] = _with_signs(result[-1].strip(), language)
     found = [*_quantities(result[-1], language)]
     found = [n for n in found if n.value == key.value or n.value not in given] or found
     right = [number for number in found if number.value == key.value]
@@ -115,6 +120,8 @@ def _by_number(key: Quantity, given: set[Fraction], language: Language, answer: 
         rounded = key.value.denominator > 1 and any(
             abs(n.value - key.value) <= CLOSE * abs(key.value) for n in found
         )
+        if key.unit and any(n.unit and _singular(n.unit) != _singular(key.unit) for n in found):
+            return Verdict(False, Flag.UNIT)  # 5000 g may be meant for 5 kg.
         has_digits = any(map(str.isnumeric, answer))
         return Verdict(False, Flag.CLOSE if rounded else None if has_digits else Flag.OTHER_FORM)
     if len(right) < len(found):
@@ -124,6 +131,8 @@ def _by_number(key: Quantity, given: set[Fraction], language: Language, answer: 
     ) or language.lists.bounds & {*language.spellings(result[-1])} - {key.unit}
     if is_bound or (right[0].unit != key.unit and _FACTOR.search(right[0].unit)):
         return Verdict(False, Flag.OTHER_FORM)
+    if any(map(differ_by_case, *(re.findall(r"[^\W\d]+", n.unit) for n in (key, right[0])))):
+        return Verdict(False, Flag.UNIT)
     if key.unit and _singular(right[0].unit) != _singular(key.unit):
         # It may be left out, or be a longer way to write the same: kg, kilograms.
         short, long = sorted((key.unit.lower(), right[0].unit.lower()), key=len)
@@ -140,7 +149,14 @@ def _by_formula(key: str, language: Language, answer: str) -> Verdict:
         return Verdict(True)
     if formulas.stands_in(key, answer):
         return _unless_denied(True, answer, language)
-    if first.lower() == second.lower() or formulas.are_equal(key, answer):
+    if first.lower() == second.lower():
+        has_both_cases = len({*first}) > len({*first.lower()})  # as G M m has
+        if has_both_cases or any(
+            map(differ_by_case, *(re.findall(r"\w+", t) for t in (key, answer)))
+        ):
+            return Verdict(False, Flag.CAPITALS)
+        return Verdict(True, Flag.OTHER_FORM)
+    if formulas.are_equal(key, answer):
         return Verdict(True, Flag.OTHER_FORM)
     return Verdict(False, None if formulas.is_formula(answer) else Flag.OTHER_FORM)
 
@@ -152,17 +168,23 @@ def _unless_denied(is_right: bool, answer: str, language: Language) -> Verdict:
 
 def _quantities(text: str, language: Language) -> Iterator[Quantity]:
     """Those in digits or, failing any, one that is a word."""
-    found: Sequence[re.Match[str]] = [*_NUMBER.finditer(text)]
+    found: Sequence[re.Match[str]] = [*_NUMBER.finditer(_with_signs(text, language))]
     for number in found:
-        power = unicodedata.normalize("NFKC", number["power"] or number["raised"] or "0")
-        scale = Fraction(10) ** int(power.replace("−", "-")) * (
-            -1 if number["sign"].strip() in [*"-−–"] else 1
+        power = number["power"] or number["raised"] or number["alone"] or "0"
+        power = unicodedata.normalize("NFKC", power).replace("−", "-").strip("^*({ })")
+        scale = Fraction(number["base"] or 10) ** int(power) * (
+            -1 if number["sign"].strip() in [*"-–"] else 1
         )
-        for value in _values(number["digits"], language.decimal):
+        for value in _values(number["digits"] or "1", language.decimal):
             yield Quantity(value * scale, number["currency"] or number["unit"] or "")
     words, numbers = () if found else language.spellings(text), language.lists.numbers
     if [*filter(language.is_content, words)] in ([word] for word in numbers):  # not "twenty-two"
         yield from (Quantity(Fraction(numbers[word]), "") for word in words if word in numbers)
+
+
+def _with_signs(text: str, language: Language) -> str:
+    """With % for "percent", and - for an opening "minus"."""
+    return language.lists.minus.sub("-", language.lists.percent.sub("%", text))
 
 
 def _values(digits: str, decimal: str) -> list[Fraction]:
@@ -171,6 +193,8 @@ def _values(digits: str, decimal: str) -> list[Fraction]:
         parts = re.sub(f"[{FRACTIONS}]", r" \g<0>", re.sub(" ?[/⁄] ?", "/", digits))
         parts = unicodedata.normalize("NFKC", parts).replace("⁄", "/")
         return [] if re.search("/0+$", parts) else [sum(map(Fraction, parts.split()), Fraction())]
+    if grouped := re.fullmatch(r"(.*)[.,](\d{3}(?: \d+)+)", digits):  # 0.015 625
+        digits = f"{grouped[1]}{decimal}{grouped[2].replace(' ', '')}"
     spelled = number_spelling(digits, decimal)
     if spelled.count(",") == 1 and "." not in spelled:  # It parts no thousands: 3,5.
         spelled = spelled.replace(",", ".")

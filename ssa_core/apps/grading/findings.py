@@ -10,6 +10,7 @@ class Flag(StrEnum):
 
     NO_ANSWER = "no answer"
     DENIES = "denies the key"
+    OTHER_THING = "names something else"
     OTHER_WORDS = "in other words than the key"
     OTHER_ORDER = "in another order than the key"
     PADDED = "padded"
@@ -17,6 +18,8 @@ class Flag(StrEnum):
     OTHER_FORM = "in another form than the key"
     CLOSE = "close to the key"
     UNIT = "check the unit"
+    CAPITALS = "check the capitals"
+    SPREADSHEET = "changed by the spreadsheet"
     UNEXPECTED_MARK = "marked unlike similar answers"
 
 

@@ -10,6 +10,7 @@ from ssa_core.apps.grading.coverage import Alignment, Coverage, Credit
 from ssa_core.apps.grading.denial import denied_clauses
 from ssa_core.apps.grading.findings import Assessment, Flag
 from ssa_core.apps.grading.keys import Point
+from ssa_core.apps.grading.naming import KeyThings, Naming
 from ssa_core.apps.grading.reading import Clause, Language, Reading
 from ssa_core.apps.grading.settings import GradingSettings
 from ssa_core.apps.grading.vocabulary import Vocabulary
@@ -45,7 +46,19 @@ def assess_in_words(
     question, readings, vocabulary, _, settings = answers
     parts = [language.read(point.text) for point in points]
     key, asked = Reading.joined(parts), answers.asked
-    coverage = Coverage(key, question, readings, vocabulary, settings)
+    things = [
+        KeyThings(part, key, question, vocabulary, (language, answers.language)) for part in parts
+    ]
+    by_point = [[*map(own.naming, readings)] for own in things]  # points × answers
+    namings = [*map(Naming.joined, zip(*by_point, strict=True))]
+    proper_words = {word for own in things for word in own.proper_words}
+    coverage = Coverage(key, question, readings, vocabulary, settings, namings, proper_words)
+    ceilings = np.array(
+        [
+            [_ceiling(part, naming) for naming in row]
+            for part, row in zip(parts, by_point, strict=True)
+        ]
+    )
     denied = [[_denied(part, answer, answers) for answer in readings] for part in parts]
     kept = np.array(
         [
@@ -55,7 +68,7 @@ def assess_in_words(
     )
     shares = np.array([*map(coverage.of_part, parts)])  # points × answers, as `kept` is
     marks = [point.marks or 1 for point in points]
-    by_key = np.average(shares * kept, axis=0, weights=marks)
+    by_key = np.average(np.minimum(shares * kept, ceilings), axis=0, weights=marks)
     if len(points) == 1:  # Good answers have several points, and so could widen none of them.
         shares += (1 - shares) * coverage.of_best(by_key)
     precision = coverage.precision(by_key)
@@ -63,7 +76,7 @@ def assess_in_words(
     if key.verdict is not None:
         agree = np.array([answer.verdict == key.verdict for answer in readings], bool)
         shares[0] += settings.verdict * agree * (1 - shares[0])
-    shares *= kept
+    shares = np.minimum(shares * kept, ceilings)
     for n, (answer, alignment) in enumerate(zip(readings, coverage.alignments, strict=True)):
         score, wrong = (
             float(np.average(shares[:, n], weights=marks)),
@@ -83,6 +96,8 @@ def assess_in_words(
         flag: Flag | None
         if wrong:
             flag = Flag.DENIES
+        elif namings[n].flag:
+            flag = namings[n].flag
         elif _hedges(key, answer, alignment, answers.language):
             flag, score = Flag.SEVERAL, score * (1 - settings.hedging)
         elif _is_padded(key, answer, len(coverage.prose[n]), precision.item(n)):
@@ -104,6 +119,14 @@ def _kept(key: Reading, denied: Sequence[Clause], settings: GradingSettings) -> 
         return 1
     share = sum(len(clause.tokens) for clause in denied) / len(key.tokens)
     return 1 - settings.denial * max(share, settings.least_denied)
+
+
+def _ceiling(key: Reading, naming: Naming) -> float:
+    """A clause earns nothing if it is said of the wrong thing."""
+    wrong = [thing.clause for thing in naming.wrong]
+    sizes = [(len(clause.words()), clause in wrong) for clause in key.clauses]
+    right = sum(size for size, is_wrong in sizes if not is_wrong)
+    return right / max(1, sum(size for size, _ in sizes)) if wrong else 1
 
 
 def _lenient(shares: Floats, settings: GradingSettings) -> Floats:

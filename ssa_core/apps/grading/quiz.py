@@ -5,13 +5,15 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from ssa_core.apps.grading.keys import alternatives
 from ssa_core.errors import FileError, UsageError
-from ssa_core.io.cells import Row
-from ssa_core.io.columns import Role, as_number, filled, is_numeric, name_key
+from ssa_core.io.cells import Row, is_error
+from ssa_core.io.columns import Role, as_number, filled, is_numeric, is_totals, name_key
 from ssa_core.io.sheets import Layout, Sheet
 
 _MARKS = r"(grades?|marks?|points|score)((outof|max)?\d+)?"
@@ -25,10 +27,19 @@ ANSWER = Role("ANSWER", "(students?)?(answer|response)s?")
 GRADE = Role("GRADE", "(?!)", _MARKS, numeric=True, required=False)
 QUESTION = Role("QUESTION", "question(text|id|name|number|no)?", "prompt|item|q")
 
+_STUDENTS = (
+    "(student|pupil|learner|first|given|last|family|full|your|sur|whatisyour)?s?names?"
+    "|student|pupil|learner|respondent|(vor|nach)name|nom|prénom|nombre|apellidos?",
+    "e?mail(address)?|user(name)?|login",
+    "(student|user)?(id|number|idnumber)",
+)
+_FRACTION = re.compile(r"\d\d? ?[-/] ?\d\d?")
+_TIME = re.compile(r"\d:\d\d|\d[-/.]\d\d?[-/.]\d")
 _NUMBERED = re.compile(r"(\D+)(\d+)")
 _OUT_OF = re.compile(r"(.*?)\s*/\s*(\d+(?:[.,]\d+)?)")
 RESULTS = "score", "suggested grade", "covers", "misses", "check", "mark next"
 _OURS = [*map(name_key, RESULTS[1:])]
+_RETYPE = "type it again with a ' before it"
 _NO_MARK = "", "-", "--", "–"
 
 
@@ -49,6 +60,7 @@ class Answer(NamedTuple):
     columns: Columns
     text: str
     mark: float  # or NaN
+    is_garbled: bool  # A spreadsheet has put an error or a date in place of what was typed.
 
 
 @dataclass
@@ -82,7 +94,9 @@ def read_keys(path: Path, encoding: str) -> dict[str, list[str]]:
     sheet = Sheet(path, [QUESTION, KEY], Layout(encoding=encoding), "name its columns")
     keys = defaultdict[str, list[str]](list)
     for row in sheet:
-        question, key = sheet.pair(row)
+        question, key = sheet.picked(row)
+        if not (question and key):
+            raise sheet.bad(row, "a question and its key")
         keys[question_key(question)] += alternatives(key)
     if not keys:
         raise FileError(f"{sheet.name} has no rows of a question and its key")
@@ -108,21 +122,49 @@ class Quiz(Sheet):
             )
             self.parts = [Columns(answer or 0, key[0] if key else None, mark, [*texts, None][0])]
         self.rows = [*self]
+        self.answer_rows = [row for row in self.rows if row is not self.key_row]
+        answers = [columns.answer for columns in self.parts]
+        while self.answer_rows and is_totals(self.answer_rows[-1], answers):
+            self.warn(self.answer_rows.pop().line, "this is a row of totals, and gets no grade")
+
+    def student(self, row: Row) -> str:
+        """Whose row it is: by the columns of names, or else of addresses or ids."""
+        return " ".join(filter(None, (_cell(row, column) for column in self._student_columns)))
+
+    @cached_property
+    def _student_columns(self) -> list[int]:
+        used = {column for columns in self.parts for column in columns[:4]}
+        names = [*map(name_key, self.header), *[""] * self.width]
+        free = [column for column in range(self.width) if column not in used]
+        for pattern in _STUDENTS:
+            if named := [column for column in free if re.fullmatch(pattern, names[column])]:
+                return named[:2]
+        first = self.parts[0].answer
+        return [c for c in free if c < first and not any(map(_TIME.search, filled(self.rows, c)))][
+            :1
+        ]
 
     def items(self, with_marks: bool) -> list[Item]:
         """Answers belong together if they have one question and one key."""
         items: dict[tuple[object, ...], Item] = {}
         for columns in self.parts:
             above: dict[str, list[str]] = {}  # A merged cell has its text in its first row.
-            for row in (row for row in self.rows if row is not self.key_row):
+            for row in self.answer_rows:
                 question = _cell(row, columns.question) or self._given.question or columns.title
                 keys = self._keys(row, columns, question) or (question and above.get(question))
                 if not keys:
                     raise self._without_key(row, question)
+                if error := next(filter(is_error, [*keys, _raw(row, columns.key)]), None):
+                    raise FileError(
+                        f"{self.name}, line {row.line}: the key holds {error}: {_RETYPE}"
+                    )
                 above[question] = keys
                 item = items.setdefault((columns, question, *keys), Item(question, keys))
                 mark = self._mark(row, columns, item) if with_marks else math.nan
-                item.answers.append(Answer(row, columns, _cell(row, columns.answer), mark))
+                text = _cell(row, columns.answer)
+                item.answers.append(
+                    Answer(row, columns, text, mark, self._is_garbled(row, columns, keys))
+                )
         if not items:
             raise FileError(f"{self.name} has no answers")
         return [*items.values()]
@@ -250,8 +292,21 @@ class Quiz(Sheet):
             "give it one in --keys FILE"
         )
 
+    def _is_garbled(self, row: Row, columns: Columns, keys: Sequence[str]) -> bool:
+        """A spreadsheet makes an error of "-x + 2", and a date of "3/4"."""
+        cell = _raw(row, columns.answer)
+        is_date = isinstance(getattr(cell, "value", None), date) and any(
+            map(_FRACTION.fullmatch, keys)
+        )
+        if is_date or is_error(cell):
+            found = f"the cell in {self.column_name(columns.answer)} holds {cell}"
+            self.warn(row.line, f"{found}, not what was typed, so line {row.line} gets no grade")
+        return is_date or is_error(cell)
+
     def _mark(self, row: Row, columns: Columns, item: Item) -> float:
-        cell = _cell(row, columns.mark).removeprefix("'")  # We write that before a dash.
+        cell = _cell(row, columns.mark)
+        if cell.endswith("%"):
+            item.out_of = 1
         if parts := _OUT_OF.fullmatch(cell):
             cell, item.out_of = parts[1], as_number(parts[2]) or 0
         if (mark := math.nan if cell in _NO_MARK else as_number(cell)) is None:
@@ -263,7 +318,11 @@ class Quiz(Sheet):
 
 
 def _cell(row: Row, column: int | None) -> str:
-    return row.cells[column].strip() if column is not None and row.cells[column:] else ""
+    return _raw(row, column).strip()
+
+
+def _raw(row: Row, column: int | None) -> str:
+    return row.cells[column] if column is not None and column < len(row.cells) else ""
 
 
 def _numbered(role: Role, name: str) -> str:

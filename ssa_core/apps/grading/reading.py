@@ -7,14 +7,17 @@ from itertools import groupby, product
 from typing import NamedTuple
 
 from ssa_core.apps.grading.wordlists import wordlists
-from ssa_core.measures.reading import Reader, checked_text
+from ssa_core.linking.senses import entry_of
+from ssa_core.measures.reading import checked_text
 from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.names import Name
+from ssa_core.store.names import Entry, Route
 from ssa_core.store.values import Word
 
 _BLANK = re.compile(r"[-–—_.…?!/\s\u200b\ufeff'\"]*")
-_PAUSE = re.compile(r"[,.;:!?]+(?!\w)|[\n，。；、]")
+_PAUSE = re.compile(r"(?!(?<=\b[A-Z])\. [A-Z])[,.;:!?]+(?!\w)|[\n，。；、]")  # not an initial's dot
 
+TERM_KEYPHRASENESS = 0.05
 SHORTEST_ROOT = 5  # "Inform" is no opposite of "form".
 
 
@@ -82,14 +85,17 @@ class Language:
     def __init__(self, measure: Ssa, code: str) -> None:
         self._measure, self._reader, self.lists = (
             measure,
-            Reader(measure.store, code),
+            measure.readers[code],
             wordlists(code),
         )
+        self.code, self._title = code, measure.store.title
+        self._entries: dict[str, Entry | None] = {}
         self._rules = measure.store.languages[code]
         self.negations = frozenset(self._rules.negations)
         self.decimal: str = getattr(
             measure.store.languages[code], "decimal", "."
         )  # not in format 1
+        self._symmetric = {*self._reader.read(", ".join(self.lists.symmetric)).terms()}
         self.synonyms: dict[str, list[str]] = {}
         self._opposites = defaultdict[str, set[str]](set)
         for sides in self.lists.opposites:
@@ -115,6 +121,41 @@ class Language:
         """Its words, folded."""
         return [use.spelling for use in self._reader.uses(text, joined=False)]
 
+    def senses(self, name: str) -> dict[int, float]:
+        """Each concept's share of the links of a word or name, commonest first."""
+        entry = self._entry(name)
+        if not entry:
+            return {}
+        senses = zip(entry.concepts, entry.weights, entry.routes, strict=True)
+        total = sum(entry.weights)  # To be a title's last word, as Ocean is, is not to name it.
+        return {c: weight / total for c, weight, routes in senses if routes != Route.SURNAME}
+
+    def is_linked(self, name: str) -> bool:
+        """Whether it is a title, or editors have linked it."""
+        entry, direct = self._entry(name), Route.ANCHOR | Route.TITLE | Route.REDIRECT
+        return entry is not None and any(routes & direct for routes in entry.routes)
+
+    def is_term(self, name: str, least_share: float) -> bool:
+        """Whether a common word is often linked, or to a title that needs no qualifier."""
+        entry, shares = self._entry(name), self.senses(name)
+        return entry is not None and any(
+            shares.get(concept, 0) >= least_share
+            and lower
+            and (entry.keyphraseness >= TERM_KEYPHRASENESS or self._title(concept)[-1] != ")")
+            for concept, lower in zip(entry.concepts, entry.lower, strict=True)
+        )
+
+    def has_opposite(self, word: Word) -> bool:
+        """Whether the list gives it one."""
+        return word.stem in self._opposites
+
+    def _entry(self, name: str) -> Entry | None:
+        store = self._measure.store
+        if name not in self._entries and self.code in store.names:
+            words = " ".join(self._reader.read(name).spellings).split()
+            self._entries[name] = entry_of(store, self.code, words)
+        return self._entries.get(name)
+
     def is_content(self, word: str) -> bool:
         """Whether a word is no stop word."""
         return bool(self._reader.read(word.lower()).words)
@@ -128,6 +169,24 @@ class Language:
         """By the list, or by their prefixes."""
         is_listed = b.term in self._opposites.get(a.term, ())
         return is_listed or self.have_opposite_prefixes(a.written.lower(), b.written.lower())
+
+    def swaps_roles(self, a: Sequence[str], b: Sequence[str], is_content: Sequence[object]) -> bool:
+        """Whether two runs of terms differ just in who does what: "dog bites man".
+
+        `is_content` has a truth value for each term of the first.
+        """
+        places = [n for n, (x, y) in enumerate(zip(a, b, strict=False)) if x != y]
+        if (
+            len(a) != len(b)
+            or len(places) != 2
+            or [a[n] for n in places] != [b[n] for n in places[::-1]]
+        ):
+            return False
+        between = slice(places[0] + 1, places[1])
+        is_one_way = self.lists.conjunctions.isdisjoint(a[between]) and self._symmetric.isdisjoint(
+            a[between]
+        )
+        return is_one_way and any(is_content[between]) and all(is_content[n] for n in places)
 
     def have_opposite_prefixes(self, a: str, b: str) -> bool:
         """As "stable" and "unstable", or "hypotonic" and "hypertonic"."""

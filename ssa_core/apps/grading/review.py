@@ -14,6 +14,7 @@ from ssa_core.apps.grading.findings import Assessment, Flag
 from ssa_core.apps.grading.keys import total_marks
 from ssa_core.apps.grading.quiz import Answer, Item
 from ssa_core.apps.grading.reading import Language
+from ssa_core.apps.grading.typed import as_meant
 from ssa_core.errors import FileError, UsageError
 from ssa_core.measures.reading import MAX_TEXT_LENGTH
 from ssa_core.measures.unknown import warn
@@ -29,12 +30,13 @@ Span = tuple[float, float]
 
 @dataclass(frozen=True)
 class Graded:
-    """One answer. Its grade is NaN if there is no scale."""
+    """One answer. Its grade is NaN if there is no scale, or if a spreadsheet has garbled it."""
 
     answer: Answer
     found: Assessment
     grade: float
     mark_next: int  # from 1, among its question's answers; or 0
+    highest: float  # the grade for a perfect answer
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def review(
             "the marked answers all have one mark: mark good and bad ones, or pass --scale"
         )
     questions = [
-        marks.Question(found, np.array([answer.mark for answer in item.answers]), *(own or guessed))
+        _question(item, found, own or guessed)
         for item, found, own in zip(items, each, spans, strict=True)
     ]
     if given:
@@ -100,8 +102,9 @@ def review(
             Graded(
                 answer,
                 replace(found, flags=[*found.flags, *[Flag.UNEXPECTED_MARK] * int(is_odd[n])]),
-                grades[n] if own or given else math.nan,
+                answer.mark if answer.is_garbled or not (own or given) else grades[n],
                 ranks.get(n, 0),
+                question.highest,
             )
             for n, (answer, found) in enumerate(zip(item.answers, question.answers, strict=True))
         ]
@@ -125,13 +128,25 @@ def to_mark_next(found: Review, count: int) -> list[Graded]:
     return [*islice(filter(None, chain.from_iterable(zip_longest(*each))), count)]
 
 
+def _question(item: Item, found: Sequence[Assessment], span: Span) -> marks.Question:
+    """A garbled answer, and so its mark too, says nothing about the others."""
+    garbled = Assessment(0.0, flags=[Flag.SPREADSHEET], is_settled=True)
+    assessments = [
+        garbled if a.is_garbled else own for a, own in zip(item.answers, found, strict=True)
+    ]
+    given = [math.nan if answer.is_garbled else answer.mark for answer in item.answers]
+    return marks.Question(assessments, np.array(given), *span)
+
+
 def _span_of(item: Item, given: Span | None, with_points: bool) -> Span | None:
-    highest = item.out_of or (with_points and not given and max(map(total_marks, item.keys)))
+    highest = item.out_of or (
+        with_points and not given and max(total_marks(as_meant(key)) for key in item.keys)
+    )
     return (0, highest) if highest else given
 
 
 def _check_marks(name: str, item: Item, span: Span | None, source: str) -> None:
-    for row, _, _, mark in item.answers:
+    for row, _, _, mark, _ in item.answers:
         if span and (mark < span[0] or mark > span[1]):
             raise FileError(
                 f"{name}, line {row.line}: expected a mark within {source}{span[0]:g},{span[1]:g}, "
@@ -140,7 +155,7 @@ def _check_marks(name: str, item: Item, span: Span | None, source: str) -> None:
 
 
 def _check_lengths(name: str, item: Item) -> None:
-    for row, _, text, _ in item.answers:
+    for row, _, text, *_ in item.answers:
         if max(map(len, [text, item.question, *item.keys])) > MAX_TEXT_LENGTH:
             raise FileError(
                 f"{name}, line {row.line}: a text is over the limit of "
@@ -164,14 +179,15 @@ def _plain(
     """By the best key. What is no answer, or is a key itself, needs no measure."""
     language, unknown = Language(model.default_measure, model.languages[1]), []
     for item in items:
-        pairs = product(item.keys, [answer.text for answer in item.answers])
+        keys, texts = [*map(as_meant, item.keys)], [as_meant(a.text) for a in item.answers]
+        pairs = product(keys, texts)
         scores = model.score_many(pairs, measure, unknown="nan").reshape(len(item.keys), -1)
         found = []
-        for (row, _, text, _), score in zip(
-            item.answers, np.fmax.reduce(scores).tolist(), strict=True
+        for (row, *_), text, score in zip(
+            item.answers, texts, np.fmax.reduce(scores).tolist(), strict=True
         ):
-            if text in item.keys or language.is_no_answer(text):
-                found.append(Assessment(float(text in item.keys), is_settled=True))
+            if text in keys or language.is_no_answer(text):
+                found.append(Assessment(float(text in keys), is_settled=True))
             else:
                 unknown += [row.line] * math.isnan(score)
                 found.append(Assessment(0.0 if math.isnan(score) else score))

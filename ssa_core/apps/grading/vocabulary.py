@@ -1,5 +1,6 @@
 """The words of a class's answers, and how well any word matches each of them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -19,6 +20,8 @@ from ssa_core.text.words import is_number
 
 SYNONYM = 0.99  # the match of two words on one side of the list of opposites
 CLOSEST = 0.8  # that of any other two words
+RELATIVES, RARE_TYPO = 0.5, 0.8  # the least share of a word's letters that each has
+RARE_SHARE = 0.05  # A misspelling has less of the word's frequency.
 
 _WORDS_AT_ONCE = 500
 
@@ -38,6 +41,10 @@ class Vocabulary:
         self._places = {term: place for place, term in enumerate(self.terms)}
         self._arrays = lexicon.arrays([[*map(lexicon.term, self.terms)]])
         self._rows: dict[Word, Floats] = {}
+        self._forms: dict[Word, frozenset[Word]] = {}
+        self._by_letter = defaultdict[str, list[Word]](list)
+        for term in self.terms:
+            self._by_letter[term.spelling[:1].lower()].append(term)
 
     def columns(self, terms: Iterable[Word]) -> list[int]:
         """The places of some of the terms."""
@@ -56,6 +63,16 @@ class Vocabulary:
         row = self._rows[word] if word in self._rows else self.matches([word])[0]
         return row.item(self._places[term]) > SYNONYM - 1e-6
 
+    def forms(self, word: Word) -> frozenset[Word]:
+        """The terms that are a word, in any form or spelling, or mean the same."""
+        if word not in self._forms:
+            same = np.flatnonzero(self.matches([word])[0] > SYNONYM - 1e-6).tolist()
+            alike = self._by_letter.get(word.spelling[:1].lower(), ())
+            self._forms[word] = frozenset(
+                [*(self.terms[n] for n in same), *(t for t in alike if self._is_form(word, t))]
+            )
+        return self._forms[word]
+
     def among(self, words: Sequence[Word]) -> NDArray[np.bool_]:
         """Whether each term is one of some words."""
         return np.asarray((self.matches(words) >= 1).any(axis=0))
@@ -65,6 +82,17 @@ class Vocabulary:
         (records,) = self._lexicon.arrays([[*map(self._lexicon.term, words)]]).records
         weights: Floats = records["matched"][: len(words)] ** self._settings.weight_power
         return weights
+
+    def _is_form(self, word: Word, term: Word) -> bool:
+        """A relative of a common word; or a misspelling so usual that the corpus has it too."""
+        language, spellings = self._language, (word.spelling.lower(), term.spelling.lower())
+        likeness = OSA.normalized_similarity(*spellings)
+        if likeness < RELATIVES or language.have_opposite_prefixes(*spellings):
+            return False
+        if word.spelling.islower() and language.are_relatives(word, term):
+            return True
+        is_rare = term.frequency < RARE_SHARE * word.frequency
+        return likeness >= RARE_TYPO and is_rare and not language.is_linked(term.spelling)
 
     def _compare(self, words: Sequence[Word]) -> Floats:
         lexicon, settings = self._lexicon, self._settings

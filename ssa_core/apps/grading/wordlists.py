@@ -20,6 +20,10 @@ class Wordlists(NamedTuple):
     emphatic: frozenset[str]
     opposite_prefixes: list[tuple[str, str]]
     bounds: frozenset[str]
+    symmetric: list[str]
+    titles: frozenset[str]
+    percent: re.Pattern[str]
+    minus: re.Pattern[str]
     numbers: Mapping[str, int]
     opposites: list[list[list[str]]]  # each entry's two sides, each with its words
 
@@ -42,6 +46,10 @@ def wordlists(code: str) -> Wordlists:
         frozenset(words("emphatic")),
         [pair.partition("/")[::2] for pair in words("opposite_prefixes")],
         frozenset(words("bounds")),
+        words("symmetric") + words("choices"),
+        frozenset(" ".join(some["titles"] for some in both).split()),
+        re.compile(rf"(?<=\d) ?(?:{'|'.join(some['percent'] for some in both)})\b", re.I),
+        re.compile(rf"^(?:{'|'.join(some['minus'] for some in both)}) (?=\d)", re.I),
         {word: number for number, word in enumerate(words("numbers"))},
         [[*map(str.split, line.split("/"))] for line in own.get("opposites", "").splitlines()],
     )

@@ -17,9 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.errors import FileError
-from ssa_core.io.files import replaced
 
-MAGIC, FORMAT = b"SSA-INDEX\n", 2
+MAGIC, FORMAT = b"SSA-INDEX\n", 3
 
 _BLOCK, _ALIGNMENT = 1 << 16, 64
 _SIZES = struct.Struct("<II")  # of the head, and the checksum of the head and the blocks' checksums
@@ -51,8 +50,8 @@ class Arrays:
         """A copy that needs no file."""
         return Arrays({name: self.whole(name).copy() for name in self._arrays})
 
-    def save(self, path: Path, about: object) -> None:
-        """The file appears whole or not at all."""
+    def write(self, path: Path, about: object) -> None:
+        """Writes them, and waits for the disk."""
         layout, pieces, size = {}, list[NDArray[np.uint8]](), 0
         for name in self._arrays:
             array = np.ascontiguousarray(self.whole(name))
@@ -72,7 +71,7 @@ class Arrays:
             {"format": FORMAT, "about": about, "size": size, "arrays": layout}
         ).encode()
         head += b" " * (-(len(MAGIC) + _SIZES.size + len(head) + checksums.nbytes) % _ALIGNMENT)
-        with replaced(path) as draft, draft.open("wb") as file:
+        with path.open("wb") as file:
             file.write(MAGIC + _SIZES.pack(len(head), zlib.crc32(head + checksums.tobytes())))
             file.writelines([head, checksums.data, *(piece.data for piece in pieces)])
             file.flush()
@@ -80,7 +79,7 @@ class Arrays:
 
 
 class StoredArrays(Arrays):
-    """`about` is what `save` was given."""
+    """`about` is what `write` was given."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

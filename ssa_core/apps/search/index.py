@@ -5,23 +5,26 @@ import re
 import reprlib
 import threading
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count, repeat
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, overload
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.apps.bags import WordNumbers
 from ssa_core.apps.search.arrays import MAGIC, Arrays, StoredArrays, damaged
-from ssa_core.apps.search.indexing import LONGEST_TITLE, Indexer, key_of
+from ssa_core.apps.search.indexing import LONGEST_TITLE, Indexer, decoded_record, key_of
 from ssa_core.apps.search.ranking import WEIGHTS, Ranker
 from ssa_core.errors import FileError, UsageError
+from ssa_core.io.contents import Content, content_of
 from ssa_core.io.documents import Document, Record, field_value
+from ssa_core.io.permissions import restrict
+from ssa_core.io.replacing import check_output, replaced
 from ssa_core.measures.base import Measure
 from ssa_core.measures.blas import on_one_thread, one_thread
 from ssa_core.measures.reading import MAX_TEXT_LENGTH, checked_text
@@ -29,6 +32,8 @@ from ssa_core.measures.ssa.evidence import EvidenceFinder
 from ssa_core.measures.unknown import warn, why_unknown
 from ssa_core.model import Model, checked_top, kept_open
 from ssa_core.store.folder import Folder
+from ssa_core.store.packs import identity_of
+from ssa_core.store.scratch import sole_writer
 from ssa_core.store.values import Profile
 from ssa_core.text.containers import texts_in
 
@@ -48,6 +53,7 @@ class Hit(_Hit):
     """A document that a search found. It also has the attributes below."""
 
     id: str = ""  # or else its number
+    has_id: bool = False
     heading: str = ""  # its title, unless that is only an id
     fields: Mapping[str, str] = {}
     passage: tuple[int, int] = 0, 0  # the place of the best one in `text`
@@ -90,8 +96,7 @@ class _Stored(Sequence[Record]):
         content = self.arrays.span(
             "records", *self.arrays.span("record_ends", places, places + 2).tolist()
         )
-        title, text, id, fields, is_heading = msgspec.json.decode(content.data)
-        return Record.of(title, text, id, fields, is_heading)
+        return decoded_record(content.data)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and [*self] == [*other]
@@ -111,6 +116,8 @@ class Index:
         self.model, self._next, self._lock = model, next_number, threading.RLock()
         self._state = arrays and (arrays, Ranker(model, arrays))
         self._indexer, self._removed = None if arrays else Indexer(model), set[int]()
+        self._files: dict[Path, object] = {}  # that it was loaded from or saved to, as they were
+        self._sources = set[Path | None]()  # of its documents; None is one that is not known
 
     @classmethod
     def of(cls, model: Model, documents: Documents) -> "Index":
@@ -124,7 +131,8 @@ class Index:
         return f"Index({len(self.documents):,} documents, {self.model!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Index, (self.model, self._current()[0].in_memory(), self._next)
+        arrays = self._current()[0].in_memory()
+        return Index, (self.model, arrays, self._next), {"_sources": self._sources}
 
     @property
     def documents(self) -> Sequence[Record]:
@@ -136,8 +144,12 @@ class Index:
         """Whether it is read from its file, so that processes share its memory."""
         return isinstance(self._current()[0], StoredArrays)
 
-    def add(self, documents: Documents) -> None:
-        """One with the id of an earlier one replaces it. One without an id replaces none."""
+    def add(self, documents: Documents, sources: Collection[Path | None] = (None,)) -> None:
+        """One with the id of an earlier one replaces it. One without an id replaces none.
+
+        `sources` has the files that they came from, once they are read. Whoever cannot read those
+        cannot read the saved index.
+        """
         with self._lock, one_thread():
             indexer, numbers = self._indexer or Indexer(self.model), count(self._next)
             try:
@@ -146,6 +158,7 @@ class Index:
             finally:
                 self._indexer = indexer
             self._next = next(numbers)
+            self._sources.update(sources)
 
     def remove(self, ids: Iterable[object]) -> None:
         """A document without an id goes by its number. If one is not found, none is removed."""
@@ -233,22 +246,54 @@ class Index:
         return int(_allowed(self._current()[0], where).sum())
 
     def save(self, path: Folder) -> None:
-        """Writes the index with its documents. No other kind of file is replaced."""
-        if Path(path).exists() and not _format_of(Path(path)):
-            raise FileError(f"{path} exists, and is not a search index: name another file")
-        self._current()[0].save(Path(path), [_stamp(self.model), self._next])
+        """Writes the index with its documents.
+
+        It replaces no other kind of file, nor changes that were made to this one since `load`.
+        """
+        file = Path(path)
+        check_output(file, Content.INDEX)
+        with sole_writer(file):
+            known = self._files.get(file.resolve())
+            if known and file.exists() and identity_of(file) != known:
+                raise FileError(f"{path} was changed by someone else: load it again")
+            self._write(file)
+
+    def save_new(self, path: Path) -> bool:
+        """Saves it only if the file is missing or empty, and says whether it did."""
+        with sole_writer(path):
+            if is_new := not (path.exists() and path.stat().st_size):
+                self._write(path)
+        return is_new
+
+    @classmethod
+    @contextmanager
+    def changing(cls, model: Model, path: Path) -> Iterator["Index"]:
+        """The index at a path, or a new one, which is saved at the end. Other writers wait."""
+        with sole_writer(path):
+            index = cls.load(model, path) if path.exists() and path.stat().st_size else cls(model)
+            yield index
+            index._write(path)
 
     @classmethod
     def load(cls, model: Model, path: Folder) -> "Index":
         """Opens a saved index, with the model that made it. One of format 1 is indexed anew."""
-        if (format := _format_of(Path(path))) == 2:
-            arrays = StoredArrays(Path(path))
-            stamp, content = arrays.about
-        else:
-            stamp, content = _format_1(Path(path))
-        if stamp != _stamp(model := kept_open(model)):
+        file, model = Path(path), kept_open(model)
+        identity = identity_of(file)
+        with file.open("rb") as start:
+            arrays = StoredArrays(file) if start.read(len(MAGIC)) == MAGIC else None
+        stamp, content = arrays.about if arrays else _format_1(file)
+        if stamp != _stamp(model):
             raise FileError(f"{path} was made with another model or language: index again")
-        return cls(model, arrays, content) if format == 2 else cls.of(model, content)
+        index = cls(model, arrays, arrays.about[1]) if arrays else cls.of(model, content)
+        index._files, index._sources = {file.resolve(): identity}, {file.resolve()}
+        return index
+
+    def _write(self, path: Path) -> None:
+        with self._lock, replaced(path, Content.INDEX) as draft:
+            self._current()[0].write(draft, [_stamp(self.model), self._next])
+            if draft != path:
+                restrict(draft, self._sources, path.resolve().parent)
+        self._files[path.resolve()] = identity_of(path)
 
     def _current(self) -> tuple[Arrays, Ranker]:
         with self._lock:
@@ -295,7 +340,7 @@ def _hit(
         record.fields,
         (span[0], span[1]),
     )
-    hit.heading = record.heading
+    hit.heading, hit.has_id = record.heading, bool(record.id)
     hit.parts = dict(zip(WEIGHTS, parts, strict=False))
     return hit
 
@@ -342,14 +387,7 @@ def _stamp(model: Model) -> str:
 
 def is_index(path: Path) -> bool:
     """Going by a file's first bytes."""
-    return path.is_file() and _format_of(path) > 0
-
-
-def _format_of(path: Path) -> int:
-    """0 for a file that is no index."""
-    with path.open("rb") as file:
-        start = file.read(64)
-    return 2 if start.startswith(MAGIC) else int(b"ssa_index.npy" in start)
+    return path.is_file() and content_of(path) is Content.INDEX
 
 
 def _format_1(path: Path) -> tuple[str, list[Document]]:

@@ -5,12 +5,14 @@ read once: adding and removing only joins and prunes their passages' terms.
 """
 
 import json
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any
+from urllib.parse import quote, unquote_to_bytes
 
 import msgspec
 import numpy as np
@@ -46,6 +48,22 @@ _RUNS = {"records": "record_sizes", "fields": "field_sizes", "tokens": "token_si
 def key_of(*parts: object) -> int:
     """The hash of a term, an id, or a field's name and value."""
     return fingerprint("\0".join(map(str, parts)).encode(errors="replace"))
+
+
+def encoded_record(record: Record) -> bytes:
+    """As JSON. A file's name need not be UTF-8, so its source is percent-encoded."""
+    stored = [*record, record.id, record.fields, bool(record.heading)]
+    source = [quote(os.fsencode(record.source)), record.has_own_id] if record.source else []
+    return msgspec.json.encode(stored + source)
+
+
+def decoded_record(content: memoryview) -> Record:
+    """What `encoded_record` was given."""
+    title, text, id, fields, is_heading, *source = msgspec.json.decode(content)
+    record = Record.of(title, text, id, fields, is_heading)
+    if source:
+        record.source, record.has_own_id = os.fsdecode(unquote_to_bytes(source[0])), source[1]
+    return record
 
 
 def term_keys(model: Model, words: Sequence[Word]) -> NDArray[np.uint64]:
@@ -136,10 +154,7 @@ class Indexer:
             for start, stop in own
         )
         tokens, ends = self._numbers.of(read)
-        encoded = [
-            msgspec.json.encode([*record, record.id, record.fields, bool(record.heading)])
-            for record in records
-        ]
+        encoded = [*map(encoded_record, records)]
         fields = [[*_field_keys(record)] for record in records]
         return {
             "numbers": np.array([number for number, _ in batch], np.int64),

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from ssa_core.measures.ssa.arrays import Floats, TermArrays, across, cosines
 from ssa_core.measures.ssa.names import Name
 from ssa_core.measures.ssa.settings import TextSettings
 from ssa_core.measures.ssa.terms import Term
+from ssa_core.text.caching import bounded
 from ssa_core.text.words import is_number
 
 
@@ -76,7 +77,7 @@ def _like_spellings(
                 yield row, column
 
 
-@lru_cache(1 << 13)
+@partial(bounded, size=1 << 13)
 def _triples(spelling: str) -> frozenset[str]:
     padded = f" {spelling.lower()} "
     return frozenset([padded[i : i + 3] for i in range(len(padded) - 2)])

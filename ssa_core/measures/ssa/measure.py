@@ -53,6 +53,7 @@ class Ssa(Measure):
         self.lexicon = Lexicon(store, self.phrase_settings, self.text_settings)
         self.vectors, self.term = self.lexicon.vectors, self.lexicon.term
         self._cached_read = cached(self._read, CACHED_WORDS)
+        self.readers = {code: Reader(store, code) for code in store.languages}
 
     def read(self, text: str, reader: Reader) -> Text:
         """A name is one term."""

@@ -11,6 +11,7 @@ from ssa_core.store.caching import cached
 from ssa_core.store.names import MAX_NAME_WORDS, Entry, Route
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
+from ssa_core.text.caching import bounded
 from ssa_core.text.phrases import grown_hash, word_hashes
 
 # With one content word or none, a name is mostly plain words: "the moon", but "The Who".
@@ -47,7 +48,7 @@ class NameReader:
         self._store, self._code, self._settings = store, code, settings
         self._prefix, self._titles = store.prefix(code), Reader(store, store.manifest.language.code)
         self._find = lru_cache(1 << 16)(store.names[code].find)
-        self._hashes = lru_cache(1 << 15)(word_hashes)
+        self._hashes = bounded(word_hashes, 1 << 15)
         self._start = cached(self._as_start, 1 << 15)
         self.entry = cached(self._entry, 1 << 13)
 

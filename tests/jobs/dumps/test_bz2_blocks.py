@@ -15,7 +15,7 @@ MARKS = [*marks_between(io.BytesIO(PACKED), 0, None)]
 
 def owned(packed, size):
     for start in range(0, len(packed), size):
-        for xml, is_own in read_bz2_range(io.BytesIO(packed), start, start + size):
+        for xml, is_own, _ in read_bz2_range(io.BytesIO(packed), start, start + size):
             if not is_own:
                 break
             yield xml
@@ -31,7 +31,7 @@ def test_a_short_stream_and_then_long_ones():
     packed = bz2.compress(b"head") + bz2.compress(b"") + PACKED + PACKED
     assert b"".join(owned(packed, 300_000)) == b"head" + CONTENT * 2
     first = read_bz2_range(io.BytesIO(packed), 0, 100_000)
-    assert sum(len(xml) for xml, is_own in first if is_own) < len(CONTENT) / 10
+    assert sum(len(xml) for xml, is_own, _ in first if is_own) < len(CONTENT) / 10
 
 
 @pytest.mark.parametrize("size", [9_999, 10**7])

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from jobs.dumps.pages import read_page, read_site
 from jobs.parse.collector import ArticleCollector
+from jobs.parse.disambiguation import Disambiguation
 from jobs.parse.markup import ANCHOR_END, ANCHOR_START, MarkupReader
 from jobs.parse.reading import Article
 from ssa_core.text.language import Language
@@ -30,7 +31,7 @@ def words_and_links(wikitext, site=SITE, categories=False):
     collector = ArticleCollector(Language("xx", stemmed=False), categories)
     page = read_page(dumps.page("Title", "").strip().encode(), site)
     prose = MarkupReader(site, categories).read(wikitext)  # XML could not carry every case.
-    collector._add_article(Article("Title", page, prose))
+    collector._add_article(Article("Title", page, prose), site)
     block = spelled(collector)
     return " ".join(block.tokens[:-1]), block.links
 
@@ -141,3 +142,11 @@ def test_any_markup_gives_one_pair_of_marks_for_each_target(wikitext):
 def test_an_alias_or_a_gendered_name_of_a_namespace_names_no_concept(code, link):
     site = read_site(dumps.header(code).encode())
     assert words_and_links(f"[[{link}|x]] [[Dune:Two|y]]", site)[1] == ["y > Dune:Two"]
+
+
+@pytest.mark.parametrize(
+    "call", ["Template:Disambig", "template : dab|x", "dis", "Vorlage:Disambig"]
+)
+def test_other_ways_to_mark_a_disambiguation_page(call):
+    assert Disambiguation("en").is_page("Mercury", f"* [[Venus]]\n{{{{{call}}}}}")
+    assert not Disambiguation("en").is_page("Mercury", "{{distinguish|Venus}} {{display}}")

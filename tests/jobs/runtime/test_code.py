@@ -53,5 +53,5 @@ def test_a_stages_receipt_covers_all_that_it_imports(stage):
     }
     imported = {m for module in covered for m in graph.find_modules_directly_imported_by(module)}
     outside = {module for module in imported - covered if not module.startswith("jobs.runtime")}
-    assert outside <= {f"ssa_core.store.{name}" for name in ("download", "folder", "writer")}
+    assert outside <= {f"ssa_core.store.{name}" for name in ("remote_packs", "folder", "writer")}
     assert "ssa_core.model" not in covered

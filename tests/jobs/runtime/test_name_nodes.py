@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import runpy
 import socket
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -11,7 +12,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from jobs.errors import BuildError
-from jobs.runtime import name_nodes
+from jobs.runtime import name_nodes, task_start
 from jobs.runtime.tokens import OWN_FILE, delegation_token
 from jobs.runtime.webhdfs import HdfsFile
 
@@ -127,3 +128,21 @@ def test_a_name_node_that_hangs_for_longer_than_our_patience_is_passed_over(serv
     with socket.create_server(("127.0.0.1", 0)) as silent:
         urls = f"http://127.0.0.1:{silent.getsockname()[1]}", serve(STATUS).url
         assert name_nodes.NameNodes("me", urls).ask("GET", "/a").json() == STATUS[1]
+
+
+def test_an_observer_gives_way_to_the_active_node(serve):
+    observer = serve(refusal(403, "ObserverRetryOnActiveException"))
+    assert file_on(observer, serve(STATUS)).status() == {"length": 3}
+
+
+def test_no_request_goes_through_a_proxy(serve, monkeypatch):
+    proxy, node = serve(STATUS), serve((200, {**STATUS[1], "Location": serve(STATUS).url}))
+    monkeypatch.setenv("http_proxy", proxy.url)
+    for name in "no_proxy", "NO_PROXY":
+        monkeypatch.delenv(name, raising=False)
+    assert file_on(node).status() == {"length": 3}
+    monkeypatch.setenv("SSA_ERRORS", node.url)
+    monkeypatch.setenv("SSA_USER", "me")
+    monkeypatch.setattr(runpy, "run_path", lambda _: {"delegation_token": lambda: "secret"})
+    task_start.report("A task's error")
+    assert (len(node.queries), proxy.queries) == (2, [])

@@ -1,5 +1,6 @@
 import joblib
 import pytest
+from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -23,3 +24,11 @@ def test_columns_are_named_concepts_and_survive_joblib(model, tmp_path):
     known, unknown = vectorizer.transform(["tiger", "zzyzx"]).toarray()
     assert vectorizer.get_feature_names_out()[known.argmax()] == model.profile("tiger")[0][0]
     assert (known @ known, unknown.any()) == (pytest.approx(1), False)
+
+
+def test_a_fit_that_failed_is_no_fit(model):
+    vectorizer = ConceptVectorizer(model)
+    with pytest.raises(ValueError, match="no concept is left"):
+        vectorizer.fit(["zzz"])
+    with pytest.raises(NotFittedError):
+        vectorizer.transform(["tiger"])

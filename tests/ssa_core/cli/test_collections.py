@@ -51,9 +51,9 @@ def test_queries_from_a_file(ssa, tmp_path, name, content):
 def test_an_index_is_changed(ssa, tmp_path):
     (tmp_path / "new.csv").write_text("id,text\na2,A monk\na5,A car\na5,A violin\n")
     assert "has 4 documents" in ssa("index", "i", "news.csv")[2]
-    errors = ssa("index", "i", "new.csv", "--remove", "a1", "--remove", "a3")[2]
-    assert "the second 'a5' is 'a5 (2)'" in errors
-    assert "has 4 documents, and had 4" in errors
+    errors = ssa("index", "i", "new.csv", "--replace", "--remove", "a1", "--remove", "a3")[2]
+    assert "another 'a5' is 'a5 (2)'" in errors
+    assert "2 added, 1 replaced, 2 removed; it has 4 documents" in errors
     assert json.loads(ssa("search", "monk", "--index", "i", "--json")[1])[0]["number"] == 1
 
 

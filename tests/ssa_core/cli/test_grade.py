@@ -136,5 +136,5 @@ def test_the_page_shows_what_to_look_at_first_and_text_stays_text(ssa, sheet, tm
     tree = LexborHTMLParser(page.read_text())
     assert not tree.css("script, i")
     assert tree.css_first("tbody p").text() == rows[2][1]
-    assert [node.text() for node in tree.css(".flag")] == ["denies the key"]
+    assert [node.text() for node in tree.css("tbody .flag")] == ["denies the key"]
     assert ssa("grade", sheet(*rows), "--key", "tiger", "--html", sheet(*rows))[0] == 2

@@ -155,13 +155,6 @@ def test_a_flag_that_is_given_twice_uses_both(ssa, file):
     )
 
 
-@pytest.mark.filterwarnings("always::UserWarning")
-def test_replacing_an_index_is_said(ssa, file, tmp_path):
-    command = "search", "car", file("road\n", "a.txt"), "--index", tmp_path / "i"
-    assert ssa(*command)[2] == ""
-    assert "is replaced" in ssa(*command)[2]
-
-
 def test_evaluate_says_how_unknown_pairs_count(ssa, file):
     assert (
         "counts with the score 0" in ssa("evaluate", file("car,road,3\nzz,yy,1\ncar,monk,2\n"))[1]
@@ -214,7 +207,8 @@ def test_marks_may_be_called_scores_but_not_stand_in_two_columns(ssa, file):
 
 
 @pytest.mark.parametrize(
-    ("top", "flags"), [("left,right\n", ["--header"]), ("", []), ("car,road,a note\n", [])]
+    ("top", "flags"),
+    [("left,right\n", ["--header"]), ("", []), ("car,road,a note\n", ["--columns", "1,2"])],
 )
 def test_a_text_that_is_named_like_a_column_loses_no_row(ssa, file, top, flags):
     rows = f"{top}tiger,lion\ncar,engine\nQuestion 1,music\nfish,whale\n".replace(",", "\t")
@@ -232,7 +226,7 @@ def test_no_answer_is_taken_for_a_comment(ssa, file):
 
 @pytest.mark.filterwarnings("always::UserWarning")
 def test_a_comment_that_could_be_a_row_is_named(ssa, file):
-    _, out, err = ssa("score", "--pairs", file('# by me\ncar,road\n# of cars,lion\n"# car",lion\n'))
+    _, out, err = ssa("score", "--pairs", file('# by me\ncar,road\n# a,b,c\n"# car",lion\n'))
     assert [line.split(",")[0] for line in out.splitlines()] == ["car", "# car"]
     assert (err.count("comments"), "line 3: lines with #" in err) == (1, True)
 

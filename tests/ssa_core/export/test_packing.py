@@ -28,7 +28,7 @@ from tests.support.mirror import Mirror
 from tests.support.running import ROOT, build, files, tables
 from tests.support.wikis import FIELDS, foreign
 
-TERMS = {"credit": "Made up.", "licence": "CC0"}
+TERMS = {"credit": "Made up.", "licence": "CC0", "allow_private": True}
 WORDS = [word for words in FIELDS for word in words.split()[:4]]
 
 
@@ -58,7 +58,7 @@ def test_a_whole_pack_is_the_same_model(named, pack, tmp_path):
     loaded = pickle.loads(pickle.dumps(ssa_core.load(pack)))
     assert loaded.score("zinc", "acid", "ssa-n") == named.score("zinc", "acid", "ssa-n")
     assert ssa_core.score("zinc", "acid", str(pack)) == named.score("zinc", "acid")
-    write_pack(loaded, tmp_path / "again.ssa")
+    write_pack(loaded, tmp_path / "again.ssa", allow_private=True)
     assert (tmp_path / "again.ssa").read_bytes() == pack.read_bytes()
 
 
@@ -68,7 +68,7 @@ def test_format_1_is_packed_whole_or_refused(name, tmp_path):
     write_pack(old, tmp_path / "old.ssa", **TERMS)
     assert tables(tmp_path / "old.ssa") == tables(old.path)
     with pytest.raises(ssa_core.ModelError, match="only be packed whole"):
-        write_pack(old, tmp_path / "old.ssa", max_mb=0.001)
+        write_pack(old, tmp_path / "old.ssa", max_mb=0.001, **TERMS)
 
 
 @pytest.mark.parametrize("share", [0.7, 0.4, 0.25])
@@ -122,22 +122,22 @@ def test_documents_can_be_linked_by_a_shrunk_pack(named, pack, tmp_path):
 def test_an_impossible_size_is_refused_and_the_old_file_stays(named, pack, tmp_path, size, cause):
     (path := tmp_path / "old.ssa").write_bytes(pack.read_bytes())
     with pytest.raises(ssa_core.UsageError, match=cause):
-        write_pack(named, path, max_mb=size)
+        write_pack(named, path, max_mb=size, **TERMS)
     assert files(tmp_path) == {path: pack.read_bytes()}
 
 
 def test_no_other_kind_of_file_is_replaced(named, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(ssa_core.FileError, match="not a pack"):
-        write_pack(named, tmp_path / "notes.txt")
+        write_pack(named, tmp_path / "notes.txt", **TERMS)
 
 
 def test_wikipedias_credit_is_known_and_any_other_is_asked_for(named, tmp_path, capsys):
     with pytest.warns(UserWarning, match="--licence"):
-        assert write_pack(named, tmp_path / "a.ssa").licence == ""
+        assert write_pack(named, tmp_path / "a.ssa", allow_private=True).licence == ""
     model, inputs = ssa_core.load(named.path), [Input("frwiki.xml", 1)]
     url = "https://fr.wikipedia.org/wiki/"
-    model.store.manifest = replace(model.manifest, article_url=url, inputs=inputs)
+    model.store.manifest = replace(model.manifest, sites=(url,), inputs=inputs)
     write_pack(model, tmp_path / "a.ssa")
     assert main(["info", "--model", str(tmp_path / "a.ssa")]) == 0
     for said in (
@@ -148,7 +148,10 @@ def test_wikipedias_credit_is_known_and_any_other_is_asked_for(named, tmp_path, 
 
 
 def test_the_commands(named, tmp_path, capsys):
-    path, flags = str(tmp_path / "a.ssa"), ["--licence", "CC0", "--model", str(named.path)]
+    path, flags = (
+        str(tmp_path / "a.ssa"),
+        ["--allow-private", "--licence", "CC0", "--model", str(named.path)],
+    )
     assert main(["pack", path, *flags]) == 0
     digest, name = capsys.readouterr().out.split()
     assert (digest, name) == (hashlib.sha256((tmp_path / "a.ssa").read_bytes()).hexdigest(), path)
@@ -158,9 +161,9 @@ def test_the_commands(named, tmp_path, capsys):
     assert main(["tune", "--reset", "--model", path]) == 2
     assert main(["import", path, "--model", str(tmp_path / "folder")]) == 0
     small = str(tmp_path / "small.ssa")
-    assert main(["pack", small, "--max-mb", "0.05", "--model", path]) == 0
+    assert main(["pack", small, "--allow-private", "--max-mb", "0.05", "--model", path]) == 0
     assert main(["import", small, "--model", str(tmp_path / "folder")]) == 2
-    assert main(["pack", path, "--max-mb", "0.05", "--model", path]) == 2
+    assert main(["pack", path, "--allow-private", "--max-mb", "0.05", "--model", path]) == 2
     assert tables(tmp_path / "folder") == tables(path) == tables(named.path)
 
 
@@ -251,7 +254,9 @@ def test_titles_cannot_unpack_without_bound():
     ],
 )
 def test_other_text_is_not_put_under_wikipedias_licence(named, changes):
-    manifest = replace(named.manifest, article_url="https://en.wikipedia.org/wiki/", **changes)
+    manifest = replace(
+        named.manifest, sites=(), article_url="https://en.wikipedia.org/wiki/", **changes
+    )
     credit, licence = credit_and_licence(manifest)
     assert ("in part" in credit, licence) == (True, "")
 
@@ -270,8 +275,28 @@ def test_a_url_is_fetched_once_with_a_bar(named, pack, mirror, capsys):
     assert "100%" in capsys.readouterr().err
     assert main(["info", "--json", "--model", f"{url}#sha256={digest}"]) == 0
     assert json.loads(capsys.readouterr().out)["licence"] == "CC0"
-    assert ssa_core.load(url).score("zinc", "acid") == named.score("zinc", "acid")
     assert len(mirror.requests) == 1
+
+
+def test_a_url_without_a_hash_is_checked_again(named, model, pack, mirror, tmp_path):
+    write_pack(model, tmp_path / "newer.ssa", **TERMS)
+    url, mirror.files["/m.ssa"] = f"{mirror.url}/m.ssa", pack.read_bytes()
+    assert [ssa_core.load(url).manifest.counts for _ in range(2)] == [named.manifest.counts] * 2
+    assert len(mirror.requests) == 3  # It is asked for twice, and fetched once.
+    for _ in range(3):
+        ssa_core.score("zinc", "acid", url)
+    assert len(mirror.requests) == 4
+    mirror.files["/m.ssa"] = (tmp_path / "newer.ssa").read_bytes()
+    assert ssa_core.load(url).manifest.counts == model.manifest.counts
+    mirror.faults = [503]
+    with pytest.warns(UserWarning, match="the copy in the cache is used"):
+        assert ssa_core.load(url).manifest.counts == model.manifest.counts
+
+
+def test_a_download_is_tried_again_and_goes_on(named, pack, mirror):
+    mirror.files["/m.ssa"], mirror.faults = pack.read_bytes(), [None, 503, "cut"]
+    assert ssa_core.load(f"{mirror.url}/m.ssa").manifest.counts == named.manifest.counts
+    assert mirror.requests[-1][1]["Range"] not in (None, "bytes=0-")
 
 
 def test_a_bad_download_is_not_kept(pack, mirror, cache):
@@ -306,7 +331,11 @@ def test_a_password_in_a_url_is_not_repeated(mirror, capfd):
 @pytest.mark.large
 def test_make_goes_from_a_wikis_name_to_a_pack(mirror, dump, model, tmp_path):
     mirror.add_dump("20260101", dump.read_bytes())
-    flags = f"BUILD_FLAGS=--mirror {mirror.url}", "PACK_FLAGS=--licence CC0", f"MODELS={tmp_path}"
+    flags = (
+        f"BUILD_FLAGS=--mirror {mirror.url}",
+        "PACK_FLAGS=--allow-private --licence CC0",
+        f"MODELS={tmp_path}",
+    )
     environment = {name: value for name, value in os.environ.items() if "MAKE" not in name}
     subprocess.run(["make", "pack", "WIKI=testwiki", *flags], cwd=ROOT, env=environment, check=True)
     digest, name = (tmp_path / "testwiki.ssa.sha256").read_text().split()

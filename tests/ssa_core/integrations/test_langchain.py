@@ -67,3 +67,22 @@ def test_the_options_of_vector_stores_are_refused_not_ignored(model, options):
         SSARetriever.from_texts(["tiger"], model).invoke("tiger", **options)
     with pytest.raises(ValueError, match="search_kwargs"):
         SSARetriever.from_texts(["tiger"], model, search_kwargs={"k": 1})
+
+
+def test_a_number_is_not_given_as_another_documents_id(model):
+    documents = [Document("a tiger hunts"), Document("a lion hunts", id="0")]
+    found = SSARetriever.from_documents(documents, model).invoke("hunts")
+    assert {own.page_content: own.id for own in found} == {
+        "a tiger hunts": "#0",
+        "a lion hunts": "0",
+    }
+
+
+def test_a_store_takes_a_text_of_stop_words(model):
+    from langchain_core.vectorstores import InMemoryVectorStore
+
+    store = InMemoryVectorStore.from_texts(["what is it", "a tiger"], SSAEmbeddings(model))
+    assert [store.similarity_search(query, 1)[0].page_content for query in ("is it", "lion")] == [
+        "what is it",
+        "a tiger",
+    ]

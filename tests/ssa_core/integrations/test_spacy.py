@@ -38,7 +38,7 @@ def test_an_earlier_components_entities_keep_their_labels(nlp):
     ruler = nlp.add_pipe("entity_ruler", first=True)
     ruler.add_patterns([{"label": label, "pattern": own} for label, own in patterns.items()])
     found = [(own.label_, own.kb_id_) for own in nlp(TEXTS[0]).ents]
-    assert found == [("THING", ""), ("PLACE", "Mercury (planet)"), ("DATE", "")]
+    assert found == [("THING", "NIL"), ("PLACE", "Mercury (planet)"), ("DATE", "NIL")]
 
 
 @pytest.mark.parametrize("n_process", [1, 2])
@@ -61,3 +61,21 @@ def test_a_saved_pipeline_loads_with_no_import_of_ours(nlp, tmp_path):
 def test_a_model_of_another_language_is_refused(named):
     with pytest.raises(ssa_core.UsageError, match="'de'"):
         spacy.blank("de").add_pipe("ssa", config={"model": str(named.path)})
+
+
+def test_an_earlier_linkers_nil_is_linked_and_the_result_is_scored(named):
+    nlp = spacy.blank("en")
+    component = nlp.add_pipe("ssa", config={"model": str(named.path)})
+
+    def marked(*ids):
+        doc = nlp.make_doc("Mercury orbits past the comet and Venus")
+        doc.ents = [
+            spacy.tokens.Span(doc, n, n + 1, "THING", kb_id=id)
+            for n, id in zip((0, 6), ids, strict=True)
+        ]
+        return doc
+
+    linked = component(marked("NIL", "Q313"))
+    assert [entity.kb_id_ for entity in linked.ents] == ["Mercury (planet)", "Q313"]
+    example = spacy.training.Example(marked("NIL", "Q313"), marked("Mercury (planet)", "Q1"))
+    assert nlp.evaluate([example])["nel_micro_p"] == 0.5

@@ -9,11 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ssa_core.errors import FileError
+from ssa_core.io.cells import guarded
 from ssa_core.io.columns import PAIR
 from ssa_core.io.sheets import Layout, Sheet
 
 PIECES = [*",;\t|\"\n #'", "\r\n", "# ", "1,5", "3", "a", "é", "word1", "answer", ", ", '" ,']
 cell = st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
+cell = cell.filter(lambda text: text[:1] != "'" or guarded(text) == text)  # That ' is our guard.
 tables = st.integers(2, 4).flatmap(
     lambda width: st.lists(
         st.lists(cell, min_size=width, max_size=width).filter(lambda row: "".join(row).strip()),
@@ -98,7 +100,10 @@ def test_pythons_names_of_encodings(tmp_path, encoding):
         ("Well, no\tsun\nCats, dogs\tpets\n", [["Well, no", "sun"], ["Cats, dogs", "pets"]]),
         ("a,b\nc,d\nword1,word2\n", [["a", "b"], ["c", "d"], ["word1", "word2"]]),
         (",0,1\n0,car,road\n", [["0", "car", "road"]]),
-        ("car,road,1\nTotal,1 pair,1\nMax,,1\n", [["car", "road", "1"]]),
+        (
+            "car,road,1\nTotal,1 pair,1\nMax,,1\n",
+            [["car", "road", "1"], ["Total", "1 pair", "1"], ["Max", "", "1"]],
+        ),
         ("sum,total,9\n", [["sum", "total", "9"]]),
     ],
 )

@@ -120,8 +120,8 @@ def test_the_examples_are_known_to_the_model(url, named, index):
     [
         ("score", "{", 422, "not JSON"),
         ("score", "", 422, "the body"),
-        ("score", "[" * 100_000, 400, "parsing"),
-        ("score", b'{"pairs": [["\xff", "a"]]}', 400, "parsing"),
+        ("score", "[" * 100_000, 422, "not JSON in UTF-8"),
+        ("score", b'{"pairs": [["\xff", "a"]]}', 422, "not JSON in UTF-8"),
         ("score", '{"pairs": [["\\ud800", "a"]]}', 422, "pairs.0.0"),
         ("score", '{"\\ud800": 1}', 422, ""),
         ("score", {"pairs": [["a"]]}, 422, "pairs.0.1"),

@@ -90,7 +90,13 @@ def test_a_misspelling_is_the_word(model):
 
 
 def test_the_keys_words_in_another_order_are_flagged(model):
-    assert assess(model, ["prey hunts tigers"], "tigers hunt prey")[0].flags == [Flag.OTHER_ORDER]
+    assert assess(model, ["prey tigers hunt"], "tigers hunt prey")[0].flags == [Flag.OTHER_ORDER]
+
+
+def test_swapped_roles_deny_the_key(model):
+    (found,) = assess(model, ["prey hunts tigers"], "tigers hunt prey")
+    assert (found.score < 0.15, found.flags) == (True, [Flag.DENIES])
+    assert assess(model, ["fuel times road"], "road times fuel")[0].score > 0.7
 
 
 def test_denying_one_key_is_not_mended_by_another(model):

@@ -1,0 +1,32 @@
+"""Who may read a file that holds the texts of others."""
+
+import os
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+
+
+def restrict(file: Path, sources: Iterable[Path | None], folder: Path) -> None:
+    """Takes its permissions from whoever cannot read every source. None is an unknown source.
+
+    The file is going into `folder`, so the folders above that keep out the same people for both.
+    """
+    status, shared = file.stat(), {folder, *folder.parents}
+    mode = stat.S_IMODE(status.st_mode)
+    for source in sources:
+        if source is None or not source.is_file():
+            mode &= stat.S_IRWXU
+            continue
+        real = source.resolve()
+        steps = [
+            (real, stat.S_IROTH),
+            *((up, stat.S_IXOTH) for up in real.parents if up not in shared),
+        ]
+        for path, right in steps:
+            theirs = path.stat()
+            is_open = theirs.st_mode & right
+            if not is_open:
+                mode &= ~stat.S_IRWXO
+            if not (theirs.st_mode & right << 3 if theirs.st_gid == status.st_gid else is_open):
+                mode &= ~stat.S_IRWXG
+    os.chmod(file, mode)
