@@ -1,9 +1,10 @@
-"""Describes the public interface as plain data, to hold later commits to each release.
+"""Describes what the user docs show as plain data, to hold later commits to each release.
 
 python -m tests.released.interface    # at a release: writes VERSION.json, which is never edited
+
+Only what the docs name is listed here. All else is internal, and free to change.
 """
 
-import dataclasses
 import inspect
 import io
 import json
@@ -19,36 +20,47 @@ from pkgutil import resolve_name
 
 import ssa_core
 from ssa_core.measures import AGGREGATIONS, MEASURES
+from ssa_core.server.app import create_app
+from ssa_core.server.settings import Settings
 from tests.support import dumps
 from tests.support.running import ROOT, built
 from tests.support.wikis import foreign, foreign_wiki, made_up_wiki
 
-PATHS = [
-    *(f"ssa_core:{name}" for name in ssa_core.__all__),
-    "ssa_core.apps.expansion:expand",
-    "ssa_core.apps.grading:Scale",
-    "ssa_core.apps.page:explanation_page",
-    "ssa_core.apps.search:Hit",
-    "ssa_core.apps.search:Index",
-    "ssa_core.apps.sklearn:ConceptVectorizer",
-    "ssa_core.evaluation.evaluation:evaluate",
-    "ssa_core.evaluation.ratings:read_ratings",
-    "ssa_core.languages.apertium:Apertium",
-    "ssa_core.languages.together:Combined",
-    "ssa_core.languages.together:Together",
-    "ssa_core.languages.translators:Lexicon",
-    "ssa_core.languages.translators:Parallel",
-    "ssa_core.languages.translators:Translator",
-    "ssa_core.measures:Measure",
-    # What a subclass of `Measure` names.
-    "ssa_core.measures.base:Measure",
-    "ssa_core.measures.reading:Text",
-    "ssa_core.store.values:Profile",
-    "ssa_core.store.values:Word",
-]
-MADE_BY_US = {"Index"}  # Its constructor takes its arrays, and `of` and `load` call it.
+# Each import path, with the methods that the docs show. "()" is a documented constructor.
+PATHS = {
+    "ssa_core:load": "",
+    "ssa_core:score": "",
+    "ssa_core:Model": "score score_many matrix profile neighbors explain senses link find_names "
+    "embed words terms __contains__ article_url close __enter__ between",
+    **dict.fromkeys(["ssa_core:Mention", "ssa_core:Sense"], ""),
+    **{f"ssa_core:{name}Error": "" for name in ("SSA", "Model", "Usage", "File", "MissingExtra")},
+    **dict.fromkeys(["ssa_core:UnknownWordError", "ssa_core:UnknownWordWarning"], ""),
+    "ssa_core.apps.classification:classify": "",
+    "ssa_core.apps.clustering:cluster": "",
+    "ssa_core.apps.duplicates:duplicates": "",
+    "ssa_core.apps.duplicates:groups": "",
+    "ssa_core.apps.expansion:expand": "",
+    "ssa_core.apps.grading:Scale": "fit grade",
+    "ssa_core.apps.grading:assess": "",
+    "ssa_core.apps.grading:grade": "",
+    "ssa_core.apps.page:explanation_page": "",
+    "ssa_core.apps.search:Index": "of add remove search matches concepts save load",
+    "ssa_core.apps.sklearn:ConceptVectorizer": "() fit transform get_feature_names_out",
+    "ssa_core.evaluation.evaluation:evaluate": "",
+    "ssa_core.evaluation.ratings:read_ratings": "",
+    "ssa_core.export.packing:write_pack": "",
+    "ssa_core.integrations.langchain:SSAEmbeddings": "() embed_documents embed_query",
+    "ssa_core.integrations.langchain:SSARetriever": "from_documents",
+    "ssa_core.languages.apertium:Apertium": "between",
+    "ssa_core.languages.together:Together": "() score score_many",
+    "ssa_core.languages.translators:Lexicon": "()",
+    "ssa_core.languages.translators:Parallel": "read",
+    "ssa_core.languages.translators:Translator": "translate",
+    "ssa_core.measures:Measure": "() score_words score_texts word_matrix",
+}
+UNDOCUMENTED_PARAMETERS = {"settings", "progress", "layout", "sources"}
+TUPLES = {"Mention", "Sense"}
 
-STORED_BRIDGE = ROOT / "tests/ssa_core/store/format-1-bridge"
 PROGRAMS = ["ssa", "ssa-build", "ssa-bridge"]
 SCRIPTS = ["mapper_reducer.py", "mapper_reducer.py --only", "wiki_parser.py", "generator.py"]
 SCRIPTS += ["score_pairs.py", "bridge.py"]
@@ -66,16 +78,23 @@ PRINTING_JSON = [
     f"combine tiger lion {WITH}",
     f"combinations rated.csv {WITH}",
     "info",
+    "senses tiger",
+    "search tiger texts.txt --why",
+    "classify texts.txt --labels tiger,car",
+    "duplicates texts.txt --top 1",
+    "cluster texts.txt --count 2",
 ]
 PRINTING_COLUMNS = [
     "score --pairs rated.csv",
     "paraphrase --pairs rated.csv",
     f"combine --pairs rated.csv {WITH}",
     "grade answers.csv --key tiger --scale 0,5",
+    "classify texts.txt --labels tiger,car",
+    "duplicates texts.txt --top 1",
 ]
 RATED = [("tiger", "lion", 1), ("car", "road", 1), ("year", "piano", 0), ("monk", "truck", 0)]
 FILES = {
-    "texts.txt": "a lion\n",
+    "texts.txt": "a lion\nthe lion hunts\na car\na truck on the road\n",
     "answers.csv": "student,answer\n1,a lion\n",
     "rated.csv": "word1,word2,rating\n" + "".join(f"{a},{b},{n}\n" for a, b, n in RATED),
     "both.csv": "".join(f"{a},{b},{foreign(a)},{foreign(b)}\n" for a, b, _ in RATED),
@@ -83,42 +102,57 @@ FILES = {
 
 
 def parameters(function):
-    """Each as [name, kind] or [name, kind, default]. A release may choose a better measure."""
+    """Each as [name, kind] or [name, kind, default]. A release may choose a better default."""
     found = []
     for name, given in inspect.signature(function).parameters.items():
-        literal = isinstance(given.default, int | float | str | None) and name != "measure"
-        default = [given.default if literal else "..."] * (given.default is not given.empty)
-        found.append([name, given.kind.name.lower(), *default])
+        is_fixed = isinstance(given.default, int | float | str | None) and name != "measure"
+        default = [given.default if is_fixed else "..."] * (given.default is not given.empty)
+        if name not in UNDOCUMENTED_PARAMETERS:
+            found.append([name, given.kind.name.lower(), *default])
     return found
 
 
 def calls():
-    """The parameters of each function, constructor and public method."""
+    """The parameters of each function, constructor and method."""
     found = {}
-    for path in PATHS:
+    for path, methods in PATHS.items():
         thing = resolve_name(path)
-        if not inspect.isclass(thing):
+        if "()" in methods or not inspect.isclass(thing):
             found[path] = parameters(thing)
-            continue
-        if "__init__" in vars(thing) and thing.__name__ not in {*MADE_BY_US, "Translator"}:
-            found[path] = parameters(thing)
-        for name, method in inspect.getmembers(thing, inspect.isroutine):
-            ours = (getattr(method, "__module__", None) or "").startswith("ssa_core")
-            if ours and (name[0] != "_" or name == "__contains__"):
-                found[f"{path}.{name}"] = parameters(method)
+        for name in methods.removeprefix("()").split():
+            found[f"{path}.{name}"] = parameters(getattr(thing, name))
     return found
 
 
 def classes():
-    """Of each: what a subclass must define, its fields if it is a tuple, and what catches it."""
+    """Of each: what a subclass must define, the fields that it unpacks to, and what catches it."""
     return {
         path: {
             "abstract": sorted(getattr(kind, "__abstractmethods__", ())),
-            "tuple": [*getattr(kind, "_fields", ())],
+            "tuple": [*kind._fields] if kind.__name__ in TUPLES else [],
             "errors": [c.__name__ for c in kind.__mro__ if issubclass(c, BaseException)],
         }
         for path in PATHS
         if inspect.isclass(kind := resolve_name(path))
+    }
+
+
+def routes(model):
+    """Each route's fields: those that it takes, and then those that it gives."""
+    with warnings.catch_warnings():
+        app = create_app(Settings(str(model.path), model.languages)).openapi()
+
+    def fields(part):
+        name = part.get("content", {}).get("application/json", {}).get("schema", {}).get("$ref")
+        return [*app["components"]["schemas"][name.split("/")[-1]]["properties"]] if name else []
+
+    return {
+        f"{verb.upper()} {path}": [
+            *(f"takes {name}" for name in fields(about.get("requestBody", {}))),
+            *(f"gives {name}" for name in fields(about["responses"]["200"]) if path != "/model"),
+        ]
+        for path, verbs in app["paths"].items()
+        for verb, about in verbs.items()
     }
 
 
@@ -156,20 +190,16 @@ def _flags_of(text):
 
 
 def keys(value, path=""):
-    """The path and type of each value of nested data."""
-    if dataclasses.is_dataclass(value):
-        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    elif hasattr(value, "_asdict"):
-        value = value._asdict()
-    if isinstance(value, dict):
+    """The path and type of each value of some JSON. Some objects' own keys are free to change."""
+    if isinstance(value, dict) and path not in (".settings", ".tables", ".parts", "[].parts"):
         return {found for name, item in value.items() for found in keys(item, f"{path}.{name}")}
-    if isinstance(value, list | tuple) and value:
+    if isinstance(value, list) and value:
         return {found for item in value for found in keys(item, f"{path}[]")}
-    return {f"{path}: {'list' if isinstance(value, tuple) else type(value).__name__}"}
+    return {f"{path}: {type(value).__name__}"}
 
 
 def outputs(model, foreign_model, folder):
-    """The keys of what commands print and calls return, and the columns of printed tables."""
+    """The keys of what commands print, and the columns of printed tables."""
     for name, content in FILES.items():
         (folder / name).write_text(content)
 
@@ -177,30 +207,20 @@ def outputs(model, foreign_model, folder):
         words = [word.format(foreign=foreign_model.path) for word in command.split()]
         return ssa(*words, *more, "--model", str(model.path))
 
+    def first_value(text):
+        return json.JSONDecoder().raw_decode(text)[0]
+
     with chdir(folder), warnings.catch_warnings(action="ignore"):
-        rated = resolve_name("ssa_core.evaluation.ratings:read_ratings")("rated.csv")
-        evaluate = resolve_name("ssa_core.evaluation.evaluation:evaluate")
-        explanation = model.explain("tiger hunting", "lion prey")
-        values = {
-            "explain": explanation,
-            "explain().concepts": explanation.concepts,
-            "expand": resolve_name("ssa_core.apps.expansion:expand")(model, "tiger"),
-            "read_ratings": rated,
-            "evaluate": evaluate("ssa", model.score_many, rated, 0.5),
-            "languages": model.languages,
-            "manifest": dataclasses.replace(
-                model.manifest, tables={"": model.manifest.tables["ssa"]}
-            ),
-        }
-        values["a bridge's manifest.guest"] = ssa_core.load(STORED_BRIDGE).manifest.guest
-        values |= {f"ssa {c}": json.loads(printed(c, "--json")) for c in PRINTING_JSON}
-        columns = {c: printed(c).splitlines()[0].split(",") for c in PRINTING_COLUMNS}
+        values = {f"ssa {c}": first_value(printed(c, "--json")) for c in PRINTING_JSON}
+        values["ssa link"] = first_value(printed("link tiger --spans 0:5"))
+        columns = {c: re.split("[,\t]", printed(c).splitlines()[0]) for c in PRINTING_COLUMNS}
     return {"keys": {name: sorted(keys(v)) for name, v in values.items()}, "columns": columns}
 
 
 def interface(model, foreign_model, folder):
     """The models are those of the two made-up wikis."""
     described = {"calls": calls(), "classes": classes(), "flags": flags()}
+    described["routes"] = routes(model)
     described["measures"] = {"measures": [*MEASURES], "aggregations": [*AGGREGATIONS]}
     return described | outputs(model, foreign_model, folder)
 

@@ -6,10 +6,21 @@ from pathlib import Path
 
 import pytest
 
+from ssa_core.apps.classification import classify
+from ssa_core.apps.clustering import cluster
+from ssa_core.apps.duplicates import duplicates
+from ssa_core.apps.expansion import expand
+from ssa_core.apps.grading import assess
+from ssa_core.apps.search import Index
+from ssa_core.evaluation.evaluation import evaluate
+from ssa_core.evaluation.ratings import read_ratings
+from ssa_core.languages.together import Together
+from ssa_core.languages.translators import Lexicon
 from ssa_core.measures import Measure
 from ssa_core.measures.reading import Text
-from ssa_core.store.values import Word
+from ssa_core.store.values import Profile, Word
 from tests.released.interface import interface
+from tests.support.wikis import foreign
 
 RELEASES = {
     path.stem: json.loads(path.read_text()) for path in Path(__file__).parent.glob("*.json")
@@ -57,6 +68,11 @@ def test_measures_keep_their_names(now, name, then):
     assert {*now["measures"][name]} >= {*then}
 
 
+@offered("routes")
+def test_a_route_keeps_its_fields(now, name, then):
+    assert {*now["routes"][name]} >= {*then}
+
+
 @offered("keys")
 def test_a_result_keeps_its_keys_and_their_types(now, name, then):
     for key in {*then} - {*now["keys"][name]}:
@@ -70,19 +86,54 @@ def test_new_columns_follow_the_old(now, name, then):
     assert now["columns"][name][: len(then)] == then
 
 
+def has(result, names):
+    return all(hasattr(result, name) for name in names.split())
+
+
+def test_results_have_the_attributes_that_the_docs_show(named, tmp_path):
+    texts = ["molten zinc", "a lunar eclipse", "molten zinc alloy", "the comet"]
+    explanation = named.explain("mercury", "zincs orbit")
+    assert has(explanation, "score parts senses guesses")
+    assert has(explanation.parts[0], "name score evidence")
+    assert has(explanation.senses[0], "side words title")
+    assert has(named, "manifest languages store")
+    assert has(named.manifest, "format language settings inputs counts skipped credit licence")
+    (hit,) = Index.of(named, texts).search("comet", top=1)
+    assert (hit.number, hit.score, hit.title, hit.text) == tuple(hit)
+    assert has(hit, "id fields passage parts")
+    assert has(classify(named, texts, ["zinc", "comet"])[0], "label score fit concepts")
+    assert has(cluster(named, texts, count=2)[0], "name members")
+    assert [len(pair) for pair in duplicates(named, texts, top=1)] == [3]
+    assert has(assess(named, texts, "zinc")[0], "score covers misses flags")
+    assert len(expand(named, "zinc")) == 2
+    (tmp_path / "a.csv").write_text("zinc,acid,3\nzinc,comet,1\ncomet,lunar,2\n")
+    result = evaluate("ssa", named.score_many, read_ratings(tmp_path / "a.csv"))
+    assert has(result, "spearman spearman_interval coverage")
+
+
+def test_a_combined_score_has_its_attributes(model, foreign_model):
+    lexicon = Lexicon([(word, foreign(word)) for word in ("tiger", "lion")], model, foreign_model)
+    combined = Together(model, [(foreign_model, lexicon)]).score("tiger", "lion")
+    assert has(combined, "score scores pairs left_out")
+
+
 class SharedConcepts(Measure):
     """A user's measure, which uses all that the API page offers to one."""
 
-    table = "pmi"
+    def score_words(self, a, b):
+        assert isinstance(a, Word)
+        assert has(a, "stem frequency articles spelling")
+        first, second = (self.store.profile("pmi", word) for word in (a, b))
+        assert isinstance(first, Profile)
+        assert len(first.concepts) == len(first.weights)
+        shared = {*map(self.store.title, first.concepts)} & {
+            *map(self.store.title, second.concepts)
+        }
+        return len(shared) / self.store.manifest.counts.concepts
 
-    def profile(self, word: Word):
-        return self.store.profile(self.table, word)
-
-    def score_words(self, a: Word, b: Word):
-        first, second = ({*map(self.store.title, self.profile(w).concepts)} for w in (a, b))
-        return len(first & second) / self.store.manifest.counts.concepts
-
-    def score_texts(self, a: Text, b: Text):
+    def score_texts(self, a, b):
+        assert isinstance(a, Text)
+        assert has(a, "words spellings stems language")
         return float(self.word_matrix(a.words, b.words).mean())
 
 
@@ -94,6 +145,5 @@ def test_a_users_measure_serves_every_call(model):
     assert model.matrix(["tiger", "lion tiger"], ["lion"], measure).ravel().tolist() == (
         pytest.approx([expected, (1 + expected) / 2])
     )
-    assert dict(model.profile("tiger", None, measure)) == tiger
     word, score = model.neighbors("tiger", 1, measure)[0]
     assert score == model.score("tiger", word, measure)
