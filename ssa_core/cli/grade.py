@@ -20,10 +20,12 @@ from ssa_core.apps.grading.page import review_page
 from ssa_core.apps.grading.quiz import Given, Quiz, read_keys
 from ssa_core.apps.grading.review import Graded, Review, Span, review, to_mark_next
 from ssa_core.cli import flags
+from ssa_core.errors import SSAError, UsageError
 from ssa_core.io.columns import as_number
 from ssa_core.io.contents import Content
 from ssa_core.io.output import write_extended
-from ssa_core.io.replacing import text_output
+from ssa_core.io.replacing import is_read_in, text_output
+from ssa_core.io.sheets import Layout
 from ssa_core.io.terminal import one_line
 
 NAMED_NEXT = 5
@@ -34,7 +36,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="the answers; - is standard input")
     keys, help = (
         parser.add_mutually_exclusive_group(),
-        "the right answer for every row; of several, the best counts",
+        "every row's right answer, as --key=-3/4 if it has a dash; the best of several counts",
     )
     keys.add_argument("--key", action="append", metavar="TEXT", help=help)
     keys.add_argument("--keys", type=Path, metavar="FILE", help="a table of questions and keys")
@@ -57,6 +59,8 @@ def run(options: Namespace) -> None:
     given = Given(options.key or (), options.question, by_question)
     quiz = Quiz(options.file, flags.layout_of(options), given)
     items = quiz.items(with_marks)
+    if options.output and options.output.is_file():
+        _check_no_marks_lost(options.output, quiz, given)
     for message in () if options.columns else quiz.unused(with_marks):
         warnings.warn(message, stacklevel=1)
     found = review(model, quiz.name, items, options.scale, options.measure)
@@ -72,6 +76,24 @@ def run(options: Namespace) -> None:
             for a in (g.answer for g in helpful)
         )
         print(one_line(f"Marks would help most for {', '.join(places)}"), file=sys.stderr)
+
+
+def _check_no_marks_lost(output: Path, quiz: Quiz, given: Given) -> None:
+    """A teacher who has marked the graded sheet may well repeat the first command."""
+
+    def marks(sheet: Quiz) -> set[tuple[str, float]]:
+        answers = (answer for item in sheet.items(True) for answer in item.answers)
+        return {(answer.text, answer.mark) for answer in answers if not math.isnan(answer.mark)}
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            lost = marks(Quiz(output, Layout(), given)) - marks(quiz)
+    except SSAError:  # It is no sheet of this quiz.
+        return
+    if lost and not is_read_in(output, quiz.path):
+        raise UsageError(
+            f"{output} has marks that {quiz.name} lacks: grade that, or name a new file"
+        )
 
 
 def _write(quiz: Quiz, found: Review, options: Namespace) -> None:

@@ -36,6 +36,8 @@ THINGS = [
     ("South Africa", [], ["Africa"]),
     ("The capital is Paris", [], ["The capital is Lyon"]),
     ("Plants breathe oxygen", [], ["Plants breathe nitrogen"]),
+    ("Newton's third law", ["Newton's 3rd law"], ["Newton's second law"]),
+    ("It shows the behaviour", ["It shows the behavior"], []),
     ("It has 8 rings", [], ["It has 6 rings"]),
 ]
 TYPED = [
@@ -64,6 +66,15 @@ TYPED = [
     ("x<b", ["<p>x &lt; b</p>"], ["x>b"]),
     ("5 mW", ["5mW", "5 mw"], ["5 MW"]),
     ("5 MW", [], ["5 mW", "5 mw"]),
+    ("5 mW", ["5 milliwatts"], ["5 megawatts"]),
+    ("5 m", ["5 metres"], ["5 minutes", "5 miles"]),
+    ("60 km/h", ["60 kph"], ["60 km"]),
+    ("$3.50", ["3.50 dollars"], []),
+    ("3 million", ["3,000,000", "3.000.000", "3e6"], ["3"]),
+    ("9:3:3:1", ["9 : 3 : 3 : 1"], ["9:3:1", "1:3:3:9"]),
+    ("1066", [], ["1066 BC"]),
+    ("Fe2+", ["Fe²⁺", "Fe<sup>2+</sup>"], ["Fe3+"]),
+    ("Paris", [], ["<s>Paris</s> Lyon"]),
     ("8 MB", [], ["8 Mb"]),
     ("5 kg", ["5 Kg", "5 KG"], []),
     ("5 mL", ["5 ml"], ["5 ML"]),
@@ -125,3 +136,31 @@ def test_the_page_is_for_a_teacher(ssa, school):
     assert (grades["Ann Lee"], grades["Bo Chan"]) == ("2 of 2", "0 of 2")
     assert MEANINGS[Flag.OTHER_THING] in page.css_first("dl").text()
     assert MEANINGS.keys() == {*Flag}
+
+
+def test_a_workbook_of_whole_scores_is_graded_the_same_again(ssa):
+    ssa("grade student-max.csv --key 1969 --scale 0,5 -o a.xlsx")
+    _, out, error = ssa("grade a.xlsx --key 1969 --scale 0,5")
+    assert ("Fitted" in error, out.count("1.000000,5.000000")) == (False, 2)
+
+
+def test_marks_in_the_graded_sheet_survive_the_first_command(ssa):
+    Path("a.csv").write_text("answer,grade\n1969,\n1968,\n")
+    line = "grade a.csv --key 1969 --scale 0,5 -o g.csv"
+    assert [ssa(line)[0] for _ in range(2)] == [0, 0]
+    Path("g.csv").write_text(marked := Path("g.csv").read_text().replace("1968,,", "1968,2,"))
+    assert ("has marks that a.csv lacks" in ssa(line)[2], Path("g.csv").read_text()) == (
+        True,
+        marked,
+    )
+
+
+def test_a_doubtful_name_is_flagged(school):
+    assert assess(school, ["Mars, Saturn"], "Saturn")[0].flags == [Flag.SEVERAL]
+    questions = "", "Who is it?", "Which country is it?"
+    found = [assess(school, ["Leone"], "Sierra Leone", asked)[0] for asked in questions]
+    assert [(own.score > 0.9, bool(own.flags)) for own in found] == [
+        (True, True),
+        (True, False),
+        (False, True),
+    ]

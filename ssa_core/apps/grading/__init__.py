@@ -3,7 +3,7 @@
 assessment  `grade` and `assess`: all answers to one question, each by its best key
 findings    what is found of an answer
 keys        a key's alternatives and points
-exact       keys that are a number, a letter, or yes or no; `formulas` for those
+exact       keys that are a number, a letter, or yes or no; `quantities` and `formulas`
 typed       text as people and quiz tools type it
 reading     a text's words and clauses; `wordlists` has the few words that grading must know
 in_words    all other keys, by the next four and their `settings`

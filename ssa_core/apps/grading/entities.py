@@ -23,18 +23,13 @@ class Entity(NamedTuple):
     clause: Clause
 
     @property
-    def is_number(self) -> bool:
-        """Whether it is one in digits."""
-        return is_number(self.words[0].stem)
-
-    @property
     def concept(self) -> int:
         """Its commonest sense, or -1."""
         return next(iter(self.senses), -1)
 
     def is_thing(self, language: Language) -> bool:
-        """A proper noun, a number, or a term with an article. A verb mostly has none."""
-        return self.is_proper or self.is_number or language.is_term(self.text, MAIN_SENSE)
+        """A proper noun, or a term with an article. A verb mostly has none."""
+        return self.is_proper or language.is_term(self.text, MAIN_SENSE)
 
     def shared_sense(self, other: "Entity") -> float:
         """How often one of two names means what the other means most often."""
@@ -77,12 +72,10 @@ def is_proper(word: Word) -> bool:
     return word.spelling[0].isupper() or not word.frequency
 
 
-def is_person(entity: Entity, words: Sequence[Word], language: Language) -> bool:
-    """Whether the last of a name's words is a surname, and so may stand for all of it."""
-    first, last = (language.senses(word.spelling) for word in (words[0], words[-1]))
-    if last.get(entity.concept, 0) >= MINOR_SENSE:
-        return True
-    if first.get(entity.concept, 0) >= MAIN_SENSE or language.has_opposite(words[0]):
+def may_be_person(entity: Entity, words: Sequence[Word], language: Language) -> bool:
+    """Whether a name's words look like a given name and a surname."""
+    first = language.senses(words[0].spelling)
+    if first.get(entity.concept, 0) >= MAIN_SENSE or any(map(language.has_opposite, words[:-1])):
         return False  # Pacific Ocean, South Africa
     # Many share a given name, so no one concept has most of its links.
     return is_proper(words[0]) and max(first.values(), default=0) < DOMINANT_SENSE

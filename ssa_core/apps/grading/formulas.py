@@ -16,6 +16,7 @@ _SAME_SIGNS = str.maketrans(
     | {"≤": "<=", "≥": ">=", "≠": "!=", "→": "->", "√": "sqrt"}
 )
 _EXPONENT = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+_CHARGE = re.compile(r"\^\(?(\d?[-+])\)?$")  # Fe²⁺ is typed as Fe2+.
 _FUNCTIONS = "sqrt", "log", "ln", "exp", "sin", "cos", "tan"
 _WORD = re.compile(rf"(?!(?:{'|'.join(_FUNCTIONS)})\b)[^\W\d_]{{3,}}")
 _OPERATOR = re.compile(
@@ -86,7 +87,7 @@ def _is_equal(key: str, answer: str) -> bool:
 
 def _signs(text: str) -> str:
     raised = _EXPONENT.sub(r"^\g<0>", text.translate(_SAME_SIGNS))
-    return unicodedata.normalize("NFKC", raised).translate(_SAME_SIGNS)
+    return _CHARGE.sub(r"\1", unicodedata.normalize("NFKC", raised).translate(_SAME_SIGNS))
 
 
 def _have_one_value(a: str, b: str) -> bool:

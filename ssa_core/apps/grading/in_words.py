@@ -96,10 +96,10 @@ def assess_in_words(
         flag: Flag | None
         if wrong:
             flag = Flag.DENIES
+        elif not namings[n].wrong and _hedges(key, answer, alignment, answers.language):
+            flag, score = Flag.SEVERAL, score * (1 - settings.hedging)
         elif namings[n].flag:
             flag = namings[n].flag
-        elif _hedges(key, answer, alignment, answers.language):
-            flag, score = Flag.SEVERAL, score * (1 - settings.hedging)
         elif _is_padded(key, answer, len(coverage.prose[n]), precision.item(n)):
             flag = Flag.PADDED
         else:

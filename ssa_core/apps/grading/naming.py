@@ -13,8 +13,8 @@ from ssa_core.apps.grading.entities import (
     MINOR_SENSE,
     Entity,
     entities_of,
-    is_person,
     is_proper,
+    may_be_person,
 )
 from ssa_core.apps.grading.findings import Flag
 from ssa_core.apps.grading.reading import Language, Reading
@@ -23,6 +23,7 @@ from ssa_core.apps.grading.vocabulary import Vocabulary
 from ssa_core.store.values import Word
 
 SAME_KIND = 0.2  # the least match of a thing that takes another's place
+SHORT_CLAUSE = 5  # content words. In a longer one, another term is as often a synonym.
 FEW_ENTITIES = 2  # An answer with no more of its own only names something, and describes nothing.
 
 
@@ -36,12 +37,13 @@ class Naming(NamedTuple):
 
     @classmethod
     def joined(cls, parts: Sequence["Naming"]) -> "Naming":
-        """Of several points."""
+        """Of several points. What is wrong with one goes before a doubt about another."""
+        flagged = [part for part in parts if part.wrong] or parts
         return cls(
             {word: term for part in parts for word, term in part.same.items()},
             [word for part in parts for word in part.words],
             [thing for part in parts for thing in part.wrong],
-            next((part.flag for part in parts if part.flag), None),
+            next((part.flag for part in flagged if part.flag), None),
         )
 
 
@@ -65,6 +67,10 @@ class KeyThings:
         vocabulary.matches([*key.words, *question.words])  # all at once, which is quicker
         self._given = {own for word in (*key.words, *question.words) for own in self._forms(word)}
         self._given_names = {name.spelling for name in (*key.names, *question.names)}
+        asks = {token.written.lower() for token in question.tokens}
+        self._asks_who = not asks.isdisjoint(languages[0].lists.persons)
+        self._asks_where = not (self._asks_who or asks.isdisjoint(languages[0].lists.places))
+        self._numerals = {languages[0].numeral(t.written) for t in (*key.tokens, *question.tokens)}
         self._written = {token.written for token in (*key.tokens, *question.tokens)}
         entities = [e for e in entities_of(point, languages[0]) if not self._is_asked(e)]
         self._things = [entity for entity in entities if entity.is_thing(languages[0])]
@@ -91,6 +97,8 @@ class KeyThings:
         if recased := [*self._in_another_case(answer)]:
             return Naming(same, used, recased, Flag.CAPITALS)
         taken, words_of_answer = {*used}, {*answer.words}
+        if renumbered := [*self._with_another_number(answer, words_of_answer)]:
+            return Naming(same, used, renumbered, Flag.OTHER_THING)
         new = [other for other in theirs if other.words[-1] not in taken and self._is_new(other)]
         if replaced := [t for t in lacking if self._is_replaced(t, new, words_of_answer)]:
             return Naming(same, used, replaced, Flag.OTHER_THING)
@@ -98,7 +106,19 @@ class KeyThings:
         if lacking and self._is_whole and (lacking[0].is_proper or len(new) <= FEW_ENTITIES):
             has_part = any(self._forms(word) & words_of_answer for word in lacking[0].words)
             return Naming(same, used, lacking, Flag.CLOSE if has_part else Flag.OTHER_WORDS)
-        return Naming(same, used, [], None)
+        return Naming(same, used, [], self._doubt(used, new) if self._is_whole and used else None)
+
+    def _doubt(self, used: Sequence[Word], new: Sequence[Entity]) -> Flag | None:
+        """Of an answer that names the one thing of the key."""
+        (thing,) = self._things
+        if thing.is_proper and any(e.is_proper and self._is_same_kind(thing, e) for e in new):
+            return Flag.SEVERAL
+        last = self._languages[0].senses(thing.words[-1].spelling)
+        is_last_alone = thing.words[1:] and [*used] == thing.words[-1:]
+        is_guess = (
+            is_last_alone and last.get(thing.concept, 0) < MINOR_SENSE
+        )  # Leone is no surname.
+        return Flag.CLOSE if is_guess and not self._asks_who else None
 
     def _is_asked(self, entity: Entity) -> bool:
         return all(word.stem in self._asked for word in entity.words)
@@ -136,7 +156,10 @@ class KeyThings:
         """Whether it names something else by the thing's words: South Africa, not River Nile."""
         if not (other.is_known_name and thing.senses and (thing.is_proper or self._is_whole)):
             return False
-        added = [word for word in other.words if word not in thing.words]
+        forms = {own for word in thing.words for own in self._forms(word)}
+        added = [word for word in other.words if word not in forms]
+        if not added and len(other.text.split()) == len(thing.text.split()):
+            return False  # World War 2
         if thing.is_proper and len(added) == 1 == len(other.words) - len(thing.words):
             is_common = added[0].spelling.isalpha() and not is_proper(added[0])
             if is_common and not self._languages[1].has_opposite(added[0]):
@@ -167,7 +190,10 @@ class KeyThings:
             for word in our_names
             for own in their_names
         )
-        return agree and is_person(full, long, language)
+        is_linked = language.senses(long[-1].spelling).get(full.concept, 0) >= MINOR_SENSE
+        return agree and (
+            is_linked or (may_be_person(full, long, language) and not self._asks_where)
+        )
 
     def _is_replaced(self, thing: Entity, new: Sequence[Entity], answer: set[Word]) -> bool:
         """A proper noun by any other of its kind. A common one only if that is all that differs."""
@@ -179,6 +205,7 @@ class KeyThings:
             rivals = [*new] if len(new) <= FEW_ENTITIES else []
         else:
             rivals = [*new] if len(new) == 1 and new[0].term_before() == thing.term_before() else []
+            rivals = rivals if len(thing.clause.words()) <= SHORT_CLAUSE else []
             rivals = rivals if rivals and self._has_rest(self._point.words, thing, answer) else []
         return any(
             other.is_thing(self._languages[1]) and self._is_same_kind(thing, other)
@@ -191,12 +218,22 @@ class KeyThings:
 
     def _is_same_kind(self, thing: Entity, other: Entity) -> bool:
         """They are related, or are two proper nouns in one place of one clause."""
-        if thing.is_number or other.is_number or (thing.is_proper and not other.is_proper):
-            return thing.is_number and other.is_number
+        if thing.is_proper and not other.is_proper:
+            return False
         matches = self._vocabulary.matches(thing.words)[:, self._vocabulary.columns(other.words)]
         return bool(matches.max() >= SAME_KIND) or (
             thing.is_proper and self._has_rest(thing.clause.words(), thing, {*other.clause.words()})
         )
+
+    def _with_another_number(self, answer: Reading, words: set[Word]) -> Iterator[Entity]:
+        """Each number of a short clause that the answer repeats with another: the second law."""
+        said = {self._languages[1].numeral(token.written) for token in answer.tokens}
+        for clause in self._point.clauses if said - self._numerals - {None} else ():
+            for own, _, word in clause.tokens if len(clause.words()) <= SHORT_CLAUSE else ():
+                number = Entity([word] if word else [], own, {}, False, False, clause)
+                is_lacking = self._languages[0].numeral(own) not in {*said, None}
+                if is_lacking and self._has_rest(clause.words(), number, words):
+                    yield number
 
     def _in_another_case(self, answer: Reading) -> Iterator[Entity]:
         """Each unit, compound or genotype that the answer's capitals make another."""

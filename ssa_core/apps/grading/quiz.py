@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, time
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +13,15 @@ from typing import NamedTuple
 from ssa_core.apps.grading.keys import alternatives
 from ssa_core.errors import FileError, UsageError
 from ssa_core.io.cells import Row, is_error
-from ssa_core.io.columns import Role, as_number, filled, is_numeric, is_totals, name_key
+from ssa_core.io.columns import (
+    Role,
+    as_number,
+    filled,
+    is_numeric,
+    is_totals,
+    name_key,
+    unique_names,
+)
 from ssa_core.io.sheets import Layout, Sheet
 
 _MARKS = r"(grades?|marks?|points|score)((outof|max)?\d+)?"
@@ -33,7 +41,8 @@ _STUDENTS = (
     "e?mail(address)?|user(name)?|login",
     "(student|user)?(id|number|idnumber)",
 )
-_FRACTION = re.compile(r"\d\d? ?[-/] ?\d\d?")
+# What a spreadsheet makes a date or a time of.
+_BECOMES: dict[type, str] = {date: r"\d\d? ?[-/] ?\d\d?", time: r"\d\d?(:\d){1,2}"}
 _TIME = re.compile(r"\d:\d\d|\d[-/.]\d\d?[-/.]\d")
 _NUMBERED = re.compile(r"(\D+)(\d+)")
 _OUT_OF = re.compile(r"(.*?)\s*/\s*(\d+(?:[.,]\d+)?)")
@@ -173,7 +182,7 @@ class Quiz(Sheet):
         """Warnings of a column of keys, or of one that may hold marks: numbers after answers."""
         used, found = {column for columns in self.parts for column in columns[:4]}, []
         for column, name in enumerate((self.header or [""] * self.width)[: self.width]):
-            if column in used or name_key(name).endswith(("id", *_OURS)):
+            if column in used or name_key(name).rstrip("0123456789").endswith(("id", *_OURS)):
                 continue
             label = f"{self.name}: the column {name or column + 1!r} is not used"
             after = column > self.parts[0].answer and not (name and self.holds_our_scores(column))
@@ -204,7 +213,7 @@ class Quiz(Sheet):
         ours -= {column for columns in self.parts for column in columns[:4]}
         for n, name in enumerate(self.header if ours else ()):
             if name.endswith("suggested grade") and not name.startswith("earlier "):
-                self.header[n] = f"earlier {name}"
+                self.header[n] = unique_names([*self.header, f"earlier {name}"])[-1]
                 ours.discard(n)
 
         def kept(row: Row) -> Row:
@@ -293,15 +302,14 @@ class Quiz(Sheet):
         )
 
     def _is_garbled(self, row: Row, columns: Columns, keys: Sequence[str]) -> bool:
-        """A spreadsheet makes an error of "-x + 2", and a date of "3/4"."""
+        """A spreadsheet makes an error of "-x + 2", a date of "3/4", and a time of "3:1"."""
         cell = _raw(row, columns.answer)
-        is_date = isinstance(getattr(cell, "value", None), date) and any(
-            map(_FRACTION.fullmatch, keys)
-        )
-        if is_date or is_error(cell):
+        pattern = _BECOMES.get(type(getattr(cell, "value", None)))
+        is_garbled = is_error(cell) or bool(pattern and any(re.fullmatch(pattern, k) for k in keys))
+        if is_garbled:
             found = f"the cell in {self.column_name(columns.answer)} holds {cell}"
             self.warn(row.line, f"{found}, not what was typed, so line {row.line} gets no grade")
-        return is_date or is_error(cell)
+        return is_garbled
 
     def _mark(self, row: Row, columns: Columns, item: Item) -> float:
         cell = _cell(row, columns.mark)

@@ -17,6 +17,9 @@ from ssa_core.store.values import Word
 _BLANK = re.compile(r"[-–—_.…?!/\s\u200b\ufeff'\"]*")
 _PAUSE = re.compile(r"(?!(?<=\b[A-Z])\. [A-Z])[,.;:!?]+(?!\w)|[\n，。；、]")  # not an initial's dot
 
+_ONES = "", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"
+_ROMAN = {"X" * (n // 10) + _ONES[n % 10]: n for n in range(2, 30)}  # I is mostly the pronoun.
+
 TERM_KEYPHRASENESS = 0.05
 SHORTEST_ROOT = 5  # "Inform" is no opposite of "form".
 
@@ -144,6 +147,19 @@ class Language:
             and (entry.keyphraseness >= TERM_KEYPHRASENESS or self._title(concept)[-1] != ")")
             for concept, lower in zip(entry.concepts, entry.lower, strict=True)
         )
+
+    def numeral(self, written: str) -> str | None:
+        """The number that a word stands for: "2" for II, two, second and 2nd."""
+        lists, folded = self.lists, written.lower()
+        if value := lists.numbers.get(folded) or lists.ordinals.get(folded) or _ROMAN.get(written):
+            return str(value)
+        return re.sub(r"(?<=\d)[a-z]{1,2}$", "", folded) if written[:1].isdigit() else None
+
+    def respelt(self, word: str) -> str:
+        """One spelling for behaviour and behavior."""
+        for letters, other in self.lists.spellings.items() if len(word) > 3 else ():
+            word = word[:2] + word[2:].replace(letters, other)
+        return word
 
     def has_opposite(self, word: Word) -> bool:
         """Whether the list gives it one."""

@@ -10,6 +10,7 @@ _TAG = re.compile(rf"</?(?:({_BLOCKS})|{_INLINE}){_ATTRIBUTES}>", re.I)
 # "x<b and a>y" and "the <p> tag" have no closing tag, and are plain text.
 _IS_HTML = re.compile(rf"</(?:{_BLOCKS}|{_INLINE})>|\S<br ?/?>", re.I)
 _SUPERSCRIPT = re.compile(r"<sup>\s*+([^<>]{1,30}?)\s*+</sup>", re.I)
+_STRUCK_OUT = re.compile(r"<(s|strike|del)>[^<]*+</\1>", re.I)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z]\w{1,30});", re.I)
 
 _SAME_CHARACTERS = str.maketrans(
@@ -41,7 +42,8 @@ _GENOTYPE = re.compile(r"(?:([a-z])\1)+", re.I)
 def as_meant(text: str) -> str:
     """Without HTML's formatting, and with one character for each sign, space and apostrophe."""
     if _IS_HTML.search(text):
-        bare = _TAG.sub(lambda tag: "\n" if tag[1] else "", _SUPERSCRIPT.sub(_raised, text))
+        bare = _SUPERSCRIPT.sub(_raised, _STRUCK_OUT.sub(" ", text))
+        bare = _TAG.sub(lambda tag: "\n" if tag[1] else "", bare)
         text = re.sub(r"\n\s+", "\n", bare)
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text).translate(_SAME_CHARACTERS)
     return _DASH_AS_MINUS.sub("-", _APOSTROPHE.sub("'", text)).strip()

@@ -43,7 +43,9 @@ class Vocabulary:
         self._rows: dict[Word, Floats] = {}
         self._forms: dict[Word, frozenset[Word]] = {}
         self._by_letter = defaultdict[str, list[Word]](list)
-        for term in self.terms:
+        self._by_spelling = defaultdict[str, list[int]](list)
+        for column, term in enumerate(self.terms):
+            self._by_spelling[self._standard(term)].append(column)
             self._by_letter[term.spelling[:1].lower()].append(term)
 
     def columns(self, terms: Iterable[Word]) -> list[int]:
@@ -99,7 +101,7 @@ class Vocabulary:
         strict = replace(lexicon.settings, same_sense=settings.same_sense, letters=1)
         arrays = lexicon.arrays([[*map(lexicon.term, words)]])
         matches = term_matches(arrays, self._arrays, strict)[0, :, : len(self.terms)]
-        alike = self._misspellings(words)
+        alike = self._misspellings(words) | self._other_spellings(words)
         for row, column in np.argwhere((matches >= 1) | alike).tolist():
             word, term = words[row], self.terms[column]
             concepts = arrays.records["concept"][0, row], self._arrays.records["concept"][0, column]
@@ -116,6 +118,16 @@ class Vocabulary:
                     SYNONYM
                 )
         return matches.astype(np.float32)
+
+    def _other_spellings(self, words: Sequence[Word]) -> NDArray[np.bool_]:
+        """Some words × the terms: whether they are one numeral, or British and American."""
+        alike = np.zeros((len(words), len(self.terms)), bool)
+        for row, word in enumerate(words):
+            alike[row, self._by_spelling.get(self._standard(word), [])] = True
+        return alike
+
+    def _standard(self, word: Word) -> str:
+        return self._language.numeral(word.spelling) or self._language.respelt(word.stem)
 
     def _misspellings(self, words: Sequence[Word]) -> NDArray[np.bool_]:
         """Some words × the terms: whether the term is unseen, and spelled much like the word."""

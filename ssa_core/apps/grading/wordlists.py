@@ -24,6 +24,13 @@ class Wordlists(NamedTuple):
     titles: frozenset[str]
     percent: re.Pattern[str]
     minus: re.Pattern[str]
+    powers: Mapping[str, str]  # of ten
+    units: Mapping[str, str]  # each name's symbol
+    unit_prefixes: Mapping[str, str]
+    spellings: Mapping[str, str]  # letters, and those that another spelling has for them
+    persons: frozenset[str]
+    places: frozenset[str]
+    ordinals: Mapping[str, int]
     numbers: Mapping[str, int]
     opposites: list[list[list[str]]]  # each entry's two sides, each with its words
 
@@ -38,6 +45,9 @@ def wordlists(code: str) -> Wordlists:
     def words(name: str) -> list[str]:
         return [*own.get(name, "").split()]
 
+    def pairs(name: str) -> dict[str, str]:
+        return dict(pair.split("/", 1) for pair in words(name))
+
     return Wordlists(
         {w: name == "yes" for some in both for name in ("yes", "no") for w in some[name].split()},
         re.compile("|".join(some["no_answer"] for some in both)),
@@ -50,6 +60,13 @@ def wordlists(code: str) -> Wordlists:
         frozenset(" ".join(some["titles"] for some in both).split()),
         re.compile(rf"(?<=\d) ?(?:{'|'.join(some['percent'] for some in both)})\b", re.I),
         re.compile(rf"^(?:{'|'.join(some['minus'] for some in both)}) (?=\d)", re.I),
+        pairs("powers"),
+        pairs("units"),
+        pairs("unit_prefixes"),
+        pairs("spellings"),
+        frozenset(words("persons")),
+        frozenset(words("places")),
+        {word: number for number, word in enumerate(words("ordinals"), 1)},
         {word: number for number, word in enumerate(words("numbers"))},
         [[*map(str.split, line.split("/"))] for line in own.get("opposites", "").splitlines()],
     )
