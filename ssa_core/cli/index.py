@@ -22,6 +22,7 @@ from ssa_core.cli.inputs import records_in
 from ssa_core.cli.written import add_written
 from ssa_core.errors import UsageError
 from ssa_core.io.contents import Content
+from ssa_core.io.documents import is_empty
 from ssa_core.model import Model
 
 
@@ -55,16 +56,17 @@ def run(options: Namespace) -> None:
         update = Update(index, options.index)
         for name in dict.fromkeys(options.remove):
             update.remove(name)
-        if options.files:
-            records = records_in(options.files, options)
-            update.add(records, options.files, options.on_clash or "refuse")
-    added, replaced, removed = vars(update.changes).values()
-    counts = f"{added:,} added, {replaced:,} replaced, {removed:,} removed"
+        update.drop_gone(options.files)
+        # A folder that has lost its last document has nothing to add.
+        if files := [path for path in options.files if not (update.removed and is_empty(path))]:
+            update.add(records_in(files, options), options.on_clash or "refuse")
+            update.drop_gone(files)  # Sources that were only guessed may be sure by now.
+    counts = f"{update.added:,} added, {update.replaced:,} replaced, {update.removed:,} removed"
     print(f"{options.index}: {counts}; it has {len(index.documents):,} documents", file=sys.stderr)
 
 
 def new_index(model: Model, files: Sequence[Path], options: Namespace, path: Path) -> Index:
     """Of some collections, ready to be saved at a path."""
     index = Index(model)
-    Update(index, path).add(records_in(files, options), files, "keep both")
+    Update(index, path).add(records_in(files, options), "keep both")
     return index

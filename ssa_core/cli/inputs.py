@@ -19,7 +19,7 @@ _ENDINGS = (
 )
 _NOT_ENDINGS = ("com", "org", "net", "gov", "edu", "info")  # Amazon.com is a name.
 _FILE_NAME = re.compile(
-    rf"(\S+ ){{0,3}}\S*\w\.({_ENDINGS})|\S*[/\\]|([.~]*|[a-z]:)[/\\]\w.*", re.IGNORECASE
+    rf"(\S+ ){{0,3}}\S*\w\.({_ENDINGS})\w?|\S*[/\\]|([.~]*|[a-z]:)[/\\]\w.*", re.IGNORECASE
 )
 
 
@@ -34,7 +34,7 @@ def is_file(argument: str) -> bool:
         return False
     ending = os.path.splitext(name)[1][1:]
     has_ending = re.fullmatch("[a-z][a-z0-9]{2,4}", ending) and ending not in _NOT_ENDINGS
-    is_path = folder and (ending or argument.islower())
+    is_path = folder and (ending or (len(folder) > 3 and argument.islower()))  # not km/h
     return bool(has_ending or is_path or get_close_matches(argument, os.listdir(), cutoff=0.8))
 
 
@@ -42,6 +42,11 @@ def are_texts(arguments: Sequence[str]) -> bool:
     """Whether they are texts in quotes, and not collections. A mix is refused."""
     if not any(map(is_file, arguments)) and all(" " in a for a in arguments[1:] and arguments):
         return True
+    for name in filter(is_file, arguments):
+        if name != "-" and not os.path.exists(name):
+            raise FileError(
+                f"{name}: No such file or directory. If it is a text, pipe it in and name -"
+            )
     if texts := [name for name in arguments if not is_file(name)]:
         raise UsageError(f"there is no file {texts[0]!r}: put a text of several words in quotes")
     return False

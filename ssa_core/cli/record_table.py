@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Sequence
 
 from ssa_core.io.cells import Cell
-from ssa_core.io.columns import is_id
+from ssa_core.io.columns import added_names, is_id, unique_names
 from ssa_core.io.contents import Content
 from ssa_core.io.documents import Record, field_value
 from ssa_core.io.output import table_writer
@@ -36,14 +36,14 @@ def write_records(
 ) -> None:
     """Each document's id, its new values, and then its title, text and other fields."""
     fields = [*dict.fromkeys(name for record in records for name in record.fields)]
+    nulls = (n.lower() for record in records for n, value in record.given.items() if value is None)
+    fields += [name for name in dict.fromkeys(nulls) if name not in (*fields, "id", "title")]
     titled = any(r.heading and r.heading.strip() not in r.fields.values() for r in records)
-    ours = ["id", *names, *["title"][:titled], "text"]
-    for place, name in enumerate(ours):
-        while ours[place] in fields:
-            ours[place] = name = f"ssa {name}"
+    ours = added_names(["id", *names, *["title"][:titled], "text"], fields)
 
     def cells(record: Record, new: Sequence[Value]) -> list[Value]:
-        given = {name.lower(): _typed(value) for name, value in record.given.items()}
+        named = zip(unique_names([*record.given]), record.given.values(), strict=True)
+        given = {name.lower(): _typed(value) for name, value in named}
         ids = (value for name, value in given.items() if is_id(name) and value == record.id)
         title = [given.get("title") or record.heading][:titled]
         others = (given.get(name) or record.fields.get(name) for name in fields)

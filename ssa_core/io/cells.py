@@ -101,7 +101,7 @@ class Records:
                 break
         lines = [line for line in self._ahead if line.strip()]
         order = ",;\t|" if kind_of(path) == ".csv" else "\t,;|"
-        self._strict = separator_of(lines, order, max(2, least))
+        self._strict = _well_formed(lines, order, max(2, least))
         lines = [line for line in lines if self._strict or not line.startswith("# ")] or [""]
         self.separator = mark = self._strict or self._likeliest(lines, order, least, is_header)
         self._usual_size = 1 + mode(line.count(mark) for line in lines)
@@ -204,7 +204,7 @@ def _parsed(lines: Iterable[str], separator: str, padded: bool) -> tuple[list[st
     return next(reader), reader.line_num
 
 
-def separator_of(lines: list[str], separators: str, least: int) -> str:
+def _well_formed(lines: list[str], separators: str, least: int) -> str:
     """The first separator that gives each record one number of cells, as RFC 4180 reads them."""
     found = {}
     for separator in separators:

@@ -13,7 +13,7 @@ from ssa_core.io.workbooks import WORKBOOKS
 TEXT = Role(
     "TEXT",
     "text|contents?|body|document|sentence|description|abstract",
-    doubtful_names="(?!text$).+",
+    names_rivals=True,
 )
 TITLE = Role("TITLE", "(?!)", "title|name|headline|subject", required=False)
 QUERY_ID, QUERY = Role("ID", "(q|query)?id"), Role("QUERY", "query|text|question")

@@ -30,7 +30,7 @@ class Role(NamedTuple):
     other_names: str = "(?!)"  # These are also words that someone could ask about.
     numeric: bool = False
     required: bool = True
-    doubtful_names: str = "(?!)"  # Beside one of its names that is also here, another may be meant.
+    names_rivals: bool = False  # whether to warn of another column that has longer texts
     if_unnamed: str = ""  # With this advice, a header's other columns never stand in for it.
 
     def named(self, cell: str) -> bool:
@@ -101,6 +101,14 @@ def unique_names(names: Sequence[str]) -> list[str]:
         free = next(choice for choice in choices if choice.lower() not in unique)
         unique[free.lower()] = free
     return [*unique.values()]
+
+
+def added_names(names: Sequence[str], taken: Sequence[str]) -> list[str]:
+    """Of our own columns beside a user's: `score` is `ssa score` if the user has one."""
+    theirs = {name.strip().lower() for name in taken}
+    return unique_names([*taken, *("ssa " * (name in theirs) + name for name in names)])[
+        len(taken) :
+    ]
 
 
 def as_number(cell: str) -> float | None:

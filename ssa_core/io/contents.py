@@ -6,7 +6,6 @@ import zlib
 from enum import Enum
 from pathlib import Path
 
-from ssa_core.io.cells import separator_of
 from ssa_core.io.files import kind_of, open_packed
 from ssa_core.io.workbooks import holds_only_values
 
@@ -17,7 +16,7 @@ class Content(Enum):
     TABLE = "a table in text"
     WORKBOOK = "a workbook of one sheet with plain values"
     JSON_LINES = "JSON lines"
-    PAGE = "an HTML page"
+    PAGE = "a page that we wrote"
     PLOT = "a plot"
     INDEX = "a search index"
     PACK = "a pack"
@@ -37,38 +36,38 @@ _SIGNATURES = {
     Content.GDBM: rb"[\xcd-\xd1]\x9a\x57\x13",
     Content.WORD2VEC: rb"\d+ \d+\n",
     Content.PLOT: rb"%PDF-1\.4\n%\xac\xdc \xab\xba",  # matplotlib's PDF, and no document's
-    Content.PAGE: rb"(?i:<!doctype html)",
-    Content.JSON_LINES: rb'\{"[^\n]*(?:\}\r?\n|\Z)',
+    Content.PAGE: rb'<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n<meta http-eq',
+    Content.JSON_LINES: rb'\{"(ssa id|id|title|score)": [^\n]*("(mentions|text)": |\Z)',
+    Content.TABLE: rb"(\xef\xbb\xbf)?(ssa id|id|score)\t|[^\0]*[\t,;|][01]\.\d{6}[\t,;|\n]",
 }
 _PICTURES = ".png .svg .svgz .jpg .jpeg .gif .webp .avif .tif .tiff .eps .ps .pgf .raw .rgba"
-_TEXT_ENDINGS = {
-    ".csv": Content.TABLE,
-    ".tsv": Content.TABLE,
-    ".jsonl": Content.JSON_LINES,
-    ".ndjson": Content.JSON_LINES,
-    ".html": Content.PAGE,
-    ".htm": Content.PAGE,
+ENDINGS = {
+    **dict.fromkeys([".csv", ".tsv"], Content.TABLE),
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], Content.JSON_LINES),
+    **dict.fromkeys([".html", ".htm"], Content.PAGE),
+    ".xlsx": Content.WORKBOOK,
 }
 
 
 def content_of(path: Path) -> Content | None:
-    """By its first bytes, or else by its ending. None is anything that we never write."""
+    """By how it starts, or else by its ending. None is anything that we never write."""
     start = _start_of(path)
+    if start.startswith(b"PK\3\4") and holds_only_values(path):
+        return Content.WORKBOOK
     for content, signature in _SIGNATURES.items():
         if re.match(signature, start, re.DOTALL):
             return content
-    if start.startswith(b"PK\3\4"):
-        return Content.WORKBOOK if holds_only_values(path) else None
-    if path.suffix.lower() in _PICTURES.split():
-        return Content.PLOT
-    if b"\0" in start or start.startswith(b"%PDF"):
+    if (
+        path.suffix.lower() in _PICTURES.split()
+    ):  # A photo or a drawing has no mark of matplotlib's.
+        is_marked = b"atplotlib" in start or path.suffix.lower() not in (".png", ".svg")
+        return Content.PLOT if is_marked and b"Exif" not in start else None
+    is_page = (
+        re.search(rb"<(?:html|body|p|div)\b", start[:1024], re.I) and start.lstrip()[:1] == b"<"
+    )
+    if b"\0" in start or start.startswith(b"%PDF") or is_page or kind_of(path) == ".json":
         return None
-    if kind_of(path) in _TEXT_ENDINGS:
-        return _TEXT_ENDINGS[kind_of(path)]
-    lines = start.decode(errors="replace").splitlines(keepends=True)
-    separator = separator_of(lines[:-1] or lines, "\t,;|", 2)
-    is_table = separator and f"{separator} " not in lines[0]  # In prose, a space follows a comma.
-    return Content.TABLE if is_table else Content.TEXT
+    return ENDINGS.get(kind_of(path), Content.TEXT)
 
 
 def _start_of(path: Path) -> bytes:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ssa_core.errors import FileError, MissingExtraError
+from ssa_core.io.columns import unique_names
 from ssa_core.io.files import STANDARD_INPUT, kind_of, open_packed, read_lines
 from ssa_core.io.formats import read_html, read_pdf, read_word
 from ssa_core.io.markdown import markdown_prose
@@ -67,8 +68,8 @@ class Record(Document):
         cls, given: Mapping[str, Any], place: str = "", folder: str = ""
     ) -> "Record | None":
         """None if no field is its text. `place` stands in for a missing title or id."""
-        fields = {str(name).lower(): value for name, value in given.items() if value is not None}
-        names = {str(name).lower(): name for name in given}
+        names = dict(zip(map(str.lower, unique_names([*map(str, given)])), given, strict=True))
+        fields = {name: given[own] for name, own in names.items() if given[own] is not None}
         text_name = min(
             (name for name in _TEXT_FIELDS if name in names),
             key=lambda n: n not in fields,
@@ -141,11 +142,16 @@ def document_files(path: Path) -> list[Path]:
     raise FileError(f"{path} is a folder with no document in {_KINDS}: name a dump by its file")
 
 
-def is_read_from(file: Path, folder: Path) -> bool:
-    """Whether a file is one of a folder's documents, or the file that one of them links to."""
+def is_empty(path: Path) -> bool:
+    """Whether it is a folder without a document."""
+    return path.is_dir() and not quiet_files(path)
+
+
+def quiet_files(path: Path) -> list[Path]:
+    """As `document_files`, without a warning or an error."""
     with warnings.catch_warnings(action="ignore"), suppress(FileError):
-        return any(map(file.samefile, document_files(folder)))
-    return False
+        return document_files(path)
+    return []
 
 
 def read_documents(path: Path, encoding: str = "utf-8") -> Iterator[Record]:
@@ -217,6 +223,9 @@ def json_documents(file: Path, lines: Iterator[str]) -> Iterator[tuple[str, Reco
             raise FileError(f'{file}, {place}: no "text" string; its fields are {found}')
         if not (record.text or has_warned):
             warnings.warn(f"{file}, {place}: a text is empty", stacklevel=1)
+        if not has_had_text and (rivals := record.fields.keys() & _TEXT_FIELDS):
+            message = f"{file}: of {', '.join(_TEXT_FIELDS)}, the first that is there is the text"
+            warnings.warn(f"{message}, and {min(rivals)!r} is only a field", stacklevel=1)
         has_had_text, has_warned = True, has_warned or not record.text
         yield place, record.read_from(file, record.has_own_id)
 

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from ssa_core.errors import FileError, UsageError
 from ssa_core.io.cells import Cell, Row, guarded
-from ssa_core.io.columns import as_number
+from ssa_core.io.columns import added_names, as_number
 from ssa_core.io.contents import Content
 from ssa_core.io.replacing import is_read_in, replaced, text_output
 from ssa_core.io.sheets import Sheet
@@ -110,8 +110,8 @@ def write_extended(
     with table_writer(path, sheets) as writer:
         for sheet in sheets:
             if sheet.header and sheet.header != header:
-                header, taken = sheet.header, {name.casefold() for name in sheet.header}
-                writer.write(extended(header, ["ssa " * (n in taken) + n for n in names]))
+                header = sheet.header
+                writer.write(extended(header, added_names(names, header)))
                 writer.flush()
             for title in () if sheet.header else sheet.titles:  # It may be a row that lacks a text.
                 writer.write(extended(title.cells, [""] * len(names)))

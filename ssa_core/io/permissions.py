@@ -24,9 +24,10 @@ def restrict(file: Path, sources: Iterable[Path | None], folder: Path) -> None:
         ]
         for path, right in steps:
             theirs = path.stat()
-            is_open = theirs.st_mode & right
-            if not is_open:
+            others_may, group_may = theirs.st_mode & right, theirs.st_mode & (right << 3)
+            if not others_may:
                 mode &= ~stat.S_IRWXO
-            if not (theirs.st_mode & right << 3 if theirs.st_gid == status.st_gid else is_open):
+            # To a source of another group, the members of ours are others.
+            if not (group_may if theirs.st_gid == status.st_gid else others_may):
                 mode &= ~stat.S_IRWXG
     os.chmod(file, mode)

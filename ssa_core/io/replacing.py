@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import IO
 
 from ssa_core.errors import FileError, UsageError
-from ssa_core.io.contents import Content, content_of
-from ssa_core.io.documents import is_read_from
-from ssa_core.io.files import STANDARD_INPUT, open_packed
+from ssa_core.io.contents import ENDINGS, Content, content_of
+from ssa_core.io.documents import quiet_files
+from ssa_core.io.files import STANDARD_INPUT, kind_of, open_packed
 from ssa_core.store.folder import is_model_file
 from ssa_core.store.scratch import scratch_folder
 
@@ -32,10 +32,14 @@ def check_output(
         raise UsageError(f"cannot write {path}: name a file in a folder that exists")
     if is_model_file(path):
         raise UsageError(f"{path} is part of a model: name another file")
+    if path.exists() and any(is_read_in(path, source) for source in inputs):
+        raise UsageError(f"the output would replace an input, {path}: name a new file")
+    if ENDINGS.get(kind_of(path), content) is not content:
+        raise UsageError(
+            f"{path} would hold {content.value}, which its ending denies: name another file"
+        )
     if not (path.exists() and path.stat().st_size):
         return
-    if any(is_read_in(path, source) for source in inputs):
-        raise UsageError(f"the output would replace an input, {path}: name a new file")
     if any(is_read_in(path, table) for table in tables):
         if content is Content.WORKBOOK and content_of(path) is not content:
             raise UsageError(
@@ -50,7 +54,7 @@ def is_read_in(path: Path, source: Path) -> bool:
     with suppress(OSError, ValueError, AttributeError):  # A missing input gets its own message.
         if source == STANDARD_INPUT:
             return os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
-        return is_read_from(path, source) if source.is_dir() else path.samefile(source)
+        return any(map(path.samefile, quiet_files(source)))
     return False
 
 

@@ -252,16 +252,17 @@ class Sheet:
 
         rival = max(others, key=words, default=None)
         for role, column in chosen.items():
-            name = "".join(self.header[column : column + 1])
-            is_doubtful = role.required and re.fullmatch(role.doubtful_names, name_key(name))
-            if is_doubtful and rival is not None and words(rival) > max(1, words(column) / 2):
+            if role.names_rivals and rival is not None and words(rival) > words(column):
                 advice = f"for {self.column_name(rival)}, {self._remedy}"
                 self.warn(1, f"the texts are taken from {self.column_name(column)}: {advice}")
 
     def holds_our_scores(self, column: int) -> bool:
         """Whether one of our commands added this column. Marks have fewer decimals."""
         cells = filled(self._sample, column)
-        ours = any(re.fullmatch(r"[01][.,]\d{4,6}", cell) for cell in cells)
+        following = "".join(self.header[column + 1 : column + 2])  # A workbook has 1 for 1.000000.
+        ours = following.endswith(("suggested grade", "covers")) or any(
+            re.fullmatch(r"[01][.,]\d{4,6}", cell) for cell in cells
+        )
         return ours and name_key(self.header[column]).endswith("score")
 
     def _ambiguous(self) -> FileError:

@@ -35,7 +35,7 @@ _PLAIN_PARTS = re.compile(
     r"|xl/(workbook|styles|sharedStrings|worksheets/sheet1)\.xml"
 )
 _PLAIN_ELEMENTS = (
-    b"worksheet sheetPr outlinePr pageSetUpPr dimension sheetViews sheetView selection pane "
+    b"worksheet sheetPr outlinePr pageSetUpPr dimension sheetViews sheetView selection "
     b"sheetFormatPr cols col sheetData row c v is t phoneticPr printOptions pageMargins pageSetup "
     b"ignoredErrors ignoredError"
 )
@@ -78,10 +78,14 @@ def holds_only_values(path: Path) -> bool:
         if all(
             _PLAIN_PARTS.fullmatch(p.filename) and p.file_size < 8 * MAX_UNPACKED for p in parts
         ):
-            elements = re.finditer(rb"<([\w:]+)", archive.read("xl/worksheets/sheet1.xml"))
+            sheet, book = (archive.read(f"xl/{n}.xml") for n in ("worksheets/sheet1", "workbook"))
             styles = archive.read("xl/styles.xml").partition(b"<cellXfs")[2]
-            looks = {*re.findall(rb'fontId="\d+" fillId="\d+"', styles)}
-            return len(looks) < 2 and {found[1] for found in elements} <= {*_PLAIN_ELEMENTS.split()}
+            looks = {*re.findall(rb'fontId="\d+" fillId="\d+" borderId="\d+"', styles)}
+            elements = {found[1] for found in re.finditer(rb"<([\w:]+)", sheet)}
+            has_more = (
+                b' hidden="1"' in sheet or b"<definedName " in book or b"<alignment" in styles
+            )
+            return len(looks) < 2 and elements <= {*_PLAIN_ELEMENTS.split()} and not has_more
     return False
 
 

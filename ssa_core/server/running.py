@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import sys
+from contextlib import suppress
 
 import msgspec
 import uvicorn
@@ -56,18 +57,19 @@ def serve(settings: Settings, server: socket.socket, workers: int) -> None:
     os.environ[SETTINGS] = msgspec.json.encode(settings).decode()
     # Uvicorn raises the signal again when it is done, and the caller must still clean up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    uvicorn.run(
-        f"{__name__}:worker_app",
-        factory=True,
-        fd=server.fileno(),
-        workers=workers,
-        http=Http1Protocol,
-        ws="none",
-        log_level="warning",
-        access_log=False,
-        server_header=False,
-        timeout_graceful_shutdown=STOPPING_SECONDS,
-    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.run(
+            f"{__name__}:worker_app",
+            factory=True,
+            fd=server.fileno(),
+            workers=workers,
+            http=Http1Protocol,
+            ws="none",
+            log_level="warning",
+            access_log=False,
+            server_header=False,
+            timeout_graceful_shutdown=STOPPING_SECONDS,
+        )
 
 
 def worker_app() -> FastAPI:

@@ -10,7 +10,8 @@ WIKIMEDIA_LICENCE = "CC BY-SA 4.0, https://creativecommons.org/licenses/by-sa/4.
 _PUBLIC_SITE = re.compile(
     r"https?://((?!arbcom|sysop|wg[-_])[a-z0-9_-]+\."
     r"(wikipedia|wiktionary|wikibooks|wikinews|wikiquote|wikisource|wikiversity|wikivoyage)\.org"
-    r"|(?:commons|meta|species|incubator)\.(wikimedia)\.org)/"
+    r"|(?:commons|meta|species|incubator)\.(wikimedia)\.org"
+    r"|(?:www\.)?(wikidata|mediawiki|wikisource)\.org)/"
 )
 
 
@@ -34,7 +35,9 @@ def wikimedia_credit(manifest: Manifest) -> str:
     """What the licence of any of Wikimedia's text in it asks for, or ""."""
     hosts: dict[str, dict[str, None]] = {}
     for site in filter(None, map(_PUBLIC_SITE.match, sites_of(manifest))):
-        hosts.setdefault((site[2] or site[3]).capitalize(), {})[f"https://{site[1]}"] = None
+        hosts.setdefault((site[2] or site[3] or site[4]).capitalize(), {})[f"https://{site[1]}"] = (
+            None
+        )
     return " and ".join(
         f"the text of {project}, by its contributors ({', '.join(own)})"
         for project, own in hosts.items()

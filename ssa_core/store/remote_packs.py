@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ssa_core.errors import DownloadError, ModelError
 from ssa_core.store.caching import cache_folder
-from ssa_core.store.download import Client, shown
+from ssa_core.store.download import TIMEOUT_SECONDS, Client, shown
 from ssa_core.store.packs import BadPackError, known_sha256, unpacked
 from ssa_core.store.scratch import sole_writer
 
@@ -35,33 +35,37 @@ def downloaded(url: str, sha256: str | None) -> Path:
 
 def _refresh(url: str, path: Path, sha256: str | None) -> None:
     """A file's version is what its server says of it. A part of another version is not resumed."""
-    version, note = "", path.with_suffix(".version")
-    if path.exists() and not sha256:
-        try:
-            version = _version(Client(_ADVICE, tries=0), url, ASKING_SECONDS)
-        except DownloadError as error:
-            cause = str(error).rpartition(": ")[0]
-            warnings.warn(f"{cause}, so the copy in the cache is used", stacklevel=1)
-            return
-        if version and note.exists() and note.read_text() == version:
-            return
-    client = Client(_ADVICE)
-    version = (sha256 or "")[:16] or version or _version(client, url)
+    note, has_copy = path.with_suffix(".version"), path.exists() and not sha256
+    try:
+        # With a copy to fall back on, one short try will do.
+        asking = (
+            (Client(_ADVICE, tries=0), url, ASKING_SECONDS)
+            if has_copy
+            else (Client(_ADVICE), url, TIMEOUT_SECONDS)
+        )
+        version = sha256[:16] if sha256 else _version(*asking)
+    except DownloadError as error:
+        if not has_copy:
+            raise
+        warnings.warn(
+            f"{str(error).rpartition(': ')[0]}, so the copy in the cache is used", stacklevel=1
+        )
+        return
+
+    def is_current() -> bool:
+        return bool(version) and path.exists() and note.exists() and note.read_text() == version
+
+    if is_current() and not sha256:
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
     with sole_writer(path):
-        if (
-            version
-            and path.exists()
-            and note.exists()
-            and note.read_text() == version
-            and not sha256
-        ):
-            return  # Another process was quicker.
+        if is_current() and (not sha256 or known_sha256(path) == sha256):  # Another was quicker.
+            return
         part = path.with_suffix(f".{version}.part")
         for old in path.parent.glob(f"{path.stem}.*.part"):
             if old != part or not version:
                 old.unlink()
-        client.fetch(url, part)
+        Client(_ADVICE).fetch(url, part)
         if sha256 and known_sha256(part) != sha256:
             part.unlink()
             raise ModelError(f"{shown(url)} does not have the SHA-256 hash {sha256}")
@@ -69,7 +73,7 @@ def _refresh(url: str, path: Path, sha256: str | None) -> None:
         note.write_text(version)
 
 
-def _version(client: Client, url: str, timeout: float = 60) -> str:
+def _version(client: Client, url: str, timeout: float) -> str:
     """Empty if the server gives no way to tell. A signed URL allows no HEAD, so this is a GET."""
     with client.get(url, timeout=timeout) as response:
         marks = [

@@ -64,11 +64,49 @@ def test_an_index_moves_with_its_files(ssa, held, monkeypatch):
     assert "2 replaced" in ssa("index i jan.csv")[2]
 
 
-def test_an_index_that_knows_no_sources_asks(ssa, model, held):
-    Path("a.txt").write_text("tiger\n")
-    Index.of(model, {"1": "old", "a.txt:1": "lion", "a.txt:2": "car"}).save("i")
-    assert ssa("index i jan.csv")[0] == 2
-    assert "1 replaced, 1 removed" in ssa("index i a.txt")[2]
+def test_an_index_that_knows_no_sources_asks_unless_a_document_is_unchanged(ssa, model, held):
+    Path("notes").mkdir()
+    old = {
+        "1": "old",
+        "v1.2": "mine",
+        "notes/a.txt": "lion",
+        "notes/b.txt": "car",
+        "notes/c.txt": "x",
+    }
+    Index.of(model, old).save("i")
+    Path("notes/a.txt").write_text("tiger")
+    assert [ssa(f"index i {name}")[0] for name in ("jan.csv", "notes")] == [2, 2]
+    Path("notes/b.txt").write_text("car")
+    Index.of(
+        model,
+        [
+            {"id": id, "title": id[-5], "text": text} if "/" in id else {"id": id, "text": text}
+            for id, text in old.items()
+        ],
+    ).save("i")
+    assert "0 added, 2 replaced, 1 removed" in ssa("index i notes")[2]
+    assert held() == {"1": "old", "v1.2": "mine", "notes/a.txt": "tiger", "notes/b.txt": "car"}
+
+
+def test_a_renamed_file_a_removed_link_and_an_emptied_folder(ssa, held):
+    Path("notes").mkdir()
+    Path("notes/a.jsonl").write_text('{"id": "1", "text": "car"}')
+    Path("far.txt").write_text("tiger")
+    Path("notes/link.txt").symlink_to("../far.txt")
+    ssa("index i notes")
+    assert ssa("index i --remove .")[0] == 2
+    Path("notes/a.jsonl").rename("notes/b.jsonl")
+    Path("notes/link.txt").unlink()
+    assert (ssa("index i notes")[0], held()) == (0, {"1": "car"})
+    Path("notes/b.jsonl").unlink()
+    assert (ssa("index i notes")[0], held()) == (0, {})
+
+
+def test_a_new_export_under_the_old_name_can_be_kept_too(ssa, held):
+    ssa("index i jan.csv")
+    shutil.copy("feb.csv", "jan.csv")
+    assert ["2 added" in ssa("index i jan.csv --keep-both")[2] for _ in range(2)] == [True, False]
+    assert len(held()) == 4
 
 
 def test_several_at_once_lose_nothing(ssa, held):

@@ -45,7 +45,10 @@ def inputs(ssa):
 def test_a_command_replaces_its_own_output_and_nothing_else(ssa, model_folder, line):
     shutil.copytree(model_folder, "model")
     Path("letter").write_text("Dear Ann, hello.\nAll is well, I hope.\n")
-    victims = ["letter", "aes-no-password.pdf", "two-sheets.xlsx", "model/manifest.json"]
+    mine = {"a.py": "import os,sys\n", "a.json": '{"name":"pkg"}\n', "a.html": "<html><p>Mine"}
+    for name, content in mine.items():
+        Path(name).write_text(content)
+    victims = [*mine, "letter", "aes-no-password.pdf", "two-sheets.xlsx", "model/manifest.json"]
     victims.append(next(Path("model").rglob("data")))
     before = files(Path())
     for victim in victims:
@@ -135,3 +138,10 @@ def test_what_a_kill_leaves_is_cleared_by_the_next_run_and_a_running_one_is_spar
         process.send_signal(signal.SIGKILL)
     ssa("score --pairs rated.csv -o b.csv")
     assert not [*Path().glob(".*")]
+
+
+@pytest.mark.parametrize(
+    "line", ["link jan.csv -o a.xlsx", "classify jan.csv --labels car,tiger -o a.json"]
+)
+def test_an_ending_does_not_lie(ssa, line):
+    assert "which its ending denies" in ssa(line)[2]

@@ -204,7 +204,13 @@ def test_a_mistyped_file_is_not_linked_as_text(ssa, argument):
 
 
 @pytest.mark.parametrize(
-    "argument", ["AC/DC", "Node.js", "Amazon.com", "ASP.NET", "He left.", "moon"]
+    "argument", ["AC/DC", "km/h", "Node.js", "Amazon.com", "ASP.NET", "He left.", "moon"]
 )
 def test_a_name_with_a_dot_or_a_slash_is_text(ssa, argument):
     assert not is_file(argument)
+
+
+def test_fields_of_json_all_come_out_again(ssa):
+    Path("a.jsonl").write_text('{"text": "a car", "tag": "a", "Tag": "b", "due": null}')
+    (row,) = rows(ssa(f"classify a.jsonl {LABELS}")[1])
+    assert (row["tag"], row["tag (2)"], row["due"]) == ("a", "b", "")

@@ -6,8 +6,7 @@ An index notes each document's source as a path from its own folder, so the two 
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, count
 from pathlib import Path
@@ -19,78 +18,81 @@ from ssa_core.io.documents import Record
 
 OnClash = Literal["refuse", "replace", "keep both"]
 
-_PLACE = re.compile(r"(.+\.\w+)(?:(?::| line | item )\d+)?")
+# An id that tells a file: notes/a.md, a.txt:7 or a.jsonl line 7. report.pdf may be a user's id.
+_PLACE = re.compile(r"(.+\.\w+)(?::| line | item )\d+|(.+/.+\.\w+)")
 
 
-class _Held(NamedTuple):
-    """What an update must know of a document that the index has."""
+class _Entry(NamedTuple):
+    """What an update must know of a document in the index."""
 
     source: Path | None
     has_own_id: bool
-
-
-@dataclass
-class Changes:
-    """Numbers of documents."""
-
-    added: int = 0
-    replaced: int = 0
-    removed: int = 0
+    content: int  # a hash
+    is_guessed: (
+        bool  # It was stored without a source, which its id suggests from the working folder.
+    )
 
 
 class Update:
-    """One run of changes to the index that is, or will be, at `path`."""
+    """One run of changes to the index that is, or will be, at `path`. It counts the documents."""
 
     def __init__(self, index: Index, path: Path) -> None:
-        self._index, self._folder, self.changes = index, path.resolve().parent, Changes()
-        self._resolved = cache(lambda folder, name: Path(os.path.realpath(folder / name)))
-        self._relative = cache(lambda source: os.path.relpath(source, self._folder))
-        self._held = {record.id: self._held_of(record) for record in index.documents if record.id}
+        self._index, self._folder = index, path.resolve().parent
+        self.added = self.replaced = self.removed = 0
+        self._absolute = cache(_absolute)
+        self._entries = {record.id: self._entry(record) for record in index.documents if record.id}
+        self._guesses_hold = False  # A guessed source has been read, and still has its document.
 
     def remove(self, name: str) -> None:
-        """The document with this id or, if there is none, all from this file or folder."""
-        named = self._from_here(name) if name.strip() and name not in self._held else None
-        self._drop([id for id, held in self._held.items() if _is_in(held.source, named)] or [name])
+        """The document with this id or, if there is none, all from this file or folder.
 
-    def add(self, records: Iterable[Record], paths: Sequence[Path], on_clash: OnClash) -> None:
-        """`records` are all documents of `paths`. `on_clash` is for an id of another source."""
+        The working folder and those above it are too easily typed for that.
+        """
+        named = self._absolute(Path(), name)
+        is_path = name not in self._entries and not Path.cwd().is_relative_to(named)
+        ids = self._ids(lambda entry: _is_in(entry.source, [named])) if is_path else []
+        self._drop(ids or [name])
+
+    def drop_gone(self, paths: Sequence[Path]) -> None:
+        """Removes the documents of the files that are gone from some folders, or are empty now."""
+        named = [Path(os.path.realpath(path)) for path in paths]
+        is_gone = cache(lambda source: _is_in(source, named) and _is_missing(source))
+        self._drop(self._ids(lambda entry: self._is_sure(entry) and is_gone(entry.source)))
+
+    def add(self, records: Iterable[Record], on_clash: OnClash) -> None:
+        """`records` are all the documents of their files. `on_clash` is for another's id."""
         ids, sources = set[str](), set[Path | None]()
+        relative = cache(lambda source: os.path.relpath(source, self._folder))
+        renamed, unsure = list[tuple[str, str]](), list[str]()
+        self._guesses_hold = on_clash == "replace"
 
-        def named() -> Iterator[Record]:
-            renamed = []
+        def identified() -> Iterator[Record]:
             for record in records:
-                source = self._from_here(record.source) if record.source else None
-                id = self._free_id(record, source, ids, on_clash)
-                if id != record.id:
-                    renamed.append((record.id, id))
-                self.changes.replaced += id in self._held
-                self.changes.added += id not in self._held
+                source = self._absolute(Path(), record.source) if record.source else None
+                id = self._id_for(record, source, ids, on_clash)
+                if entry := self._entries.get(id):
+                    self._guesses_hold |= entry.is_guessed and entry.content == _content(record)
+                    unsure.extend([id] if entry.is_guessed else [])
+                renamed.extend([(record.id, id)] if id != record.id else [])
                 ids.add(id)
                 sources.add(source)
-                record.id, record.source = id, self._relative(source) if source else ""
+                record.id, record.source = id, relative(source) if source else ""
                 yield record
-            for old, new in renamed[:1]:
-                message = f"{len(renamed):,} of the ids came again: another {old!r} is {new!r}"
-                warnings.warn(message, stacklevel=1)
 
-        self._index.add(named(), sources)
-        folders = [*map(self._from_here, paths)]
+        self._index.add(identified(), sources)
+        if unsure and not self._guesses_hold:
+            raise _clash(unsure[0], "a file", None)
+        self.replaced = len(ids & self._entries.keys())
+        self.added = len(ids) - self.replaced
+        for id in ids:
+            self._entries.pop(id, None)
+        read = sources - {None}  # What is left of these was at a place that is no longer there.
+        self._drop(self._ids(lambda e: self._is_sure(e) and e.source in read and not e.has_own_id))
+        for old, new in renamed[:1]:
+            message = f"{len(renamed):,} of the ids came again: another {old!r} is {new!r}"
+            warnings.warn(message, stacklevel=1)
 
-        @cache
-        def is_gone(source: Path | None) -> bool:
-            is_named = source and any(_is_in(source, folder) for folder in folders)
-            return bool(source and is_named and not (source.exists() and source.stat().st_size))
-
-        self._drop(
-            [
-                id
-                for id, (source, has_own_id) in self._held.items()
-                if id not in ids
-                and (is_gone(source) or (source and source in sources and not has_own_id))
-            ]
-        )
-
-    def _free_id(
+    def _id_for(
         self, record: Record, source: Path | None, taken: set[str], on_clash: OnClash
     ) -> str:
         """Its id, or that with a count after it. One that it was given before is found again."""
@@ -98,38 +100,65 @@ class Update:
         for id in chain([record.id], (f"{record.id} ({times})" for times in count(2))):
             if id in taken:
                 continue
-            if id not in self._held:
+            if not (entry := self._entries.get(id)):
                 break
-            if source and self._held[id].source == source:
+            is_unchanged = entry.content == _content(record)
+            if source and entry.source == source:
+                may_be_another = record.has_own_id or entry.is_guessed
+                if is_unchanged or not (on_clash == "keep both" and may_be_another):
+                    return id
+            elif is_unchanged and _is_missing(entry.source):  # Its file has moved, or is not known.
                 return id
             clash = clash or id
         if clash and on_clash == "refuse":
-            held = self._held[clash].source
-            raise UsageError(
-                f"the id {clash!r} of {record.source or 'standard input'} is that of a document "
-                f"from {os.path.relpath(held) if held else 'another source'}, so nothing is "
-                "changed: pass --replace or --keep-both"
-            )
+            raise _clash(clash, record.source or "standard input", self._entries[clash].source)
         return clash if clash and on_clash == "replace" else id
 
+    def _is_sure(self, entry: _Entry) -> bool:
+        return self._guesses_hold or not entry.is_guessed
+
+    def _ids(self, condition: Callable[[_Entry], bool]) -> list[str]:
+        return [id for id, entry in self._entries.items() if condition(entry)]
+
     def _drop(self, ids: Sequence[str]) -> None:
-        self._index.remove(ids)
-        self.changes.removed += len(ids)
+        if ids:
+            self._index.remove(ids)
+        self.removed += len(ids)
         for id in ids:
-            self._held.pop(id, None)
+            self._entries.pop(id, None)
 
-    def _from_here(self, name: str | Path) -> Path:
-        return self._resolved(Path(), name)
-
-    def _held_of(self, record: Record) -> _Held:
-        """Of a document that was stored without its source, only an id like a.txt:7 tells it."""
+    def _entry(self, record: Record) -> _Entry:
         if record.source:
-            return _Held(self._resolved(self._folder, record.source), record.has_own_id)
-        place = _PLACE.fullmatch(record.id)
-        if place and (file := self._from_here(place[1])).parent.is_dir():
-            return _Held(file, False)
-        return _Held(None, True)
+            source = self._absolute(self._folder, record.source)
+            return _Entry(source, record.has_own_id, _content(record), False)
+        if place := _PLACE.fullmatch(record.id):
+            return _Entry(
+                self._absolute(Path(), place[1] or place[2]), False, _content(record), True
+            )
+        return _Entry(None, True, _content(record), False)
 
 
-def _is_in(source: Path | None, named: Path | None) -> bool:
-    return bool(source and named and source.is_relative_to(named))
+def _absolute(folder: Path, name: str) -> Path:
+    """A file that is a link keeps its own name, so that it is missed when it goes."""
+    path = folder / name
+    return Path(os.path.realpath(path) if path.is_dir() else path.parent.resolve() / path.name)
+
+
+def _content(record: Record) -> int:
+    return hash((record.heading, record.text))
+
+
+def _is_in(source: Path | None, named: Sequence[Path]) -> bool:
+    return source is not None and any(map(source.is_relative_to, named))
+
+
+def _is_missing(source: Path | None) -> bool:
+    return not (source and source.exists() and source.stat().st_size)
+
+
+def _clash(id: str, source: str, other: Path | None) -> UsageError:
+    origin = os.path.relpath(other) if other and other.exists() else "a source that is not known"
+    return UsageError(
+        f"the id {id!r} of {source} is that of a document from {origin}, so nothing is changed: "
+        "pass --replace or --keep-both"
+    )
