@@ -13,6 +13,7 @@ from urllib.parse import quote
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.analysis.analyzer import Analyzer
 from ssa_core.errors import ModelError, UsageError
 from ssa_core.linking.linker import Linker
 from ssa_core.linking.mentions import Mention, Mentions, checked_threshold
@@ -226,8 +227,8 @@ class Model:
 
         Dot products of rows are less accurate than `score`, and explain nothing.
         """
-        terms = (self.terms(text, language=language) for text in texts_in(texts, "texts"))
-        rows = [embedding(self.default_measure, own) for own in terms]
+        views = self.default_measure.read_all(texts_in(texts, "texts"), self._side(language))
+        rows = [embedding(self.default_measure, view.words) for view in views]
         return np.array(rows, np.float32).reshape(-1, DIMENSIONS)
 
     def senses(self, name: str, *, language: str | None = None) -> list[Sense]:
@@ -298,13 +299,18 @@ class Model:
         """As `words`, but as a measure reads them: for `ssa`, a name is one term."""
         return [*self.measure(measure).read(text, self._side(language)).words]
 
+    def analyzer(self, language: str | None = None) -> Analyzer:
+        """What reads a language's texts for every feature."""
+        return self._side(language).analyzer
+
     def _side(self, language: str | None) -> Reader:
         return self._chosen([language] * 2 if language else None)[0]
 
     def _linker(self, language: str | None) -> Linker:
-        if (code := self._side(language).code) not in self._linkers:
-            self._linkers[code] = Linker(self.store, code)
-        return self._linkers[code]
+        analyzer = self.analyzer(language)
+        if analyzer.code not in self._linkers:
+            self._linkers[analyzer.code] = Linker(self.store, analyzer)
+        return self._linkers[analyzer.code]
 
     def _scorer(self, measure: str | Measure, unknown: Unknown, languages: Languages) -> PairScorer:
         return PairScorer(self.measure(measure), self._chosen(languages), checked(unknown))

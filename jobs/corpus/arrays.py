@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.store.dbm import fingerprint
-from ssa_core.text.phrases import MULTIPLIER
 
 Keys = NDArray[np.uint64]
 Ints = NDArray[np.integer[Any]]
@@ -56,27 +55,6 @@ class Index:
             behind = behind.compress(met < wanted[behind])
         numbers: Ints = (positions + 1) * (found == wanted) - 1
         return numbers
-
-
-def distinct(keys: Keys) -> tuple[Ints, Ints]:
-    """A position of each distinct key, and each key's number among those, in no set order.
-
-    This is a hash table that is filled all at once: each slot keeps one of the keys that claim it.
-    """
-    bits = max(1, len(keys).bit_length() - 1)
-    slots = ((keys * MULTIPLIER) >> (64 - bits)).view(np.int64)
-    table = np.full(1 << bits, -1, np.int32)
-    table[slots] = np.arange(len(keys), dtype=np.int32)
-    used = np.flatnonzero(table >= 0)
-    samples = table[used]
-    table[used] = np.arange(len(used))
-    numbers = table.take(slots).astype(np.int64)
-    collided = np.flatnonzero(keys[samples].take(numbers) != keys)
-    if len(collided):  # A smaller table takes the keys that lost their slots.
-        more, places = distinct(keys[collided] * MULTIPLIER)
-        numbers[collided] = len(samples) + places
-        return np.append(samples, collided[more]), numbers
-    return samples, numbers
 
 
 def run_starts(values: Ints) -> Ints:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ssa_core.analysis.matching import runs_of
 from ssa_core.store.arrays import ends_of, ranges
 from ssa_core.store.names import MAX_NAME_WORDS
 from ssa_core.text.phrases import MULTIPLIER
@@ -22,16 +23,14 @@ class Phrases(Keyed):
 
     def occurrences(self, articles: Articles) -> Iterator[tuple[int, Ints, Ints]]:
         """For n = 1, 2, ...: where a phrase of n words starts, linked or not, and its number."""
-        words = articles.spellings.take(articles.tokens)
-        numbers = self.numbers(articles.spellings).take(articles.tokens)
-        starts, keys = np.arange(len(words)), words
-        for length in range(1, MAX_NAME_WORDS + 1):
-            found = np.flatnonzero(numbers >= 0)
-            starts, keys = starts.take(found), keys.take(found)
-            yield length, starts, numbers.take(found)
-            # No anchor holds the token that ends an article, so this stays inside the block.
-            keys = keys * _MULTIPLIER + words[length:].take(starts)
-            numbers = self.numbers(keys)
+        # No anchor holds the token that ends an article, so no phrase runs into the next.
+        for runs in runs_of(articles.spellings, articles.tokens, self._find):
+            found = np.flatnonzero(runs.values >= 0)
+            yield runs.length, runs.starts.take(found), runs.values.take(found)
+
+    def _find(self, keys: Keys) -> tuple[Ints, Mask]:
+        numbers = self.numbers(keys)
+        return numbers, numbers >= 0
 
     def anchors(self, articles: Articles) -> Ints:
         """The phrase that is each link's anchor, or -1."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import xxhash
 
+from ssa_core.analysis.cleaning import clean
 from ssa_core.io.documents import document_files, read_documents, too_large
 
 from ..runtime.files import Version, version_of
@@ -16,6 +17,7 @@ from .pages import MAX_PAGE_BYTES
 from .site import DOCUMENTS, MAX_TITLE_LENGTH
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_WORD = re.compile(r"(?<!-\n)\b\w++(?!-\n)")
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Documents(Dump):
     def content(self) -> Iterator[bytes]:
         """A page of XML for each document, whose text holds no markup."""
         for title, text in read_documents(Path(self.location), self.encoding):
-            wikitext = f"<nowiki>{html.escape(text, quote=False)}</nowiki>"
+            wikitext = f"<nowiki>{html.escape(_cleaned(text), quote=False)}</nowiki>"
             title, wikitext = (
                 html.escape(_NOT_IN_XML.sub(" ", part), quote=False)
                 for part in (title[:MAX_TITLE_LENGTH], wikitext)
@@ -48,3 +50,9 @@ class Documents(Dump):
                 raise too_large(f"{html.unescape(title)!r} of {self.name}")
             yield xml
         yield b"</mediawiki>"
+
+
+def _cleaned(text: str) -> str:
+    """As the library reads it. No model can say yet what a word is, so the document itself does."""
+    words = set(_WORD.findall(text.lower().replace("\r", ""))) if "\n" in text else set()
+    return clean(text, lambda word: word.lower() in words).text

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ssa_core.analysis.analyzer import Analyzer
 from ssa_core.linking.linker import Linker
 from ssa_core.store.reader import Store
 from ssa_core.text.language import Language
@@ -53,7 +54,7 @@ class ParseArticles(Job[ParserPlan]):
         """Starts a block and an inventory."""
         language, folder = self.plan.language, self.plan.linking_model
         store = folder and Store(Path(folder))
-        linker = Linker(store, store.manifest.language.code) if store else None
+        linker = Linker(store, Analyzer(store, store.manifest.language.code)) if store else None
         self.collector = ArticleCollector(language, self.plan.categories, linker)
 
     def mapper(self, _: Key, split: Split) -> Records:

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ssa_core.analysis.matching import runs_of
 from ssa_core.linking.linker import Linker
-from ssa_core.store.names import MAX_NAME_WORDS
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import PHRASES
 from ssa_core.text.language import Language
-from ssa_core.text.phrases import MULTIPLIER, phrase_hash
+from ssa_core.text.phrases import phrase_hash
 from ssa_core.text.words import is_number, without_qualifier
 
-from ..corpus.arrays import Keys, fingerprints
+from ..corpus.arrays import Ints, Keys, Mask, fingerprints
 from ..corpus.articles import Articles
 from ..corpus.columns import Keyed, Lines
 from ..corpus.phrases import anchor_beginnings
@@ -51,6 +51,10 @@ class Linkable(Keyed, Lines):
         for some in np.split(table, range(_ROWS_AT_ONCE, len(table), _ROWS_AT_ONCE)):
             yield cls(*Lines.pack([*map(store.title, some["f1"].tolist())]), some["f0"])
 
+    def find(self, keys: Keys) -> tuple[Ints, Mask]:
+        """For `runs_of`. Beginnings are not listed, so any run may grow."""
+        return self.numbers(keys), np.ones(len(keys), bool)
+
 
 def linked_prose(prose: Prose, linker: Linker) -> Prose:
     """With a link for each mention that the linker is sure of, and that touches no link."""
@@ -66,14 +70,13 @@ def linked_prose(prose: Prose, linker: Linker) -> Prose:
 
 def with_links(articles: Articles, words: Keys, linkable: Linkable) -> tuple[Articles, Inventory]:
     """Links each phrase that no link covers yet. `words` has a key for each spelling."""
-    keys = line = words.take(articles.tokens)
     found = []
-    for length in range(1, MAX_NAME_WORDS + 1):
-        rows = linkable.numbers(keys)
-        starts = np.flatnonzero(rows >= 0)
-        found.append(Spans(starts, starts + length, rows[starts]))
-        keys = keys[:-1] * np.uint64(MULTIPLIER) + line[length:]
-    taken = np.zeros(len(line), bool)
+    for runs in runs_of(words, articles.tokens, linkable.find):
+        named = runs.values >= 0
+        found.append(
+            Spans(runs.starts[named], runs.starts[named] + runs.length, runs.values[named])
+        )
+    taken = np.zeros(len(articles.tokens), bool)
     take(Spans(articles.link_starts, articles.link_stops, articles.link_targets), taken)
     new = leftmost_longest(free(Spans.join(found), taken))
 

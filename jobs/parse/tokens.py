@@ -1,47 +1,31 @@
 """Turns prose into numbers, with no Python object for each word.
 
-Arrays cut the text into the pieces of `ssa_core.text.tokens`, and find the distinct ones. Only
-those are then split into words and folded, each once.
+The pieces, their tokens and their case are those of the library's analysis. This module numbers
+them from block to block, and counts their forms.
 """
 
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
+from ssa_core.analysis.pieces import TEXT_END, WORD_HYPHEN, Pieces, cut
 from ssa_core.store.arrays import ends_of, ranges
 from ssa_core.store.dbm import fingerprint
-from ssa_core.text.base import MAX_WORD_LENGTH
-from ssa_core.text.capitals import Case, Shape, case_of, first_halves
+from ssa_core.text.capitals import Case, Shape, cases_in_prose, first_halves
 from ssa_core.text.language import Language
-from ssa_core.text.numbers import with_thousands_joined
 from ssa_core.text.phrases import MULTIPLIER
-from ssa_core.text.tokens import ALONE, HYPHEN, Token
+from ssa_core.text.tokens import HYPHEN, MAX_WORD_LENGTH, Token
 from ssa_core.text.words import without_accents
 
-from ..corpus.arrays import Ints, Keys, distinct, fingerprints
+from ..corpus.arrays import Ints, Keys, fingerprints
 from ..corpus.articles import NO_STEM, form_keys
 from ..corpus.forms import COMPOUND, Forms
 from ..corpus.keys import COLUMN, ROW
 from .markup import ANCHOR_END
 
-_ARTICLE_END = b"\xff"  # never in UTF-8
-_HYPHEN = 0xFE  # nor this, which stands in for a hyphen between two ASCII letters
-_SPACE, _INSIDE, _LETTER, _TRAILING, _ALONE = range(5)
-_CLASSES = bytes(
-    _ALONE if chr(c) in ALONE or c >= _HYPHEN
-    else _SPACE if c <= ord(" ")
-    else _TRAILING if chr(c) in ".,"
-    else _LETTER if c < 128 and chr(c).isalpha()
-    else _INSIDE
-    for c in range(256)
-)  # fmt: skip
-_LOW_BYTES = np.array([(1 << 8 * n) - 1 for n in range(9)], np.uint64)
-_HASHED_BY_ARRAYS = 32
 _FAMILY_LETTERS = 3
 
 
@@ -66,7 +50,7 @@ class BlockTokenizer:
     def __init__(self, language: Language) -> None:
         self._language = language
         # The hashes of the known pieces, rising, and their numbers. A byte is its own hash.
-        self._known = np.array([_HYPHEN, ord(_ARTICLE_END)], np.uint64)
+        self._known = np.array([ord(WORD_HYPHEN), ord(TEXT_END)], np.uint64)
         self._known_numbers = np.array([1, 0], np.int32)
         # Piece n is the tokens _piece_tokens[_piece_ends[n]:_piece_ends[n + 1]].
         self._piece_ends, self._piece_tokens = array("i", [0, 1, 2]), array("i", [0, 1])
@@ -83,8 +67,8 @@ class BlockTokenizer:
 
     def read(self, articles: Sequence[str]) -> Tokens:
         """The words of some articles' prose, and which of them each link covers."""
-        text, starts, stops = self._pieces_of(articles)
-        numbers, line, lengths = self._tokens_of(text, starts, stops)
+        pieces = cut(articles, self._language.decimal)
+        numbers, line, lengths = self._tokens_of(pieces)
         shapes = self._shapes[numbers].take(line)
         halves = first_halves(shapes)
         self._compounds.update(
@@ -92,14 +76,14 @@ class BlockTokenizer:
         )
 
         kept = np.flatnonzero((shapes >= Shape.PLAIN) | (line == 0))
-        forms = (line * len(Case) + _cases(shapes)).take(kept)
+        forms = (line * len(Case) + cases_in_prose(shapes)).take(kept)
         counts = np.bincount(forms)
         used = np.flatnonzero(counts)
         tokens = (np.cumsum(counts > 0, dtype=np.int32) - 1).take(forms)
         own, cases = numbers[used // len(Case)], (used % len(Case)).astype(np.uint8)
-        codes = np.frombuffer(text, np.uint8)
+        codes = np.frombuffer(pieces.content, np.uint8)
         marks = np.flatnonzero(codes <= ord(ANCHOR_END))
-        edges = np.cumsum(np.append(0, lengths), dtype=np.int32)[starts.searchsorted(marks)]
+        edges = np.cumsum(np.append(0, lengths), dtype=np.int32)[pieces.starts.searchsorted(marks)]
         edges = kept.searchsorted(edges).astype(np.int32)
         block = Tokens(
             *(self._spelling_keys[own], cases, self._stem_keys[own], tokens),
@@ -115,7 +99,7 @@ class BlockTokenizer:
 
         These words are not counted.
         """
-        numbers, line, _ = self._tokens_of(*self._pieces_of(names))
+        numbers, line, _ = self._tokens_of(cut(names, self._language.decimal))
         tokens = numbers.take(line)
         tokens = tokens[(self._shapes.take(tokens) >= Shape.PLAIN) | (tokens == 0)]
         stops = np.flatnonzero(tokens == 0)
@@ -158,24 +142,20 @@ class BlockTokenizer:
         )
         return Forms._make(map(np.concatenate, zip(single, joined, strict=True)))
 
-    def _pieces_of(self, texts: Sequence[str]) -> tuple[bytes, Ints, Ints]:
-        prose = [with_thousands_joined(text, self._language.decimal).encode() for text in texts]
-        return _cut(b" " + _ARTICLE_END.join([*prose, b" " * 8]))
-
-    def _tokens_of(self, text: bytes, starts: Ints, stops: Ints) -> tuple[Ints, Ints, Ints]:
+    def _tokens_of(self, pieces: Pieces) -> tuple[Ints, Ints, Ints]:
         """The distinct tokens; every token, as a place among those; and each piece's length."""
-        samples, pieces = distinct(hashes := _hashes(text, starts, stops))
-        known = self._piece_numbers(hashes[samples], text, starts[samples], stops[samples])
+        known = self._piece_numbers(pieces)
         ends = np.asarray(self._piece_ends)
         sizes = ends[known + 1] - ends[known]
         numbers = np.asarray(self._piece_tokens)[ranges(ends[known], sizes)]
         numbers, places = np.unique(numbers, return_inverse=True)
-        lengths = sizes.take(pieces)
-        line = places.astype(np.int32).take(ranges(ends_of(sizes).take(pieces), lengths))
+        lengths = sizes.take(pieces.numbers)
+        line = places.astype(np.int32).take(ranges(ends_of(sizes).take(pieces.numbers), lengths))
         return numbers, line, lengths
 
-    def _piece_numbers(self, hashes: Keys, text: bytes, starts: Ints, stops: Ints) -> Ints:
-        """Of distinct pieces. Only those that are new are taken out of the text."""
+    def _piece_numbers(self, pieces: Pieces) -> Ints:
+        """Of the distinct pieces. Only those that are new are taken out of the text."""
+        hashes = pieces.hashes
         order = hashes.argsort()
         places = self._known.searchsorted(hashes[order])
         numbers = np.empty(len(hashes), np.int64)
@@ -185,7 +165,7 @@ class BlockTokenizer:
         numbers[in_text := np.sort(new)] = len(self._known) + np.arange(len(new))
         self._known = np.insert(self._known, places, hashes[new])
         self._known_numbers = np.insert(self._known_numbers, places, numbers[new])
-        self._learn(map(text.__getitem__, _slices(starts[in_text], stops[in_text])))
+        self._learn(pieces.at(pieces.samples[in_text]))
         return numbers
 
     def _learn(self, pieces: Iterable[bytes]) -> None:
@@ -211,37 +191,6 @@ class BlockTokenizer:
             self._counts = np.pad(self._counts, ((0, 0), (0, needed - self._counts.shape[1])))
 
 
-def _cut(text: bytes) -> tuple[bytes, Ints, Ints]:
-    """The text with its hyphens between ASCII letters marked, and the edges of its pieces."""
-    codes = np.frombuffer(bytearray(text), np.uint8)
-    classes = np.frombuffer(bytearray(text.translate(_CLASSES)), np.uint8)
-    hyphens = np.flatnonzero(codes == ord("-"))
-    hyphens = hyphens[(classes[hyphens - 1] == _LETTER) & (classes[hyphens + 1] == _LETTER)]
-    codes[hyphens], classes[hyphens] = _HYPHEN, _ALONE
-    trailing = np.flatnonzero(classes == _TRAILING)
-    after = classes[trailing + 1]
-    classes[trailing[(after == _SPACE) | (after == _ALONE)]] = _ALONE
-    alone, filled = classes == _ALONE, classes != _SPACE
-    joined = filled & ~alone
-    inside = joined[1:] & joined[:-1]  # between two bytes of one piece
-    starts, stops = np.flatnonzero(filled[1:] & ~inside), np.flatnonzero(filled[:-1] & ~inside)
-    return codes.tobytes(), starts + 1, stops + 1
-
-
-def _cases(shapes: Ints) -> Ints:
-    """`case_of` each token. The last ends an article, so it serves as what precedes the first."""
-    cases, capitals = np.zeros(len(shapes), np.uint8), np.flatnonzero(shapes > Shape.PLAIN)
-    around = (shapes.take(capitals + step, mode="wrap") for step in (-2, -1, 0, 1))
-    cases[capitals] = _case_table()[*around]
-    return cases
-
-
-@cache
-def _case_table() -> Ints:
-    cases = [case_of(*shapes) for shapes in product(Shape, repeat=4)]
-    return np.array(cases, np.uint8).reshape([len(Shape)] * 4)
-
-
 def _spread(block: Tokens) -> Ints:
     """For each of the block's forms: the articles that hold it, and the links that end with it."""
     owners = np.cumsum(block.tokens == 0)
@@ -255,24 +204,3 @@ def _families(stems: Sequence[str]) -> Keys:
     starts = [stem[:_FAMILY_LETTERS] for stem in stems]
     keys = {s: fingerprint(without_accents(s)[:_FAMILY_LETTERS].encode()) for s in set(starts)}
     return np.fromiter(map(keys.__getitem__, starts), np.uint64, len(starts))
-
-
-def _hashes(text: bytes, starts: Ints, stops: Ints) -> Keys:
-    """A hash of each piece, eight bytes at a time."""
-    octets = np.ndarray(len(text) - 7, "<u8", text, strides=1)
-    sizes = stops - starts
-    hashes: Keys = octets[starts] & _LOW_BYTES.take(sizes, mode="clip")
-    longer = np.flatnonzero(sizes > 8)
-    for done in range(8, _HASHED_BY_ARRAYS, 8):
-        mixed, left = hashes[longer], sizes[longer] - done
-        for _ in range(2):
-            mixed = (mixed ^ mixed >> 32) * MULTIPLIER
-        more = octets[starts[longer] + done] & _LOW_BYTES.take(left, mode="clip")
-        hashes[longer] = (mixed ^ mixed >> 32) + more
-        longer = longer[left > 8]
-    hashes[longer] = [fingerprint(text[piece]) for piece in _slices(starts[longer], stops[longer])]
-    return hashes
-
-
-def _slices(starts: Ints, stops: Ints) -> list[slice]:
-    return [*map(slice, starts.tolist(), stops.tolist())]

@@ -5,60 +5,45 @@ The work for a collection is done once for each distinct word. A text's vectors 
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ssa_core.measures.reading import MAX_TEXT_LENGTH
+from ssa_core.analysis.analyzer import batches
+from ssa_core.analysis.terms import terms_of
 from ssa_core.measures.ssa.terms import smoothed_idf
 from ssa_core.model import Model
+from ssa_core.store.arrays import ends_of
 from ssa_core.store.tables import SSA
 from ssa_core.store.values import Word
 from ssa_core.text.words import is_number
 
 Floats = NDArray[np.float32]
 
-_AROUND_WORDS = "\"'()[]{},;:!?“”‘’«»¿¡"
 _WORDS_AT_ONCE = 4096
-_MOST_RUNS = 500_000
 
 
-class WordNumbers(dict[str, tuple[int, ...]]):
-    """From a run of characters between spaces to the places of its content words in `words`."""
+class WordNumbers:
+    """Numbers a collection's words from batch to batch. `words` has them, by number."""
 
     def __init__(self, model: Model, language: str | None) -> None:
-        self._model, self._language = model, language
+        self._analyzer = model.analyzer(language)
         self._by_stem: dict[str, int] = {}
         self.words: list[Word] = []
 
-    def __missing__(self, run: str) -> tuple[int, ...]:
-        plain = run.strip(_AROUND_WORDS)
-        if plain[:-1].isalpha():  # A capital at the start says nothing without its sentence.
-            plain = plain.removesuffix(".")
-            plain = plain.lower() if plain[1:].islower() and plain[0] not in "Iİ" else plain
-        if plain == run:
-            words = self._model.words(run[:MAX_TEXT_LENGTH], self._language)
-            numbers = tuple(map(self._number, words))
-        else:
-            numbers = self[plain]
-        if len(self) >= _MOST_RUNS:
-            self.clear()
-        self[run] = numbers
-        return numbers
-
     def of(self, texts: Iterable[str]) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-        """The texts' words end to end, and where each text's end, after a first 0."""
-        found: list[int] = []
-        ends = [0]
-        for text in texts:
-            if not isinstance(text, str):
-                raise TypeError(f"a text must be a str, not {type(text).__name__}")
-            runs = (text.lower() if text.isupper() and text.count(" ") > 1 else text).split()
-            found += chain.from_iterable(map(self.__getitem__, runs))
-            ends.append(len(found))
-        return np.array(found, np.int32), np.array(ends, np.int64)
+        """The texts' terms end to end, and where each text's end, after a first 0."""
+        numbers, sizes = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
+        for batch in batches(texts):
+            terms = terms_of(self._analyzer, batch)
+            by_id = np.zeros(len(terms.vocabulary), np.int32)
+            ids, firsts = np.unique(terms.ids, return_index=True)
+            ids = ids[firsts.argsort()]  # in the order of the texts, however they are batched
+            by_id[ids] = [self._number(terms.vocabulary[n]) for n in ids.tolist()]
+            numbers.append(by_id.take(terms.ids))
+            sizes.append(np.diff(terms.text_ends))
+        return np.concatenate(numbers), ends_of(np.concatenate(sizes))
 
     def _number(self, word: Word) -> int:
         if word.stem not in self._by_stem:

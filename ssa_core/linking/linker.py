@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from ssa_core.analysis.analyzer import Analyzer
+from ssa_core.analysis.tokens import Tokens
 from ssa_core.linking.choosing import CONTEXT_FEATURES, Choices, Passage, choices
 from ssa_core.linking.context import Context, Floats, Ints
 from ssa_core.linking.lookup import NameFinder
@@ -18,7 +20,6 @@ from ssa_core.linking.settings import (
 from ssa_core.linking.short_names import in_unknown_names, longer_names, with_short_names
 from ssa_core.linking.spans import checked_spans, name_of
 from ssa_core.linking.spotting import NO_NAME, NameKey, Run, Spotter, Written, probability
-from ssa_core.linking.tokens import WordReader, Words
 from ssa_core.store.reader import Store
 
 PASSAGE_WORDS = 1500  # A longer text's senses are chosen a passage at a time.
@@ -28,11 +29,12 @@ PART_CONFIDENCE = 0.5  # if only a part of a given span is a name
 class Linker:
     """Of one language of a model. Threads can share one."""
 
-    def __init__(self, store: Store, code: str) -> None:
+    def __init__(self, store: Store, analyzer: Analyzer) -> None:
+        code = analyzer.code
         self._spotter = Spotter(store, code)
-        self._store, self._code, self._reader = store, code, WordReader(store, code)
+        self._store, self._code, self._analyzer = store, code, analyzer
         self._context, self._title = Context(store.concepts), self._spotter.title
-        self.finder = NameFinder(store, code, self._reader, self._spotter)
+        self.finder = NameFinder(store, analyzer, self._spotter)
         self.sense_weights, self.confidence_weights = map(
             np.array, (SenseWeights(), ConfidenceWeights())
         )
@@ -45,7 +47,7 @@ class Linker:
         found = [
             Mention(
                 words.starts.item(run.first),
-                words.ends.item(run.stop - 1),
+                words.stops.item(run.stop - 1),
                 self._title(concept),
                 score,
             )
@@ -73,16 +75,16 @@ class Linker:
         """Whether `[[title]]` names a concept."""
         return concept_of(self._store, self._code, title) is not None
 
-    def read(self, text: str) -> tuple[Words, list[Run], list[Mention]]:
+    def read(self, text: str) -> tuple[Tokens, list[Run], list[Mention]]:
         """A text's words, the runs that may be mentions, and the mentions that are wiki links."""
-        words = self._reader.read([text])
+        words = self._analyzer.analyze([text])
         spots, links = self._spotter.spot(words), wiki_links(self._store, self._code, text)
         runs = [
             *map(Run, spots.starts.tolist(), spots.stops.tolist(), spots.names, spots.odds.tolist())
         ]
         runs = with_short_names(text, words, runs, self._spotter)
         if exact := [mention for mention, _ in links]:
-            places = [(words.starts[run.first], words.ends[run.stop - 1]) for run in runs]
+            places = [(words.starts[run.first], words.stops[run.stop - 1]) for run in runs]
             runs = outside(exact, runs, places)
             runs += [
                 _run(words, *link[:2], NO_NAME._replace(concept=concept)) for link, concept in links
@@ -91,7 +93,7 @@ class Linker:
 
     def read_spans(
         self, text: str, spans: Sequence[tuple[int, int]]
-    ) -> tuple[Words, list[Run], list[tuple[int, float]]]:
+    ) -> tuple[Tokens, list[Run], list[tuple[int, float]]]:
         """As `read`; and for each span, its place among the runs and the trust in its name."""
         words, others, _ = self.read(text)
         runs: list[Run] = []
@@ -104,13 +106,13 @@ class Linker:
             name, whole = names(text[start:end], written)
             given.append((len(runs), 1.0 if whole else PART_CONFIDENCE))
             runs.append(run._replace(name=name))
-        covered = np.zeros(len(words.hashes) + 1, int)
+        covered = np.zeros(len(words) + 1, int)
         np.add.at(covered, [run.first for run in runs], 1)
         np.add.at(covered, [run.stop for run in runs], -1)
         free = (covered.cumsum() == 0).tolist()
         return words, runs + [run for run in others if all(free[run.first : run.stop])], given
 
-    def passages(self, text: str, words: Words, runs: list[Run]) -> Iterator[tuple[Ints, Choices]]:
+    def passages(self, text: str, words: Tokens, runs: list[Run]) -> Iterator[tuple[Ints, Choices]]:
         """For each passage: which of the runs it has, and their senses. A run may have none."""
         candidates = {run.name: self._spotter.candidates(run.name) for run in runs}
         longer = longer_names(text, words, runs, self._spotter)
@@ -123,7 +125,8 @@ class Linker:
             bool,
         )
         firsts, stops, odds = (np.array([run[n] for run in runs]) for n in (0, 1, 3))
-        size = len(words.hashes) // (len(words.hashes) // PASSAGE_WORDS + 1) + 1
+        ranks = np.array([self._store.rank(word.stem) for word in words.vocabulary])[words.ids]
+        size = len(words) // (len(words) // PASSAGE_WORDS + 1) + 1
         order = np.flatnonzero(usable)[firsts[usable].argsort(kind="stable")]
         for chosen in np.split(order, np.flatnonzero(np.diff(firsts[order] // size)) + 1):
             if len(chosen):
@@ -131,14 +134,14 @@ class Linker:
                 names = [runs[n].name for n in chosen.tolist()]
                 places = firsts[chosen] - start, stops[chosen] - start
                 passage = Passage(
-                    words.ranks[start : start + size], *places, names, probability(odds[chosen])
+                    ranks[start : start + size], *places, names, probability(odds[chosen])
                 )
                 yield (
                     chosen,
                     choices(passage, candidates, longer, self._context, self.sense_weights),
                 )
 
-    def weigh(self, text: str, words: Words, runs: list[Run]) -> tuple[list[int], Floats]:
+    def weigh(self, text: str, words: Tokens, runs: list[Run]) -> tuple[list[int], Floats]:
         """Each run's concept or -1, and a row of its features for `ConfidenceWeights`."""
         concepts, (sense, fit) = np.full(len(runs), -1), np.zeros((2, len(runs)))
         for chosen, senses in self.passages(text, words, runs):
@@ -163,9 +166,9 @@ class Linker:
         for link, concept in wiki_links(self._store, self._code, span):
             if link[:2] == (0, len(span)):
                 return NO_NAME._replace(concept=concept), True
-        return name_of(span, written, self._reader, self._spotter)
+        return name_of(span, written, self._analyzer, self._spotter)
 
 
-def _run(words: Words, start: int, end: int, name: NameKey) -> Run:
-    first, stop = int(words.ends.searchsorted(start, "right")), int(words.starts.searchsorted(end))
+def _run(words: Tokens, start: int, end: int, name: NameKey) -> Run:
+    first, stop = int(words.stops.searchsorted(start, "right")), int(words.starts.searchsorted(end))
     return Run(first, max(first, stop), name, 9.0)

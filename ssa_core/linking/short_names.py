@@ -4,8 +4,8 @@ from bisect import bisect
 
 import numpy as np
 
+from ssa_core.analysis.tokens import CONTENT, Tokens
 from ssa_core.linking.spotting import Ints, NameKey, Run, Spotter, Written, beside_capital
-from ssa_core.linking.tokens import CONTENT, Words
 from ssa_core.store.dbm import fingerprint
 
 LAST_WORD, OTHER_WORD, INITIALS = range(3)  # as in `SenseWeights`
@@ -15,7 +15,7 @@ LEAST_LONGER_ODDS = -1.0
 SHORT_NAME_ODDS = 1.0  # at least, for a word that stands for a longer name of the text
 
 
-def with_short_names(text: str, words: Words, runs: list[Run], spotter: Spotter) -> list[Run]:
+def with_short_names(text: str, words: Tokens, runs: list[Run], spotter: Spotter) -> list[Run]:
     """A surname or an acronym is a mention wherever its longer name is one."""
     longer = longer_names(text, words, runs, spotter)
     short = [word for word, senses in longer.items() if {*senses.values()} != {OTHER_WORD}]
@@ -35,7 +35,7 @@ def with_short_names(text: str, words: Words, runs: list[Run], spotter: Spotter)
 
 
 def longer_names(
-    text: str, words: Words, runs: list[Run], spotter: Spotter
+    text: str, words: Tokens, runs: list[Run], spotter: Spotter
 ) -> dict[int, dict[int, int]]:
     """By the hash of a word: the commonest senses of the longer names that it may stand for."""
     long = {
@@ -67,7 +67,7 @@ def longer_names(
     return found
 
 
-def in_unknown_names(words: Words, starts: Ints, stops: Ints) -> set[int]:
+def in_unknown_names(words: Tokens, starts: Ints, stops: Ints) -> set[int]:
     """The last words of two capitalized ones that no mention joins. The model lacks such a name."""
     named = words.capitals & (words.kinds == CONTENT)
     second = named & np.roll(named & words.marked, 1) & words.adjacent

@@ -5,9 +5,10 @@ from operator import index
 
 import numpy as np
 
+from ssa_core.analysis.analyzer import Analyzer
+from ssa_core.analysis.tokens import STOP_WORD, Tokens
 from ssa_core.errors import UsageError
 from ssa_core.linking.spotting import NO_NAME, NameKey, Spotter, Written
-from ssa_core.linking.tokens import STOP_WORD, WordReader, Words
 from ssa_core.store.names import MAX_NAME_WORDS
 from ssa_core.text.phrases import grown_hash
 from ssa_core.text.words import without_accents
@@ -34,26 +35,26 @@ def checked_spans(spans: Iterable[tuple[int, int]], length: int) -> list[tuple[i
 
 
 def name_of(
-    span: str, written: Written, reader: WordReader, spotter: Spotter
+    span: str, written: Written, analyzer: Analyzer, spotter: Spotter
 ) -> tuple[NameKey, bool]:
     """The span's own name, or else a shorter one that it holds; and whether it is its own."""
     if len(span) <= LONGEST_SPAN:
         for text in dict.fromkeys([span, without_accents(span)]):
-            words = reader.read([text])
+            words = analyzer.analyze([text])
             for attempt, chosen in enumerate(_readings(words, written)):
                 name = _name(words, chosen, written)
                 if chosen and spotter.candidates(name).concepts:
                     return name, not attempt
         # Unknown, but it may stand for a longer name of the text.
-        words = reader.read([span])
-        if len(words.hashes):
-            return _name(words, [*range(len(words.hashes))], written), True
+        words = analyzer.analyze([span])
+        if len(words):
+            return _name(words, [*range(len(words))], written), True
     return NO_NAME, False
 
 
-def _readings(words: Words, written: Written) -> Iterator[list[int]]:
+def _readings(words: Tokens, written: Written) -> Iterator[list[int]]:
     """The places of the words that may be the name, likeliest first."""
-    every = [*range(len(words.hashes))]
+    every = [*range(len(words))]
     yield every
     content = np.flatnonzero(words.kinds != STOP_WORD).tolist()
     if not content or len(every) > MAX_NAME_WORDS:
@@ -75,6 +76,6 @@ def _readings(words: Words, written: Written) -> Iterator[list[int]]:
         )
 
 
-def _name(words: Words, chosen: list[int], written: Written) -> NameKey:
+def _name(words: Tokens, chosen: list[int], written: Written) -> NameKey:
     hashes, lemmas = words.hashes[chosen].tolist(), words.lemmas[chosen].tolist()
     return NameKey(grown_hash(hashes), grown_hash([*hashes[:-1], *lemmas[-1:]]), int(written))

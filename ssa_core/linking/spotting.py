@@ -4,18 +4,19 @@ import math
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.analysis.names import name_spans
+from ssa_core.analysis.tokens import CONTENT, STOP_WORD, Gap, Tokens
 from ssa_core.linking.senses import lower_share, names_of, with_singular
 from ssa_core.linking.settings import MentionWeights
-from ssa_core.linking.tokens import CONTENT, STOP_WORD, Words
 from ssa_core.store.caching import cached
-from ssa_core.store.names import MAX_NAME_WORDS, Route
+from ssa_core.store.names import Route
 from ssa_core.store.reader import Store
-from ssa_core.text.phrases import MULTIPLIER
+from ssa_core.text.capitals import Shape
 
 MOST_CANDIDATES = 12
 LEAST_KEYPHRASENESS = 0.001  # of a name with no capital
@@ -86,16 +87,15 @@ class Spotter:
     def __init__(self, store: Store, code: str) -> None:
         self._names, self._weights = names_of(store, code), np.array(MentionWeights())
         self.title = lru_cache(1 << 16)(store.title)
-        self._find = lru_cache(1 << 17)(self._names.find)
         self.candidates = cached(self._candidates, 1 << 16)
 
-    def spot(self, words: Words) -> Spots:
+    def spot(self, words: Tokens) -> Spots:
         """No two overlap. Where they would, the likelier and longer one stays."""
         spots = self.runs(words)
         worth = spots.odds + WORD_BONUS * (spots.stops - spots.starts)
         order = np.argsort(-worth, kind="stable")
         order = order[spots.odds[order] >= LEAST_ODDS]
-        taken, chosen = bytearray(len(words.hashes)), []
+        taken, chosen = bytearray(len(words)), []
         for n, start, stop in zip(
             *(a.tolist() for a in (order, spots.starts[order], spots.stops[order])), strict=True
         ):
@@ -108,9 +108,13 @@ class Spotter:
             spots.starts[kept], spots.stops[kept], names, spots.features[kept], spots.odds[kept]
         )
 
-    def runs(self, words: Words) -> Spots:
+    def runs(self, words: Tokens) -> Spots:
         """Every run of words that is a name. They are in no order, and may overlap."""
-        starts, stops, hashes, lemmas, keyphraseness = self._occurrences(words)
+        spans = name_spans(words, self._names)
+        # Of all punctuation, a mention holds only a comma or "&" between two capitals.
+        is_pause = (words.gaps == Gap.PAUSE) & words.capitals & np.roll(words.capitals, 1)
+        is_whole = _between(~(words.adjacent | is_pause), spans.starts + 1, spans.stops) == 0
+        starts, stops, hashes, lemmas, keyphraseness = (column[is_whole] for column in spans)
         marked, capitals, content, others = (
             _between(counted, starts, stops)
             for counted in (
@@ -135,7 +139,7 @@ class Spotter:
         own = np.array([self.candidates(key).mention_features for key in keys])
         own = own.reshape(-1, 5)[places].T
         # How seldom "us" is linked says nothing of "US".
-        shouted = (others[kept] == 0) & words.acronyms[starts]
+        shouted = (others[kept] == 0) & (words.shapes[starts] == Shape.ACRONYM)
         own[0, shouted] = own[0, shouted].clip(min=math.log(STOP_KEYPHRASENESS))
         plain_stop = (words.kinds == STOP_WORD) & ~words.marked
         columns = (
@@ -153,35 +157,12 @@ class Spotter:
         features = np.array(columns, np.float64).T
         return Spots(starts, stops, names, features, (features * self._weights).sum(axis=1))
 
-    def _stray_commas(self, words: Words, starts: Ints, stops: Ints, names: list[NameKey]) -> Ints:
+    def _stray_commas(self, words: Tokens, starts: Ints, stops: Ints, names: list[NameKey]) -> Ints:
         """Whether each run has a comma that its title lacks: "Young, Labour" is no party."""
         stray = _between(~words.adjacent, starts + 1, stops).clip(max=1)
         for n in np.flatnonzero(stray).tolist():
             stray[n] = "," not in self.title(self.candidates(names[n]).concepts[0])
         return stray
-
-    def _occurrences(self, words: Words) -> list[NDArray[Any]]:
-        """Starts, stops, both hashes and the keyphraseness. A run grows while a name begins so."""
-        starts, found = np.arange(len(words.hashes)), []
-        before, joinable = np.zeros(len(starts), np.uint64), np.append(words.joinable, False)
-        for length in range(1, MAX_NAME_WORDS + 1):
-            lasts = starts + (length - 1)
-            hashes, lemmas = before + words.hashes[lasts], before + words.lemmas[lasts]
-            distinct, places = np.unique(np.append(hashes, lemmas), return_inverse=True)
-            facts = np.array([*map(self._find, distinct.tolist())]).reshape(-1, 2)
-            (own, begins), singular = (
-                facts[places[: len(starts)]].T,
-                facts[places[len(starts) :], 0],
-            )
-            keyphraseness = np.where(own > 0, own, singular)
-            found.append(
-                [a[keyphraseness > 0] for a in (starts, lasts + 1, hashes, lemmas, keyphraseness)]
-            )
-            growing = (begins > 0) & joinable[lasts + 1]
-            starts, before = starts[growing], hashes[growing] * np.uint64(MULTIPLIER)
-            if not len(starts):
-                break
-        return [np.concatenate(column) for column in zip(*found, strict=True)]
 
     def _candidates(self, name: NameKey) -> Candidates:
         own, lemma, written, linked = name
@@ -215,7 +196,7 @@ class Spotter:
         )
 
 
-def beside_capital(words: Words, starts: Ints, stops: Ints) -> NDArray[np.bool_]:
+def beside_capital(words: Tokens, starts: Ints, stops: Ints) -> NDArray[np.bool_]:
     """Whether a capitalized word stands right before or after each run."""
     named = np.append(words.marked & (words.kinds == CONTENT), False)
     adjacent = np.append(words.adjacent, False)

@@ -1,13 +1,14 @@
 """The interface of a measure."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.analysis.analyzer import batches
 from ssa_core.errors import UsageError
-from ssa_core.measures.reading import Reader, Text
+from ssa_core.measures.reading import Reader, Text, checked_text
 from ssa_core.measures.vectors import Indices, total
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import WORDS
@@ -26,7 +27,17 @@ class Measure(ABC):
 
     def read(self, text: str, reader: Reader) -> Text:
         """A text with the terms that the measure compares."""
-        return reader.read(text, self.stemmed)
+        return self.read_many([text], reader)[0]
+
+    def read_many(self, texts: Sequence[str], reader: Reader) -> list[Text]:
+        """As `read`, for a batch."""
+        views = reader.read_many(texts)
+        return views if self.stemmed else [*map(reader.unstemmed, views)]
+
+    def read_all(self, texts: Iterable[str], reader: Reader) -> Iterator[Text]:
+        """As `read`, for any number."""
+        for batch in batches(map(checked_text, texts)):
+            yield from self.read_many(batch, reader)
 
     def knows(self, word: Word) -> bool:
         """Whether the measure has anything to say of a word."""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ssa_core.measures.base import Measure
 from ssa_core.measures.reading import Reader, Text
 from ssa_core.measures.unknown import Unknown, unknown_score, why_unknown
+from ssa_core.store.values import Word
 
 BATCH = 8192  # pairs
 
@@ -25,7 +26,7 @@ class PairScorer(NamedTuple):
 
     def one(self, a: str, b: str) -> float:
         """The score of a pair."""
-        found = self._read(a, b)
+        (found,) = self._read([(a, b)])
         return min(1.0, self.measure.score_texts(*found)) if isinstance(found, tuple) else found
 
     def batch(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float64]:
@@ -34,12 +35,12 @@ class PairScorer(NamedTuple):
         texts: defaultdict[Reader, list[str]] = defaultdict(list)
         for reader, column in zip(self.readers, columns, strict=True):
             texts[reader] += column if measure.stemmed else []
-        stems = {reader: reader.single_stems(some) for reader, some in texts.items()}
-        found = measure.store.words([*{stem for some in stems.values() for stem in some.values()}])
-        words = [word for word in found if word.frequency]
-        numbers = {word.stem: n for n, word in enumerate(words) if measure.knows(word)}
+        singles = {reader: reader.single_words(some) for reader, some in texts.items()}
+        distinct = {word for some in singles.values() for word in some.values()}
+        words = [word for word in distinct if word.frequency and measure.knows(word)]
+        numbers: dict[Word | None, int] = {word: n for n, word in enumerate(words)}
         firsts, seconds = (
-            np.array([numbers.get(stem or "", -1) for stem in map(stems[reader].get, column)])
+            np.array([numbers.get(word, -1) for word in map(singles[reader].get, column)])
             for reader, column in zip(self.readers, columns, strict=True)
         )
         together = (firsts >= 0) & (seconds >= 0) & (firsts != seconds)
@@ -50,8 +51,8 @@ class PairScorer(NamedTuple):
         others = np.flatnonzero(~together).tolist()
         for run in _runs(pairs, others):
             waiting = {}
-            for place in run:
-                if isinstance(read := self._read(*pairs[place]), tuple):
+            for place, read in zip(run, self._read([pairs[n] for n in run]), strict=True):
+                if isinstance(read, tuple):
                     waiting[place] = read
                 else:
                     scores[place] = read
@@ -61,9 +62,9 @@ class PairScorer(NamedTuple):
     def matrix(self, rows: Sequence[str], columns: Sequence[str]) -> NDArray[np.float64]:
         """What the measure's `text_matrix` leaves is scored in batches."""
         measure, (left, right), _ = self
-        firsts = [measure.read(text, left) for text in rows]
+        firsts = [*measure.read_all(rows, left)]
         is_square = columns is rows and left is right
-        seconds = firsts if is_square else [measure.read(text, right) for text in columns]
+        seconds = firsts if is_square else [*measure.read_all(columns, right)]
         scores = np.minimum(1.0, measure.text_matrix(firsts, seconds))
         rest = np.flatnonzero(np.isnan(scores))
         for start in range(0, len(rest), BATCH):
@@ -72,10 +73,18 @@ class PairScorer(NamedTuple):
             scores.flat[places] = self.batch([(rows[i], columns[j]) for i, j in pairs])
         return scores
 
-    def _read(self, a: str, b: str) -> float | tuple[Text, Text]:
-        """The score, or else the two texts that the measure has to compare."""
-        measure, (left, right), unknown = self
-        first, second = measure.read(a, left), measure.read(b, right)
+    def _read(self, pairs: Sequence[tuple[str, str]]) -> list[float | tuple[Text, Text]]:
+        """For each pair: the score, or else the two texts that the measure has to compare."""
+        left, right = self.readers
+        firsts, seconds = [a for a, _ in pairs], [b for _, b in pairs]
+        if left is right:
+            views = self.measure.read_many(firsts + seconds, left)
+        else:
+            views = self.measure.read_many(firsts, left) + self.measure.read_many(seconds, right)
+        return [*map(self._settled, firsts, seconds, views, views[len(pairs) :])]
+
+    def _settled(self, a: str, b: str, first: Text, second: Text) -> float | tuple[Text, Text]:
+        measure, _, unknown = self
         for text, words in ((a, first.words), (b, second.words)):
             if not (any(map(measure.knows, words)) or measure.compares_wording(first, second)):
                 return unknown_score(why_unknown(text, words), unknown)

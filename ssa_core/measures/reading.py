@@ -1,21 +1,20 @@
-"""Reads a word or text as the model sees it."""
+"""`Text`: one text of the analysis, as lists of words for a measure to loop over."""
 
 import reprlib
-from collections.abc import Iterable
-from operator import attrgetter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
+from ssa_core.analysis.analyzer import Analyzer
+from ssa_core.analysis.tokens import Ints, Tokens
 from ssa_core.errors import UsageError
-from ssa_core.store.caching import cached
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
-from ssa_core.text.base import MAX_WORD_LENGTH, Use
-from ssa_core.text.caching import bounded
-from ssa_core.text.capitals import MARK
+from ssa_core.text.tokens import MAX_WORD_LENGTH
 
 MAX_TEXT_LENGTH = 200_000
-
-_IS_HYPHENATED = attrgetter("hyphenated")
 
 
 class Text(NamedTuple):
@@ -25,10 +24,16 @@ class Text(NamedTuple):
     spellings: list[str]  # all words, stop words too
     stems: list[str]  # of each spelling; "" for a stop word
     language: str
+    written: list[str]  # each spelling as it was typed
 
     def terms(self) -> list[str]:
         """The key of each content word, and the spelling of each stop word."""
         return [stem or word for stem, word in zip(self.stems, self.spellings, strict=True)]
+
+    def part(self, start: int, stop: int, words: list[Word]) -> "Text":
+        """A run of its spellings, which has these content words."""
+        run = slice(start, stop)
+        return Text(words, self.spellings[run], self.stems[run], self.language, self.written[run])
 
     def shares_wording(self, other: "Text") -> bool:
         """Whether both have several words, and one in common."""
@@ -37,58 +42,82 @@ class Text(NamedTuple):
 
 
 class Reader:
-    """Of one language."""
+    """Makes `Text`s of one language."""
 
     def __init__(self, store: Store, code: str) -> None:
-        self.code, self._store, self._language = code, store, store.languages[code]
-        self._word = cached(self._look_up, 1 << 15)
-        self._alias = bounded(store.entries(code).alias, 1 << 12)
+        self.code, self.analyzer, self._prefix = code, Analyzer(store, code), store.prefix(code)
 
-    def read(self, text: str, stemmed: bool = True) -> Text:
-        """Unstemmed, each spelling is a term of its own, with the counts of its key."""
-        uses = self.uses(text, stemmed)
-        spellings, words = [use.spelling for use in uses], [self._word(use.form) for use in uses]
-        if not stemmed:
-            prefix = self._store.prefix(self.code)
-            words = [
-                word._replace(stem=word.stem and prefix + spelling, spelling=spelling)
-                for word, spelling in zip(words, spellings, strict=True)
-            ]
-        return Text([w for w in words if w.stem], spellings, [w.stem for w in words], self.code)
+    def read(self, text: str) -> Text:
+        """One text."""
+        return self.read_many([text])[0]
 
-    def uses(self, text: str, joined: bool = True) -> list[Use]:
-        """The text's words. Two halves become one where the model has them as a word: e-mail."""
-        apart = self._language.read(checked_text(text))
-        if not (joined and any(map(_IS_HYPHENATED, apart))):
-            return apart
-        uses, rest = [], iter(apart)
-        for use in rest:
-            if not use.hyphenated:
-                uses.append(use)
-                continue
-            second = next(rest)
-            tails = second.spelling, *self._language.snowball([second.spelling])
-            forms = (f"{use.spelling}-{tail}" for tail in tails)
-            if form := next(filter(self._alias, forms), None):
-                uses.append(Use(f"{use.written}-{second.written}", form.replace("-", " "), form))
-            else:
-                uses += use, second
-        return uses
+    def read_many(self, texts: Sequence[str]) -> list[Text]:
+        """Far quicker than `read` of each."""
+        if len(texts) == 1 and (word := self.lone_word(texts[0])):
+            return [word]
+        return [*self.views(self.analyzer.analyze([*map(checked_text, texts)]))]
 
-    def single_stems(self, texts: Iterable[str]) -> dict[str, str]:
-        """The keys of those texts that are one word."""
+    def lone_word(self, text: str) -> Text | None:
+        """A short cut for the commonest text, one word in lower case, which needs no arrays."""
+        if not (checked_text(text).isascii() and text.isalpha() and text.islower()):
+            return None
+        if [token.spelling for token in self.analyzer.language.tokens(text)] != [text]:
+            return None
+        word = self.analyzer.word(text)
+        return Text([word] if word.stem else [], [text], [word.stem], self.code, [text])
+
+    def views(self, tokens: Tokens) -> Iterator[Text]:
+        """Each text of a batch. The two halves of a word like e-mail are one spelling."""
+        types = [*map(tokens.types.tokens.__getitem__, tokens.type_ids.tolist())]
+        spellings, written = [t.spelling for t in types], [t.written for t in types]
+        words = [*map(tokens.vocabulary.__getitem__, tokens.ids.tolist())]
+        if len(tokens.compounds):
+            kept = [True] * len(words)
+            for first in tokens.compounds.tolist():
+                spellings[first] += f" {spellings[first + 1]}"
+                written[first] += f"-{written[first + 1]}"
+                kept[first + 1] = False
+            spellings, written = [*compress(spellings, kept)], [*compress(written, kept)]
+            words = [*compress(words, kept)]
+        stems = [word.stem for word in words]
+        for start, stop in pairwise(places_in_views(tokens, tokens.text_ends).tolist()):
+            content = [*compress(words[start:stop], stems[start:stop])]
+            yield Text(
+                content, spellings[start:stop], stems[start:stop], self.code, written[start:stop]
+            )
+
+    def unstemmed(self, text: Text) -> Text:
+        """Each spelling as a term of its own, with the counts of its key."""
+        rest = iter(text.words)
+        spellings, words, written = list[str](), list[Word](), list[str]()
+        for spelling, stem, typed in zip(text.spellings, text.stems, text.written, strict=True):
+            word, halves = next(rest) if stem else Word(""), spelling.split(" ")
+            spellings += halves
+            words += map(self.analyzer.word, halves) if halves[1:] else [word]
+            written += typed.split("-", len(halves) - 1)
+        words = [
+            word._replace(stem=word.stem and self._prefix + spelling, spelling=spelling)
+            for word, spelling in zip(words, spellings, strict=True)
+        ]
+        stems = [word.stem for word in words]
+        return Text([*compress(words, stems)], spellings, stems, self.code, written)
+
+    def single_words(self, texts: Iterable[str]) -> dict[str, Word]:
+        """The word of each of those texts that are one word."""
         short = {text for text in texts if isinstance(text, str) and len(text) <= MAX_WORD_LENGTH}
-        short = {text for text in short if "[[" not in text and " " not in text}
-        single = {
-            text: uses[0].form for text in short if len(uses := self._language.read(text)) == 1
-        }
-        return dict(zip(single, self._store.stems([*single.values()], self.code), strict=True))
+        candidates = [text for text in short if "[[" not in text and " " not in text]
+        if not candidates:
+            return {}
+        tokens = self.analyzer.analyze(candidates)
+        is_single = np.diff(tokens.text_ends) == 1
+        ids = tokens.ids[tokens.text_ends[:-1][is_single]].tolist()
+        singles = compress(candidates, is_single.tolist())
+        return dict(zip(singles, map(tokens.vocabulary.__getitem__, ids), strict=True))
 
-    def _look_up(self, form: str) -> Word:
-        if (spelling := form.lstrip(MARK)) != form and not self._alias(form):
-            return self._word(spelling)  # Its capitals make no difference.
-        (stem,) = self._store.stems([form], self.code)
-        return self._store.word(stem, spelling)
+
+def places_in_views(tokens: Tokens, places: Ints) -> Ints:
+    """From places in `Tokens` to those among the spellings of all its views."""
+    return places - tokens.compounds.searchsorted(places)
 
 
 def checked_text(text: str) -> str:

@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.text.phrases import MULTIPLIER
+
 _ALIGNMENT = 8
 _CHECKSUM_SIZE = 4
+_FEW_KEYS = 300  # A dict numbers so few more quickly than arrays do.
 
 
 def pack_arrays(arrays: Sequence[NDArray[Any]], kinds: Sequence[str]) -> bytes:
@@ -41,12 +44,38 @@ def packed_sizes(value: memoryview, kinds: Sequence[str]) -> list[int]:
 def ends_of(sizes: NDArray[np.integer]) -> NDArray[np.int64]:
     """From the sizes of rows that lie end to end: row n is `ends[n]:ends[n + 1]`."""
     ends = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=ends[1:])
+    np.add.accumulate(sizes, out=ends[1:], dtype=np.int64)
     return ends
 
 
 def ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.int64]:
     """`range(start, start + length)` for each pair, end to end."""
     ends = ends_of(lengths)
-    numbers: NDArray[np.int64] = np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])
+    numbers: NDArray[np.int64] = (starts - ends[:-1]).repeat(lengths) + np.arange(ends[-1])
     return numbers
+
+
+def distinct(keys: NDArray[np.uint64]) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
+    """A position of each distinct key, and each key's number among those, in no set order.
+
+    This is a hash table that is filled all at once: each slot keeps one of the keys that claim it.
+    """
+    if len(keys) <= _FEW_KEYS:
+        listed = keys.tolist()
+        lasts = {key: place for place, key in enumerate(listed)}
+        numbered = {key: number for number, key in enumerate(lasts)}
+        return np.array([*lasts.values()], int), np.array([*map(numbered.get, listed)], int)
+    bits = len(keys).bit_length() - 1
+    slots = ((keys * MULTIPLIER) >> (64 - bits)).view(np.int64)
+    table = np.full(1 << bits, -1, np.int32)
+    table[slots] = np.arange(len(keys), dtype=np.int32)
+    used = np.flatnonzero(table >= 0)
+    samples = table[used]
+    table[used] = np.arange(len(used))
+    numbers = table.take(slots).astype(np.int64)
+    collided = np.flatnonzero(keys[samples].take(numbers) != keys)
+    if len(collided):  # A smaller table takes the keys that lost their slots.
+        more, places = distinct(keys[collided] * MULTIPLIER)
+        numbers[collided] = len(samples) + places
+        return np.append(samples, collided[more]), numbers
+    return samples, numbers

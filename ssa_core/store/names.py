@@ -6,16 +6,18 @@ A name is known by its `phrase_hash`. A record holds all names of one range of h
 from bisect import bisect_left
 from collections.abc import Callable
 from enum import IntFlag
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.store.arrays import ends_of
+from ssa_core.store.arrays import distinct, ends_of
 
 NAMES_PER_KEY = 8192  # on average
 MAX_NAME_WORDS = 12  # No search goes further. A longer title is listed, but found only whole.
 MOST_SENSES = 64
+_FEW_NAMES = 8  # for each record. Fewer are quicker to look up one by one.
 _BEGINS = 0x80  # In a name's size: it is the beginning of a longer name.
 
 
@@ -87,6 +89,28 @@ class Names:
         if place == len(hashes) or hashes[place] != name:
             return 0.0, False
         return sizes[place] % _BEGINS and rows.keyphraseness.item(place), sizes[place] >= _BEGINS
+
+    def find_many(self, names: NDArray[np.uint64]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        """`find` of each hash. Many are looked up a record at a time."""
+        if len(names) < _FEW_NAMES * self._keys:
+            found = np.array([*map(self.find, names.tolist())], np.float64).reshape(-1, 2)
+            return found[:, 0], found[:, 1] > 0
+        samples, places = distinct(names)
+        order = names.take(samples).argsort()
+        wanted, ranks = names.take(samples.take(order)), np.empty_like(order)
+        ranks[order] = np.arange(len(order))
+        places = ranks.take(places)
+        keyphraseness, sizes = np.zeros(len(wanted)), np.zeros(len(wanted), np.uint8)
+        edges = key_of(wanted, self._keys).searchsorted(np.arange(self._keys + 1, dtype=np.uint64))
+        for start, stop in pairwise(np.unique(edges).tolist()):
+            rows = self._record(wanted.item(start))[-1]
+            at = rows.keys.searchsorted(wanted[start:stop])
+            (inside,) = (at < len(rows.keys)).nonzero()
+            met = inside[rows.keys[at[inside]] == wanted[start + inside]]
+            keyphraseness[start + met] = rows.keyphraseness[at[met]]
+            sizes[start + met] = rows.sizes[at[met]]
+        keyphraseness[sizes % _BEGINS == 0] = 0
+        return keyphraseness.take(places), (sizes >= _BEGINS).take(places)
 
     def get(self, name: int) -> Entry | None:
         """A name's senses."""

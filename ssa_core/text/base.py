@@ -5,25 +5,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import Stemmer
 
 from ssa_core.text.codes import stemmer_code
+from ssa_core.text.numbers import with_thousands_joined
 from ssa_core.text.segmenters import SEGMENTERS
-
-MAX_WORD_LENGTH = 64
+from ssa_core.text.tokens import MAX_WORD_LENGTH, Token, pieces
 
 _stemmers = threading.local()  # A Snowball stemmer has state, so threads cannot share one.
-
-
-class Use(NamedTuple):
-    """A word in its place in a text."""
-
-    written: str
-    spelling: str  # folded: in lower case, and in one Unicode form
-    form: str  # what a model looks up: the spelling, with a mark if its capitals may matter
-    hyphenated: bool = False  # whether it and the next are the two halves of a word
 
 
 class Entries(Protocol):
@@ -51,13 +42,14 @@ class BaseLanguage(ABC):
     same_letters: Mapping[str, str] = field(default_factory=dict)  # what each is read as
     articles: Sequence[str] = ()  # that are written onto the front of a word; longest first
     segmenter: str = ""
+    decimal: str = "."
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.code!r})"
 
     @abstractmethod
-    def read(self, text: str) -> list[Use]:
-        """A text's words, stop words too."""
+    def tokens(self, piece: str) -> list[Token]:
+        """The words and punctuation of one of `pieces`."""
 
     @abstractmethod
     def key(self, form: str, entries: Entries) -> str:
@@ -77,8 +69,9 @@ class BaseLanguage(ABC):
         return SEGMENTERS[self.segmenter].modules if self.segmenter else ()
 
     def split(self, text: str) -> list[str]:
-        """A text's words, folded."""
-        return [use.spelling for use in self.read(text)]
+        """The folded words of a title or the like, which has no layout and needs no model."""
+        cut = pieces(with_thousands_joined(text, self.decimal))
+        return [token.spelling for piece in cut for token in self.tokens(piece) if token.spelling]
 
     def is_content(self, spelling: str) -> bool:
         """False for a stop word, and for a run of letters too long to be a word."""

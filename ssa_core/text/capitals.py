@@ -4,10 +4,9 @@ A token has a `Shape`, and the shapes around it give its `Case`. The corpus then
 words with clear capitals are words of their own; for all others, case makes no difference.
 """
 
-from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
-from operator import itemgetter
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,30 +72,27 @@ def case_in_compound(shape: Shape) -> Case:
     return {Shape.PLAIN: Case.NONE, Shape.TITLE: Case.UNCLEAR}.get(shape, Case.UPPER)
 
 
-def cases_of(text: str, shapes: Sequence[Shape]) -> list[Case]:
-    """The case of each token of a user's text, which may be one word, a headline or a shout."""
-    words = len(shapes) - sum(map(shapes.count, _PUNCTUATION))
-    if text.islower() or (words > 2 and text.isupper()):
-        return [Case.NONE] * len(shapes)
-    around = [_BREAK, _BREAK, *shapes, _BREAK]
-    if words == 1:  # No sentence starts here.
-        return [case_of(Shape.PLAIN, Shape.TITLE, shape, Shape.BREAK) for shape in shapes]
-    cases = [*map(_CASES, around, around[1:], shapes, around[3:])]
-    if words <= 3 and Shape.LETTER in shapes[1:]:  # too short for a headline: Type A Blood
-        named = zip(cases, around[1:], shapes, strict=False)
-        return [Case.UPPER if (a, b) == (Shape.TITLE, Shape.LETTER) else c for c, a, b in named]
-    if words > 3 and not any(map(str.islower, map(itemgetter(0), text.split()))):
-        return [Case.UNCLEAR if case is Case.TITLE else case for case in cases]
+def cases_in_prose(shapes: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """`case_of` each token. The last ends a text, so it serves as what precedes the first."""
+    cases = np.zeros(len(shapes), np.uint8)
+    (capitals,) = (shapes > Shape.PLAIN.value).nonzero()
+    if len(capitals):
+        around = (shapes.take(capitals + step, mode="wrap") for step in (-2, -1, 0, 1))
+        cases[capitals] = _case_table()[*around]
     return cases
 
 
-_CASES = cache(case_of)
-_BREAK, _PUNCTUATION = Shape.BREAK, (Shape.BREAK, Shape.PAUSE, Shape.HYPHEN)  # slow to look up
+@cache
+def _case_table() -> NDArray[np.uint8]:
+    cases = [case_of(*shapes) for shapes in product(Shape, repeat=4)]
+    return np.array(cases, np.uint8).reshape([len(Shape)] * 4)
 
 
 def first_halves(shapes: NDArray[np.integer]) -> NDArray[np.intp]:
     """The place of the first word of each two that a hyphen joins, with no third."""
-    hyphens = np.flatnonzero(shapes == Shape.HYPHEN)
+    hyphens: NDArray[np.intp] = (shapes == Shape.HYPHEN.value).nonzero()[0]
+    if not len(hyphens):
+        return hyphens
     apart = np.diff(hyphens, prepend=-9, append=len(shapes) + 9) > 2
     hyphens = hyphens[apart[:-1] & apart[1:] & (hyphens > 0) & (hyphens < len(shapes) - 1)]
     return hyphens[(shapes[hyphens - 1] >= Shape.PLAIN) & (shapes[hyphens + 1] >= Shape.PLAIN)] - 1

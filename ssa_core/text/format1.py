@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import regex
 
-from ssa_core.text.base import BaseLanguage, Entries, Use
+from ssa_core.text.base import BaseLanguage, Entries
+from ssa_core.text.capitals import Shape
 from ssa_core.text.segmenters import segment
+from ssa_core.text.tokens import Token
 from ssa_core.text.words import INVISIBLE, can_normalize, without_marks
 
 _WORD = regex.compile(rf"[\p{{L}}\p{{Nd}}][\p{{L}}\p{{Nd}}\p{{M}}{INVISIBLE}]*")
@@ -17,14 +19,16 @@ _INVISIBLES = regex.compile(f"[{INVISIBLE}]")
 class Format1Language(BaseLanguage):
     """A word is a run of letters and digits, case-folded, and its key is its Snowball stem."""
 
-    def read(self, text: str) -> list[Use]:
-        """Only the folded words are kept."""
-        words = [word.lower() if word.isascii() else _fold(word) for word in _WORD.findall(text)]
-        if self.same_letters and not text.isascii():
-            words = " ".join(words).translate(self._letters).split()
-        if self.segmenter:
-            words = [word for run in words for word in segment(self.segmenter, run)]
-        return [Use(word, word, word) for word in words]
+    def tokens(self, piece: str) -> list[Token]:
+        """Neither case nor punctuation is kept."""
+        tokens = []
+        for written in _WORD.findall(piece):
+            folded = written.lower() if written.isascii() else _fold(written)
+            words = folded.translate(self._letters).split() if self.same_letters else [folded]
+            if self.segmenter:
+                words = [word for run in words for word in segment(self.segmenter, run)]
+            tokens += [Token(word if words[1:] else written, word, Shape.PLAIN) for word in words]
+        return tokens
 
     def key(self, form: str, entries: Entries) -> str:
         """A word with missing or extra accents gets the stem that was meant."""

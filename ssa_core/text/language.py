@@ -2,28 +2,24 @@
 
 import tomllib
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from importlib.util import find_spec
-from itertools import accumulate, chain, pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 from pathlib import Path
 
-import numpy as np
 import Stemmer
 
-from ssa_core.text.base import BaseLanguage, Entries, Use
-from ssa_core.text.caching import bounded
-from ssa_core.text.capitals import MARK, Case, Shape, cases_of, first_halves
+from ssa_core.text.base import BaseLanguage, Entries
+from ssa_core.text.capitals import MARK
 from ssa_core.text.codes import language_code, standard_code, stemmer_code
-from ssa_core.text.numbers import with_thousands_joined
 from ssa_core.text.segmenters import SEGMENTERS, segment, to_simplified
-from ssa_core.text.tokens import Tokenizer, pieces
+from ssa_core.text.tokens import Token, Tokenizer
 from ssa_core.text.words import can_normalize, is_number, without_accents
 
 STEM_MARK = "~"  # In `aliases`, before a Snowball stem: the keys of the words that have it.
 
-_ACRONYM, _HYPHEN = Shape.ACRONYM, Shape.HYPHEN  # An enum's members are slow to look up.
 _DATA = Path(__file__).with_name("data")
 _SAME_SYMBOLS = str.maketrans("♯", "#")
 
@@ -33,7 +29,6 @@ class Language(BaseLanguage):
     """docs/languages.md says what a data file's fields hold."""
 
     rules: int = 2  # the format that brought these word rules; a manifest picks the class by it
-    decimal: str = "."
     dotless_i: bool = False  # The lower case of I is ı.
     simplified: bool = False  # Traditional Chinese is read as simplified.
     contractions: Mapping[str, str] = field(default_factory=dict)
@@ -91,33 +86,9 @@ class Language(BaseLanguage):
             self._stop_set,
         )
 
-    def read(self, text: str) -> list[Use]:
-        """A text's words, each with the case that its place gives it."""
-        if text.isalpha() and text.isascii() and text.islower() and text not in self.contractions:
-            return [Use(text, text, text)]
-        chunks = with_thousands_joined(text, self.decimal).split(" ")
-        cut = self._remembered_tokens if max(map(len, chunks)) < 100 else self._tokens
-        tokens = [*chain.from_iterable(map(cut, chunks))]
-        shapes = [shape for _, shape in tokens]
-        uses = [
-            Use(use.written, use.form, MARK * case + use.form) if case else use
-            for (use, _), case in zip(tokens, cases_of(text, shapes), strict=True)
-        ]
-        if _ACRONYM in shapes:  # Dots say as much as capitals: u.s.
-            uses = [
-                use._replace(form=Case.UPPER.form(use.spelling))
-                if use.written.endswith(".") and use.form == use.spelling
-                else use
-                for use in uses
-            ]
-        if _HYPHEN in shapes:
-            for first in first_halves(np.array(shapes)).tolist():
-                uses[first] = uses[first]._replace(hyphenated=True)
-        uses = [use for use in uses if use.spelling]
-        # No article ends a text, so this is a letter even with no capital: "vitamin a".
-        if len(uses) > 1 and len(uses[-1].spelling) == 1 and self.is_content(uses[-2].spelling):
-            uses[-1] = uses[-1]._replace(form=Case.UPPER.form(uses[-1].spelling))
-        return uses
+    def tokens(self, piece: str) -> list[Token]:
+        """See `Tokenizer`."""
+        return self.tokenizer.tokens(piece)
 
     def key(self, form: str, entries: Entries) -> str:
         """A spelling that the corpus never had is taken for an inflection of one that it had."""
@@ -186,16 +157,6 @@ class Language(BaseLanguage):
         if plain == run or len(plain) != len(run):
             return words
         return [run[a:b] for a, b in pairwise(accumulate(map(len, words), initial=0))]
-
-    def _tokens(self, chunk: str) -> list[tuple[Use, Shape]]:
-        """Of what stands between two spaces, before case is known."""
-        own = [chunk] if chunk.isalpha() else pieces(chunk)
-        tokens = chain.from_iterable(map(self.tokenizer.tokens, own))
-        return [(Use(written, spelling, spelling), shape) for written, spelling, shape in tokens]
-
-    @cached_property
-    def _remembered_tokens(self) -> Callable[[str], list[tuple[Use, Shape]]]:
-        return bounded(self._tokens, 1 << 16)
 
     def __getstate__(self) -> dict[str, object]:
         return {setting.name: getattr(self, setting.name) for setting in fields(self)}

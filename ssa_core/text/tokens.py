@@ -13,18 +13,16 @@ from typing import NamedTuple
 
 import regex
 
-from ssa_core.text.base import MAX_WORD_LENGTH
 from ssa_core.text.capitals import Shape, shape_of
 from ssa_core.text.numbers import FRACTIONS, SUPERSCRIPTS, number_spelling
 from ssa_core.text.words import INVISIBLE, can_normalize
 
+MAX_WORD_LENGTH = 64
 LONGEST_PIECE = 1000  # A longer one is read in runs of this length, so that time stays linear.
 
 # A piece by itself, anywhere; and so is a last "." or ",".
-ALONE = '\n!"()*:;<=>?[\\]_`{|}~'
+ALONE = '\t\n\v\f!"()*:;<=>?[\\]_`{|}~'
 RUN = re.compile(rf"[{re.escape(ALONE)}]|[^\0- {re.escape(ALONE)}]+")
-_BREAKS = frozenset('\n!"(.:?[*|“”„«»‘¿¡…。！？।؟')
-
 UNSPACED = "".join(
     rf"\p{{scx={script}}}"
     for script in ("Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar")
@@ -46,7 +44,7 @@ _TOKEN = regex.compile(
     )
     |(?P<symbol>[\p{{Sc}}%‰])
     |(?P<hyphen>(?<=[\p{{L}}\p{{M}}])[\-‐‑](?={_LETTER}))
-    |\S""",
+    |[\S\u2029]""",
     regex.V1 | regex.WORD | regex.VERBOSE | regex.DOTALL,
 )
 _PLAIN_WORD = regex.compile(rf"[\p{{L}}--[ʼ{UNSPACED}]]+", regex.V1)
@@ -63,7 +61,7 @@ _INVISIBLES = regex.compile(f"[{INVISIBLE}]")
 
 
 class Token(NamedTuple):
-    """A word, or else punctuation, which has no letters here."""
+    """A word, or else punctuation, which has no spelling."""
 
     written: str
     spelling: str
@@ -72,10 +70,17 @@ class Token(NamedTuple):
 
 _PLAIN, _TITLE = Shape.PLAIN, Shape.TITLE  # An enum's members are slow to look up.
 BREAK, PAUSE, HYPHEN = (Token("", "", shape) for shape in (Shape.BREAK, Shape.PAUSE, Shape.HYPHEN))
+FULL_STOP = Token(".", "", Shape.BREAK)  # It may also end an abbreviation.
+END = Token("\n", "", Shape.BREAK)  # of a sentence, a line or a table's cell
+_MARKS = {
+    ".": FULL_STOP,
+    **dict.fromkeys("\t\n\v\f\u2029!?…。！？।؟", END),
+    **dict.fromkeys('"(:[*|“”„«»‘¿¡', BREAK),
+}
 
 
 def pieces(text: str) -> Iterator[str]:
-    """The build cuts the very same pieces with arrays."""
+    """`analysis.pieces` cuts the very same ones out of a batch, with arrays."""
     for run in RUN.findall(text):
         if run[-1] in ".," and len(run) > 1:
             yield run[:-1]
@@ -99,6 +104,8 @@ class Tokenizer:
 
     def tokens(self, piece: str) -> list[Token]:
         """Those of one of `pieces`."""
+        if piece in _MARKS:
+            return [_MARKS[piece]]
         if not piece.isascii():
             if not self.segment and _PLAIN_WORD.fullmatch(piece):
                 return self._word(piece)
@@ -131,14 +138,16 @@ class Tokenizer:
         if kind == "symbol":
             return [Token(written, self.fold(written), Shape.PLAIN)]
         if kind not in ("word", "run"):
-            return [HYPHEN if kind == "hyphen" else BREAK if written in _BREAKS else PAUSE]
+            return [HYPHEN if kind == "hyphen" else _MARKS.get(written, PAUSE)]
         if not written.isascii() and can_normalize(written := _INVISIBLES.sub("", written)):
             written = unicodedata.normalize("NFC", written)
         if self.segment and not written.isascii():
             return [token for word in self.segment(written) for token in self._word(word)]
         parts = _NEW_SENTENCE.split(written) if "." in written else [written]
         return [
-            token for part in parts for token in ([BREAK] if part == "." else self._clitics(part))
+            token
+            for part in parts
+            for token in ([FULL_STOP] if part == "." else self._clitics(part))
         ]
 
     def _number(self, written: str, currency: str | None) -> list[Token]:

@@ -14,11 +14,11 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 import ssa_core
+from ssa_core.analysis.analyzer import Analyzer
 from ssa_core.linking.choosing import Choices
 from ssa_core.linking.linker import Linker
 from ssa_core.linking.settings import ConfidenceWeights, MentionWeights, SenseWeights
 from ssa_core.linking.spotting import Spotter
-from ssa_core.linking.tokens import WordReader
 from tests.bench.linking import documents
 
 RIDGE = 0.0005
@@ -77,17 +77,17 @@ def softmax(sets):
 
 def mention_loss(model, judged):
     code = model.languages[0]
-    reader, spotter = (
-        WordReader(model.store, code),
+    analyzer, spotter = (
+        Analyzer(model.store, code),
         Spotter(model.store, code),
     )
     features, labels = [], []
     for text, gold in judged:
-        spots, spans = spotter.runs(words := reader.read([text])), {m[:2] for m in gold}
+        spots, spans = spotter.runs(words := analyzer.analyze([text])), {m[:2] for m in gold}
         features += [*spots.features]
         labels += map(
             spans.__contains__,
-            zip(words.starts[spots.starts], words.ends[spots.stops - 1], strict=True),
+            zip(words.starts[spots.starts], words.stops[spots.stops - 1], strict=True),
         )
     return logistic(features, labels, sum(labels))
 
@@ -97,7 +97,7 @@ def confidence_loss(model, linker, judged):
     for text, gold in judged:
         words, runs, _ = linker.read(text)
         for run, concept, row in zip(runs, *linker.weigh(text, words, runs), strict=True):
-            span = words.starts[run.first], words.ends[run.stop - 1]
+            span = words.starts[run.first], words.stops[run.stop - 1]
             features.append(row)
             labels.append((*span, model.store.title(concept)) in gold)
     return logistic(features, labels, sum(labels))
@@ -105,7 +105,7 @@ def confidence_loss(model, linker, judged):
 
 def main(model, *files):
     model, sets = ssa_core.load(model), [*map(documents, files)]
-    linker = Linker(model.store, model.languages[0])
+    linker = Linker(model.store, model.analyzer())
     print(fitted(MentionWeights, mention_loss(model, sets[0])))
     print(fitted(SenseWeights, softmax([given_senses(model, linker, judged) for judged in sets])))
     print(fitted(ConfidenceWeights, confidence_loss(model, linker, sets[0])))

@@ -12,8 +12,9 @@ from pathlib import Path
 import numpy as np
 
 import ssa_core
+from ssa_core.analysis.analyzer import Analyzer
+from ssa_core.analysis.tokens import STOP_WORD
 from ssa_core.linking.settings import DEFAULT_THRESHOLD
-from ssa_core.linking.tokens import STOP_WORD, WordReader
 from ssa_core.store.names import MAX_NAME_WORDS, Route
 from ssa_core.text.phrases import grown_hash, phrase_hash
 
@@ -37,15 +38,15 @@ def commonest_sense(model, name):
     return (model.store.title(linked[0]), entry.keyphraseness) if linked else (None, 0)
 
 
-def keyphrases(model, reader, text):
+def keyphrases(model, analyzer, text):
     """Every anchor of a text in its commonest sense, leftmost and then longest first."""
-    words, found = reader.read([text]), []
+    words, found = analyzer.analyze([text]), []
     hashes = words.hashes.tolist()
     for start in range(len(hashes)):
         for stop in range(min(len(hashes), start + MAX_NAME_WORDS), start, -1):
             title, keyphraseness = commonest_sense(model, grown_hash(hashes[start:stop]))
             if title and (words.kinds[start:stop] != STOP_WORD).any():
-                found.append((words.starts[start], words.ends[stop - 1], title, keyphraseness))
+                found.append((words.starts[start], words.stops[stop - 1], title, keyphraseness))
     return found
 
 
@@ -75,9 +76,9 @@ def accuracy(model, judged):
 
 def detection(model, judged):
     """Our F1 by default and at the best threshold, and the keyphrases' at their best."""
-    reader = WordReader(model.store, model.languages[0])
+    analyzer = Analyzer(model.store, model.languages[0])
     ours = [model.link(text, threshold=0) for text, _ in judged]
-    theirs = [keyphrases(model, reader, text) for text, _ in judged]
+    theirs = [keyphrases(model, analyzer, text) for text, _ in judged]
     best = (max(f1(found, judged, t) for t in THRESHOLDS) for found in (ours, theirs))
     return f1(ours, judged, DEFAULT_THRESHOLD), *best
 

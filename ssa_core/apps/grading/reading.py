@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ssa_core.apps.grading.wordlists import wordlists
 from ssa_core.linking.senses import entry_of
-from ssa_core.measures.reading import checked_text
+from ssa_core.measures.reading import Text, checked_text
 from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.names import Name
 from ssa_core.store.names import Entry, Route
@@ -95,9 +95,7 @@ class Language:
         self._entries: dict[str, Entry | None] = {}
         self._rules = measure.store.languages[code]
         self.negations = frozenset(self._rules.negations)
-        self.decimal: str = getattr(
-            measure.store.languages[code], "decimal", "."
-        )  # not in format 1
+        self.decimal = self._rules.decimal
         self._symmetric = {*self._reader.read(", ".join(self.lists.symmetric)).terms()}
         self.synonyms: dict[str, list[str]] = {}
         self._opposites = defaultdict[str, set[str]](set)
@@ -110,7 +108,8 @@ class Language:
 
     def read(self, text: str) -> Reading:
         """Clauses end at punctuation, and before a conjunction."""
-        clauses = [c for piece in _PAUSE.split(checked_text(text)) for c in self._clauses(piece)]
+        pieces = self._reader.read_many(_PAUSE.split(checked_text(text)))
+        clauses = [clause for piece in pieces for clause in self._clauses(piece)]
         tokens = [token for clause in clauses for token in clause.tokens]
         terms = self._measure.read(text, self._reader).words
         words = dict.fromkeys(token.word for token in tokens if token.word)
@@ -122,7 +121,7 @@ class Language:
 
     def spellings(self, text: str) -> list[str]:
         """Its words, folded."""
-        return [use.spelling for use in self._reader.uses(text, joined=False)]
+        return " ".join(self._reader.read(text).spellings).split()
 
     def senses(self, name: str) -> dict[int, float]:
         """Each concept's share of the links of a word or name, commonest first."""
@@ -168,8 +167,7 @@ class Language:
     def _entry(self, name: str) -> Entry | None:
         store = self._measure.store
         if name not in self._entries and self.code in store.names:
-            words = " ".join(self._reader.read(name).spellings).split()
-            self._entries[name] = entry_of(store, self.code, words)
+            self._entries[name] = entry_of(store, self.code, self._rules.split(name))
         return self._entries.get(name)
 
     def is_content(self, word: str) -> bool:
@@ -217,22 +215,22 @@ class Language:
         """Whether two words have one Snowball stem."""
         return len({*self._rules.snowball([a.spelling.lower(), b.spelling.lower()])}) == 1
 
-    def _clauses(self, piece: str) -> Iterator[Clause]:
-        text, tokens = self._reader.read(piece), list[Token]()
+    def _clauses(self, text: Text) -> Iterator[Clause]:
+        tokens = list[Token]()
         words, negations = iter(text.words), list[int]()
-        for use, stem in zip(self._reader.uses(piece), text.stems, strict=True):
+        for spelling, written, stem in zip(text.spellings, text.written, text.stems, strict=True):
             word = next(words) if stem else None
-            if tokens and use.spelling in self.lists.conjunctions:
+            if tokens and spelling in self.lists.conjunctions:
                 yield _clause(tokens, negations)
                 tokens, negations = [], []
-            if use.spelling in self.negations:
+            if spelling in self.negations:
                 word = None
                 # "ne ... pas" is one negation, and "not ... without" two.
                 if not negations or len(tokens) - negations[-1] > 2:
                     negations.append(len(tokens))
-            elif use.spelling in self.lists.emphatic and negations[-1:] == [len(tokens) - 1]:
+            elif spelling in self.lists.emphatic and negations[-1:] == [len(tokens) - 1]:
                 negations.pop()
-            tokens.append(Token(use.written, stem or use.spelling, word))
+            tokens.append(Token(written, stem or spelling, word))
         yield from [_clause(tokens, negations)] if tokens else ()
 
 

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.apps.bags import WordNumbers
+from ssa_core.analysis.terms import terms_of
 from ssa_core.apps.search.arrays import MAGIC, Arrays, StoredArrays, damaged
 from ssa_core.apps.search.indexing import LONGEST_TITLE, Indexer, decoded_record, key_of
 from ssa_core.apps.search.ranking import WEIGHTS, Ranker
@@ -34,7 +34,7 @@ from ssa_core.model import Model, checked_top, kept_open
 from ssa_core.store.folder import Folder
 from ssa_core.store.packs import identity_of
 from ssa_core.store.scratch import sole_writer
-from ssa_core.store.values import Profile
+from ssa_core.store.values import Profile, Word
 from ssa_core.text.containers import texts_in
 
 MEASURED = 200  # documents that a named measure scores, at least
@@ -189,7 +189,7 @@ class Index:
 
         `where` has a value, or a list of them, for each field that documents must match.
         """
-        (arrays, ranker), words = self._current(), self.model.words(checked_text(query))
+        (arrays, ranker), words = self._current(), self._query_words(query)
         limit = arrays.size("ids") if checked_top(top) is None else top
         wanted = limit if measure is None else max(MEASURED, 2 * limit)
         allowed = _allowed(arrays, where) if where else None
@@ -219,13 +219,21 @@ class Index:
 
     def matches(self, query: str, hit: Hit) -> list[tuple[int, int, str]]:
         """For each matching word of the passage: its place in `hit.text`, and the query's word."""
-        ranker, numbers = self._current()[1], WordNumbers(self.model, self.model.languages[1])
-        asked = ranker.looked_for(self.model.words(query))
-        runs = [*re.compile(r"\w(?:\S*\w)?[+#]*").finditer(hit.text, *hit.passage)]
-        own = [numbers[run[0]] for run in runs]
-        terms = ranker.terms_of(numbers.words).tolist()
-        met = ([asked[terms[n]] for n in some if terms[n] in asked] for some in own)
-        return [(*run.span(), words[0]) for run, words in zip(runs, met, strict=True) if words]
+        ranker, (start, stop) = self._current()[1], hit.passage
+        asked = ranker.looked_for(self._query_words(query))
+        passage = terms_of(self.model.analyzer(self.model.languages[1]), [hit.text[start:stop]])
+        terms = ranker.terms_of(passage.vocabulary)[passage.ids].tolist()
+        spans = zip(
+            (start + passage.starts).tolist(), (start + passage.stops).tolist(), strict=True
+        )
+        matched: dict[tuple[int, int], str] = {}
+        for span, term in zip(spans, terms, strict=True):
+            if term in asked and span[0] < span[1]:
+                matched.setdefault(span, asked[term])
+        return [(*span, word) for span, word in matched.items()]
+
+    def _query_words(self, query: str) -> list[Word]:
+        return terms_of(self.model.analyzer(), [checked_text(query)]).words()
 
     def concepts(self, query: str, hit: Hit, top: int = 3) -> list[str]:
         """The titles of the concepts that a query and a hit's passage share, strongest first."""

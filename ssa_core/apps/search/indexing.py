@@ -117,7 +117,6 @@ class Indexer:
 
     def joined(self, old: Arrays | None, removed: Iterable[int]) -> Arrays:
         """The old documents and the new, less those of some numbers. Of one id, the last stays."""
-        self._numbers.clear()
         keys, new = term_keys(self._model, self._words), self._new()
         old_terms = old.whole("terms") if old else keys[:0]
         terms, places = np.unique(np.append(old_terms, keys), return_inverse=True)
@@ -149,7 +148,7 @@ class Indexer:
         records = [record for _, record in batch]
         spans = [[*passages(record.text)] for record in records]
         read = (
-            f"{record.heading[:LONGEST_TITLE]} " * TITLE_REPEATS + record.text[start:stop]
+            f"{record.heading[:LONGEST_TITLE]}\n\n" * TITLE_REPEATS + record.text[start:stop]
             for record, own in zip(records, spans, strict=True)
             for start, stop in own
         )

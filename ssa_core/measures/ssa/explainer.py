@@ -50,7 +50,7 @@ class Explainer:
         """The parts of a pair's score."""
         measure = self._measure
         a, b = texts = [*map(measure.read, typed, readers)]
-        written = [*map(_written, typed, readers, texts)]
+        written = [*map(_written, typed, texts)]
         is_short = measure.are_words(a, b) or measure.phrase_share(a, b)
         if not score:
             explanation = Explanation(score, [])
@@ -156,14 +156,11 @@ class Explainer:
                     yield GuessedWord(side, written[side][word.stem], [p.spelling for p in pieces])
 
 
-def _written(typed: str, reader: Reader, text: Text) -> dict[str, str]:
+def _written(typed: str, text: Text) -> dict[str, str]:
     """How each word, stop word and name of a text was typed."""
-    typed_as = {use.spelling: use.written for use in reversed(reader.uses(typed))}
-    written = {
-        term: typed_as.get(s, s) for term, s in zip(text.terms(), text.spellings, strict=True)
-    }
+    written = dict(zip(text.terms()[::-1], text.written[::-1], strict=True))
     for name in (word for word in text.words if isinstance(word, Name)):
-        words = " ".join(typed_as.get(spelling, spelling) for spelling in name.text.spellings)
+        words = " ".join(name.text.written)
         whole = typed.strip() if name.text.spellings == text.spellings else words
         written[name.stem] = name.spelling if name.is_link else whole
     return written

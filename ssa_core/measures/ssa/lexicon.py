@@ -1,9 +1,9 @@
 """What the default measure knows of each word and name of one model, worked out once."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from ssa_core.measures.reading import Text
+from ssa_core.measures.reading import Reader, Text
 from ssa_core.measures.ssa.arrays import TermArrays
 from ssa_core.measures.ssa.names import Name, NameReader
 from ssa_core.measures.ssa.phrases import Composer, Phrase, TermSenses
@@ -38,11 +38,17 @@ CLEAR_KEYPHRASENESS, CLEAR_SHARE, CLEAR_LINKS = 0.02, 0.6, 3
 class Lexicon:
     """`vectors` and `term` take a `Word`, which may be a `Name`."""
 
-    def __init__(self, store: Store, phrases: PhraseSettings, texts: TextSettings) -> None:
+    def __init__(
+        self,
+        store: Store,
+        readers: Mapping[str, Reader],
+        phrases: PhraseSettings,
+        texts: TextSettings,
+    ) -> None:
         self.store, self.settings = store, texts
         self._articles = store.manifest.all_articles
         self.guesser, self.composer = Guesser(store), Composer(lambda: store.concepts, phrases)
-        self.readers = {code: NameReader(store, code, texts) for code in store.names}
+        self.readers = {code: NameReader(store, readers, code, texts) for code in store.names}
         self.vectors = cached(self._vectors, CACHED_WORDS)
         self.term = cached(self._term, CACHED_WORDS)
         self._entry = cached(self._own_entry, CACHED_WORDS)

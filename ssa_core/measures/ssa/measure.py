@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.measures.base import Measure
-from ssa_core.measures.reading import Reader, Text
+from ssa_core.measures.reading import Reader, Text, checked_text
 from ssa_core.measures.ssa.lexicon import CACHED_WORDS, Lexicon
 from ssa_core.measures.ssa.names import Name
 from ssa_core.measures.ssa.phrases import PhraseVectors, phrase_evidence, share_by_form
@@ -27,7 +27,7 @@ from ssa_core.store.caching import cached
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import SSA
 from ssa_core.store.values import Profile, Word
-from ssa_core.text.base import MAX_WORD_LENGTH
+from ssa_core.text.tokens import MAX_WORD_LENGTH
 from ssa_core.text.words import is_number
 
 FEWEST_FOR_PRODUCTS = 8  # rows, and columns
@@ -50,15 +50,16 @@ class Ssa(Measure):
         self.word_settings = words or (WordSettings() if store.names else FORMAT_1_WORDS)
         self.text_settings = texts or TextSettings()
         self.phrase_settings = phrases or PhraseSettings()
-        self.lexicon = Lexicon(store, self.phrase_settings, self.text_settings)
+        self.readers = {code: Reader(store, code) for code in store.languages}
+        self.lexicon = Lexicon(store, self.readers, self.phrase_settings, self.text_settings)
         self.vectors, self.term = self.lexicon.vectors, self.lexicon.term
         self._cached_read = cached(self._read, CACHED_WORDS)
-        self.readers = {code: Reader(store, code) for code in store.languages}
 
-    def read(self, text: str, reader: Reader) -> Text:
-        """A name is one term."""
-        is_short = isinstance(text, str) and len(text) <= MAX_WORD_LENGTH
-        return (self._cached_read if is_short else self._read)(text, reader)
+    def read_many(self, texts: Sequence[str], reader: Reader) -> list[Text]:
+        """A name is one term. The words and phrases of single calls are remembered."""
+        if len(texts) <= 2 and all(map(_is_short, map(checked_text, texts))):
+            return [self._cached_read(text, reader) for text in texts]
+        return self._read_many(texts, reader)
 
     def knows(self, word: Word) -> bool:
         """An unseen word counts if it is made of known ones, and any number can match itself."""
@@ -172,8 +173,15 @@ class Ssa(Measure):
         return self.lexicon.composer.pair(self.lexicon.phrase(a), self.lexicon.phrase(b))
 
     def _read(self, text: str, reader: Reader) -> Text:
+        return self._read_many([text], reader)[0]
+
+    def _read_many(self, texts: Sequence[str], reader: Reader) -> list[Text]:
         names = self.lexicon.readers.get(reader.code)
-        return names.read(text, reader) if names else reader.read(text)
+        return names.read_many(texts) if names else reader.read_many(texts)
 
     def _negated(self, text: Text) -> bool:
         return len(text.spellings) > 1 and is_negated(text, self.store)
+
+
+def _is_short(text: str) -> bool:
+    return len(text) <= MAX_WORD_LENGTH and text.count(" ") < 4

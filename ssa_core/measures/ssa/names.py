@@ -1,18 +1,20 @@
 """Reads a text with each name as one term: "New York", or `[[Mercury (planet)]]`."""
 
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, pairwise
 
+import numpy as np
+
+from ssa_core.analysis.names import name_spans
+from ssa_core.analysis.tokens import NO_WORD, Gap, Tokens
 from ssa_core.linking.senses import entry_of, exact_entry, linked_concepts
-from ssa_core.measures.reading import Reader, Text, checked_text
+from ssa_core.measures.reading import Reader, Text, checked_text, places_in_views
 from ssa_core.measures.ssa.settings import TextSettings
 from ssa_core.store.caching import cached
 from ssa_core.store.names import MAX_NAME_WORDS, Entry, Route
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
-from ssa_core.text.caching import bounded
-from ssa_core.text.phrases import grown_hash, word_hashes
+from ssa_core.text.phrases import phrase_hash
 
 # With one content word or none, a name is mostly plain words: "the moon", but "The Who".
 SURE_KEYPHRASENESS, SURE_LINKS = 0.3, 10
@@ -44,49 +46,60 @@ class Sentence(Text):
 class NameReader:
     """Of a language that has names. Inside a text, a name needs some keyphraseness."""
 
-    def __init__(self, store: Store, code: str, settings: TextSettings) -> None:
+    def __init__(
+        self, store: Store, readers: Mapping[str, Reader], code: str, settings: TextSettings
+    ) -> None:
         self._store, self._code, self._settings = store, code, settings
-        self._prefix, self._titles = store.prefix(code), Reader(store, store.manifest.language.code)
-        self._find = lru_cache(1 << 16)(store.names[code].find)
-        self._hashes = bounded(word_hashes, 1 << 15)
-        self._start = cached(self._as_start, 1 << 15)
+        self._reader, self._titles = readers[code], readers[store.manifest.language.code]
         self.entry = cached(self._entry, 1 << 13)
 
-    def read(self, text: str, reader: Reader) -> Text:
+    def read_many(self, texts: Sequence[str]) -> list[Text]:
+        """Each text with its names."""
+        if len(texts) == 1 and (word := self._reader.lone_word(texts[0])):
+            return [self._as_name(texts[0], word) or word]
+        tokens = self._reader.analyzer.analyze([*map(checked_text, texts)])
+        return [
+            self._with_links(typed) or whole or _marked(typed, named)
+            for typed, (whole, named) in zip(texts, self.named(texts, tokens), strict=True)
+        ]
+
+    def named(self, texts: Sequence[str], tokens: Tokens) -> Iterator[tuple[Text | None, Text]]:
+        """Each text as one name, if it is that; and with the names that lie inside it."""
+        views, edges = self._reader.views(tokens), pairwise(tokens.text_ends.tolist())
+        for typed, view, spans, (start, stop) in zip(
+            texts, views, self._spans(tokens), edges, strict=True
+        ):
+            has_layout = "\n" in typed or "\t" in typed
+            is_parted = has_layout and Gap.END in tokens.gaps[start + 1 : stop]
+            yield None if is_parted else self._as_name(typed, view), self._with_names(view, spans)
+
+    def _with_links(self, typed: str) -> Text | None:
         """A wiki link is read as its concept's title, whatever its label."""
-        if "[[" not in checked_text(text):
-            plain = reader.read(text)
-            whole = self._whole(text, plain)
-            if whole:
-                return plain._replace(words=[whole])
-            return _marked(text, self._with_names(plain))
-        pieces: list[Text] = []
-        done = 0
-        for link, concept in linked_concepts(self._store, self._code, text):
-            own = self._titles.read(title := self._store.title(concept))
-            own = own if own.spellings else own._replace(spellings=[title], stems=[""])
-            before, name = (
-                reader.read(text[done : link.start()]),
-                Name.of(own, exact_entry(concept), title),
-            )
-            pieces += self._with_names(before), own._replace(words=[name])
-            done = link.end()
-        if not pieces:
-            return self.read(text.replace("[", "(").replace("]", ")"), reader)
-        pieces.append(self._with_names(reader.read(text[done:])))
+        links = [*linked_concepts(self._store, self._code, typed)] if "[[" in typed else []
+        if not links:
+            return None
+        edges = [0, *(edge for link, _ in links for edge in link.span()), len(typed)]
+        between = [typed[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
+        first, *others = self.named(between, self._reader.analyzer.analyze(between))
+        titles = [self._store.title(concept) for _, concept in links]
+        pieces = [first[1]]
+        for (_, concept), title, view, (_, following) in zip(
+            links, titles, self._titles.read_many(titles), others, strict=True
+        ):
+            if not view.spellings:
+                view = view._replace(spellings=[title], stems=[""], written=[title])
+            pieces += view._replace(words=[Name.of(view, exact_entry(concept), title)]), following
+        words, spellings, stems, _, written = zip(*pieces, strict=True)
         joined = Text(
-            [word for piece in pieces for word in piece.words],
-            [spelling for piece in pieces for spelling in piece.spellings],
-            [stem for piece in pieces for stem in piece.stems],
-            self._code,
+            [*chain(*words)], [*chain(*spellings)], [*chain(*stems)], self._code, [*chain(*written)]
         )
-        return _marked(text, joined)
+        return _marked(typed, joined)
 
     def _entry(self, spellings: str) -> Entry | None:
         """The senses of folded words with spaces between them."""
         return entry_of(self._store, self._code, spellings.split())
 
-    def _whole(self, typed: str, text: Text) -> Name | None:
+    def _as_name(self, typed: str, text: Text) -> Text | None:
         """A text that is a name and nothing else is taken for it, however seldom it is linked."""
         size, words = len(text.spellings), text.words
         if size > 2 * MAX_NAME_WORDS or (size < 2 and (not words or words[0].frequency)):
@@ -102,62 +115,56 @@ class NameReader:
                 (capitals or self._is_sure(entry)) and self._differs_from_its_word(entry, text)
             ):
                 return None
-        own = text._replace(spellings=text.spellings[start:], stems=text.stems[start:])
-        return entry and Name.of(own, entry)
+        if not entry:
+            return None
+        return text._replace(words=[Name.of(text.part(start, size, words), entry)])
 
     def _whole_entry(self, typed: str, spellings: list[str]) -> Entry | None:
         """Most sentences begin as no name does, which is quick to see."""
-        first = chain.from_iterable(map(self._hashes, spellings[:3]))
-        if spellings[3:] and typed.isascii() and not self._find(grown_hash(first))[1]:
-            return None
+        if spellings[3:] and typed.isascii():
+            beginning = phrase_hash(" ".join(spellings[:3]).split())
+            if not self._store.names[self._code].find(beginning)[1]:
+                return None
         return self.entry(" ".join(spellings))
 
-    def _with_names(self, text: Text) -> Text:
-        words, done, rest = [], 0, iter(text.words)
-        runs = [*self._runs(text)] if len(text.spellings) > 1 else []
-        for start, stop, entry in runs:
-            words += [next(rest) for stem in text.stems[done:start] if stem]
-            parts = [next(rest) for stem in text.stems[start:stop] if stem]
-            own = Text(parts, text.spellings[start:stop], text.stems[start:stop], text.language)
-            is_name = len(parts) > 1 or (
-                self._is_sure(entry) and self._differs_from_its_word(entry, own)
-            )
-            words += [Name.of(own, entry)] if is_name else parts
-            done = stop
-        return text._replace(words=[*words, *rest]) if runs else text
+    def _spans(self, tokens: Tokens) -> list[list[tuple[int, int]]]:
+        """For each view: its likely names of several words, leftmost and then longest first."""
+        by_text: list[list[tuple[int, int]]] = [[] for _ in tokens.cased_texts]
+        if len(tokens) < 2:
+            return by_text
+        starts, stops, _, _, keyphraseness = name_spans(tokens, self._store.names[self._code])
+        kept = (stops - starts > 1) & (keyphraseness >= self._settings.keyphraseness)
+        starts, stops = starts[kept], stops[kept]
+        has_word = tokens.ids != NO_WORD
+        words_before = np.append(0, has_word.cumsum())
+        # "the Beatles" is found without its article.
+        kept = has_word[starts] | (words_before[stops] == words_before[starts])
+        if len(tokens.compounds):  # No name starts or stops between two halves.
+            second_halves = tokens.compounds + 1
+            kept &= ~np.isin(starts, second_halves) & ~np.isin(stops, second_halves)
+        order = np.lexsort((-stops[kept], starts[kept]))
+        starts, stops = starts[kept][order], stops[kept][order]
+        owners = tokens.texts[starts]
+        places = places_in_views(tokens, np.array([tokens.text_ends[owners], starts, stops]))
+        for owner, first, start, stop in zip(owners.tolist(), *places.tolist(), strict=True):
+            if stop - start > 1:
+                by_text[owner].append((start - first, stop - first))
+        return by_text
 
-    def _runs(self, text: Text) -> Iterator[tuple[int, int, Entry]]:
-        """The names of several words, leftmost and longest first."""
-        _, spellings, stems, _ = text
-        find, least, covered = self._find, self._settings.keyphraseness, 0
-        for start in range(len(stems) - 1):
-            # "the Beatles" is found without its article.
-            if start < covered or (stems[start + 1] and not stems[start]):
-                continue
-            (phrase, begins), stops = self._start(spellings[start]), []
-            for last in range(start + 1, len(stems)) if begins else ():
-                key = stems[last].removeprefix(self._prefix)
-                if key and not stems[start]:
-                    break
-                before, phrase = phrase, grown_hash(self._hashes(spellings[last]), phrase)
-                keyphraseness, begins = find(phrase)
-                if not keyphraseness and key and key != spellings[last]:
-                    keyphraseness, _ = find(grown_hash(self._hashes(key), before))
-                if keyphraseness >= least:
-                    stops.append(last + 1)
-                if not begins:
-                    break
-            for stop in reversed(stops):
-                entry = self.entry(" ".join(spellings[start:stop]))
-                if entry and sum(entry.weights) >= self._settings.links:
-                    covered = stop
-                    yield start, stop, entry
-                    break
-
-    def _as_start(self, spelling: str) -> tuple[int, bool]:
-        """A word's hash as a phrase, and whether a longer name begins with it."""
-        phrase = grown_hash(self._hashes(spelling))
-        return phrase, self._find(phrase)[1]
+    def _with_names(self, text: Text, spans: Iterable[tuple[int, int]]) -> Text:
+        words: list[Word] = []
+        done, rest = 0, iter(text.words)
+        for start, stop in spans:
+            entry = self.entry(" ".join(text.spellings[start:stop])) if start >= done else None
+            if entry and sum(entry.weights) >= self._settings.links:
+                words += [next(rest) for stem in text.stems[done:start] if stem]
+                name = text.part(start, stop, [next(rest) for s in text.stems[start:stop] if s])
+                is_name = len(name.words) > 1 or (
+                    self._is_sure(entry) and self._differs_from_its_word(entry, name)
+                )
+                words += [Name.of(name, entry)] if is_name else name.words
+                done = stop
+        return text._replace(words=[*words, *rest]) if done else text
 
     def _is_sure(self, entry: Entry) -> bool:
         return entry.keyphraseness >= SURE_KEYPHRASENESS and sum(entry.weights) >= SURE_LINKS

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jobs.corpus.arrays import Index, distinct, largest
+from jobs.corpus.arrays import Index, largest
+from ssa_core.store.arrays import distinct
 
 keys = st.lists(st.integers(0, 9) | st.integers(0, 2**64 - 1) | st.just(2**64 - 1))
 

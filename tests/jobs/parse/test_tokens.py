@@ -12,13 +12,13 @@ from ssa_core.text.language import Language
 
 ENGLISH = Language.named("en")
 letters = st.characters(codec="utf-8", min_codepoint=5)
-parts = [*"ab É—-.,'’10&+#(\n²I", "US", "The", "n't", "l'", " 000"]
+parts = [*"ab É—-.,'’10&+#(\n\t²I", "US", "The", "n't", "l'", " 000"]
 texts = st.text(letters, max_size=20) | st.lists(st.sampled_from(parts), max_size=40).map("".join)
 
 
 @pytest.mark.parametrize("code", ["en", "fr", "tr"])
 @given(st.lists(st.lists(texts, max_size=4), max_size=3))
-def test_the_build_sees_the_words_that_scoring_sees(code, blocks):
+def test_the_build_sees_the_words_that_the_plain_tokenizer_sees(code, blocks):
     language = Language.named(code)
     tokenizer, seen = BlockTokenizer(language), Counter()
     for articles in blocks:
@@ -30,14 +30,6 @@ def test_the_build_sees_the_words_that_scoring_sees(code, blocks):
     forms = tokenizer.forms()
     forms = forms.where(forms.cases != COMPOUND)
     assert Counter(forms.spellings.repeat(forms.counts).tolist()) == seen
-
-
-@given(texts)
-def test_in_prose_the_build_sees_the_capitals_and_hyphens_that_scoring_sees(text):
-    prose = f"Some prose {text} and more prose"
-    block, uses = BlockTokenizer(ENGLISH).read([prose]), ENGLISH.read(prose)
-    assert block.cases[block.tokens[:-1]].tolist() == [len(u.form) - len(u.spelling) for u in uses]
-    assert block.hyphens.tolist() == [n for n, use in enumerate(uses) if use.hyphenated]
 
 
 def test_long_words_that_differ_in_one_or_two_letters_stay_apart():

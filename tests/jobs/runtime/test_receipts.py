@@ -59,7 +59,7 @@ def test_a_receipt_is_plain_data_that_names_what_decided_the_output(finished):
     [
         ("jobs/generate/profiles.py", "CONCEPTS_KEPT = 260", "CONCEPTS_KEPT = 3", 2),
         ("jobs/count/contexts.py", "TOPIC_WINDOW = 5", "TOPIC_WINDOW = 2", 1),
-        ("ssa_core/text/base.py", "MAX_WORD_LENGTH = 64", "MAX_WORD_LENGTH = 7", 0),
+        ("ssa_core/text/tokens.py", "MAX_WORD_LENGTH = 64", "MAX_WORD_LENGTH = 7", 0),
     ],
 )
 def test_a_changed_constant_redoes_its_stage_and_the_later_ones(

@@ -6,9 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ssa_core.text import language
+from ssa_core.text.capitals import Shape
 from ssa_core.text.codes import language_code, same_language
 from ssa_core.text.format1 import Format1Language
 from ssa_core.text.language import Language
+from ssa_core.text.tokens import pieces
 
 _named = cache(Language.named)
 CODES = sorted(path.stem for path in Path(language.__file__).parent.glob("data/*"))
@@ -61,7 +63,8 @@ def test_words_of_format_1(text, words):
 @pytest.mark.parametrize("code", ["en", "fr", "zh"])
 @given(st.text("1２,，﹐.．٫'’s-−+^e²½/ a&#A\u0301", max_size=12))
 def test_any_mix_of_digits_and_signs_is_read(code, text):
-    assert all(use.written and use.spelling for use in _named(code).read(text))
+    tokens = [token for piece in pieces(text) for token in _named(code).tokens(piece)]
+    assert all(t.written and t.spelling for t in tokens if t.shape >= Shape.PLAIN)
 
 
 def test_stems_stay_those_of_stored_models():

@@ -105,8 +105,8 @@ def test_words(model, scorer):
 
 
 class WithoutNames(Ssa):
-    def read(self, text, reader):
-        return reader.read(text)
+    def read_many(self, texts, reader):
+        return reader.read_many(texts)
 
 
 def test_texts(model, scorer):

@@ -1,0 +1,65 @@
+"""What a bag of words or an index holds of a text: its content words, and their parts."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from ssa_core.analysis.analyzer import Analyzer
+from ssa_core.analysis.tokens import NO_WORD, Ints
+from ssa_core.store.arrays import ends_of, ranges
+from ssa_core.store.values import Word
+
+_DOT = regex.compile(r"\.(?=\p{L})")
+_DOT_OR_HUMP = regex.compile(r"\.(?=\p{L})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})")
+
+
+class Terms(NamedTuple):
+    """As the fields of `Tokens` with these names. A part has the place of its whole word."""
+
+    vocabulary: list[Word]
+    text_ends: Ints
+    ids: Ints
+    starts: Ints
+    stops: Ints
+
+    def words(self) -> list[Word]:
+        """Each term's word."""
+        return [*map(self.vocabulary.__getitem__, self.ids.tolist())]
+
+
+def terms_of(analyzer: Analyzer, texts: Sequence[str]) -> Terms:
+    """`invoice.pdf` is followed by `invoice` and `pdf`, and `requestTimeout` by its two words.
+
+    A word that the model knows is not cut at its capitals, so JavaScript is no Java.
+    """
+    tokens = analyzer.analyze(texts)
+    vocabulary = {word: number for number, word in enumerate(tokens.vocabulary)}
+    part_ids: list[int] = []
+    part_counts = np.zeros(len(tokens.types.tokens), np.int64)
+    for number, (written, spelling, _) in enumerate(tokens.types.tokens):
+        if "." in spelling or not written[1:].islower():
+            parts = [*_parts(written, analyzer.word(spelling), analyzer)]
+            part_ids += [vocabulary.setdefault(part, len(vocabulary)) for part in parts]
+            part_counts[number] = len(parts)
+
+    has_word = tokens.ids != NO_WORD
+    parts_of_token = part_counts.take(tokens.type_ids)
+    ends = ends_of(has_word + parts_of_token)
+    places = np.arange(len(tokens)).repeat(has_word + parts_of_token)
+    ids = tokens.ids.take(places)
+    (parted,) = parts_of_token.nonzero()
+    sources = ranges(ends_of(part_counts)[tokens.type_ids[parted]], parts_of_token[parted])
+    targets = ranges(ends[parted] + has_word[parted], parts_of_token[parted])
+    ids[targets] = np.array(part_ids, np.int64)[sources]
+    stops = tokens.stops.copy()
+    stops[tokens.compounds] = stops[tokens.compounds + 1]
+    return Terms([*vocabulary], ends[tokens.text_ends], ids, tokens.starts[places], stops[places])
+
+
+def _parts(written: str, whole: Word, analyzer: Analyzer) -> Iterator[Word]:
+    parts = (_DOT if whole.frequency else _DOT_OR_HUMP).split(written)
+    for part in parts if len(parts) > 1 else ():
+        spellings = analyzer.language.split(part) if len(part) > 1 else ()
+        yield from (word for word in map(analyzer.word, spellings) if word.stem and word != whole)

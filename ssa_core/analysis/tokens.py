@@ -1,0 +1,108 @@
+"""What the analysis gives: a batch's words end to end, as flat arrays."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ssa_core.store.values import Word
+from ssa_core.text.capitals import Shape
+from ssa_core.text.tokens import Token
+
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+Hashes = NDArray[np.uint64]
+
+STOP_WORD, NUMBER, CONTENT = range(3)  # a spelling's kind, whatever its case
+NO_WORD = 0  # the id of a token that has no content word
+
+
+class Types(NamedTuple):
+    """A batch's distinct tokens, with what their letters alone say. Punctuation has zeros."""
+
+    tokens: list[Token]
+    hashes: Hashes  # of the spelling, for `phrase_hash`
+    lemmas: Hashes  # of the key, which a plural shares with its singular
+    kinds: NDArray[np.int8]
+    negations: Flags
+
+
+class Gap(IntEnum):
+    """What lies between a word and the one before, from the weakest to the strongest."""
+
+    SPACE = 0
+    HYPHEN = 1  # or the dot of an abbreviation
+    PAUSE = 2  # one comma, dash or the like
+    MARKS = 3  # more, or a quote, a bracket or a colon
+    END = 4  # of a sentence, a paragraph, a table's cell or a text
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The words of some texts, stop words too. Each array has an item for each word."""
+
+    types: Types
+    vocabulary: list[Word]  # the batch's distinct words, by id
+    text_ends: Ints  # Text n has the words from `text_ends[n]` to `text_ends[n + 1]`.
+    cased_texts: Flags  # whether each text has both capitals and lower case
+    compounds: Ints  # the first halves of words like e-mail. A second half has `NO_WORD`.
+
+    ids: Ints  # places in `vocabulary`
+    type_ids: Ints  # places in `types`
+    texts: Ints  # the number of the word's text
+    starts: Ints  # in the characters of that text
+    stops: Ints
+    shapes: NDArray[np.uint8]
+    gaps: NDArray[np.uint8]  # the `Gap` before the word
+    opens: Flags  # whether it may start a sentence, so that a capital says nothing
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def hashes(self) -> Hashes:
+        """See `Types`."""
+        return self.types.hashes.take(self.type_ids)
+
+    @cached_property
+    def lemmas(self) -> Hashes:
+        """See `Types`. An acronym that is a word of its own is no plural: AIDS."""
+        is_acronym = np.array([word.stem.isupper() for word in self.vocabulary]).take(self.ids)
+        return np.where(is_acronym, self.hashes, self.types.lemmas.take(self.type_ids))
+
+    @cached_property
+    def kinds(self) -> NDArray[np.int8]:
+        """`STOP_WORD`, `NUMBER` or `CONTENT`. US has the first, though it has a word's id."""
+        return self.types.kinds.take(self.type_ids)
+
+    @cached_property
+    def negations(self) -> Flags:
+        """Whether the word is one of its language's negations."""
+        return self.types.negations.take(self.type_ids)
+
+    @cached_property
+    def capitals(self) -> Flags:
+        """Whether the word starts with a capital."""
+        return self.shapes > Shape.PLAIN.value
+
+    @cached_property
+    def cased(self) -> Flags:
+        """Whether the word's text has both capitals and lower case."""
+        return self.cased_texts.take(self.texts)
+
+    @cached_property
+    def marked(self) -> Flags:
+        """Whether the word has a capital that neither a sentence's start nor a shout explains."""
+        opens = self.opens & (self.shapes < Shape.ACRONYM.value)
+        is_short = np.diff(self.text_ends).take(self.texts) <= 2  # "NASA" alone is no shout.
+        is_always_capital = self.shapes == Shape.PRONOUN.value
+        marked: Flags = self.capitals & ~opens & ~is_always_capital & (self.cased | is_short)
+        return marked
+
+    @cached_property
+    def adjacent(self) -> Flags:
+        """Whether only a space, a hyphen or an abbreviation's dot parts it from the word before."""
+        return self.gaps <= Gap.HYPHEN.value
