@@ -299,6 +299,10 @@ class Model:
         """As `words`, but as a measure reads them: for `ssa`, a name is one term."""
         return [*self.measure(measure).read(text, self._side(language)).words]
 
+    def has_names(self, language: str | None = None) -> bool:
+        """Whether `link` and `senses` can serve a language."""
+        return bool(self.store.names[self._side(language).code])
+
     def analyzer(self, language: str | None = None) -> Analyzer:
         """What reads a language's texts for every feature."""
         return self._side(language).analyzer

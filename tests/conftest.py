@@ -19,6 +19,14 @@ def no_default_model(monkeypatch):
     monkeypatch.delenv("SSA_MODEL", raising=False)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Old models are converted into the cache, and no test may touch the user's."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of real dumps and ratings, which the project may not hold."""

@@ -9,7 +9,7 @@ from ssa_core.languages.lexicon import Entry
 from ssa_core.model import Model
 from ssa_core.store.credit import sites_of
 from ssa_core.store.manifest import Guest, Manifest
-from ssa_core.store.tables import WORDS
+from ssa_core.store.tables import CONCEPTS
 from ssa_core.store.writer import ModelWriter, tables_folder_name
 
 from ..dumps.dump import Dump, check_streams
@@ -68,7 +68,7 @@ def bridge(
         kept, seed = [(b, a) for a, b in kept], [(b, a) for a, b in seed]
         links = [(b, a) for a, b in links]
 
-    writer = ModelWriter(target, len(host.manifest.tables[WORDS.name].shard_sizes))
+    writer = ModelWriter(target, len(host.manifest.tables[CONCEPTS.name].shard_sizes))
     if cl_msr:
         write_cl_msr(
             engine, [host.manifest.language, guest.manifest.language], kept, cl_msr, writer
@@ -78,8 +78,7 @@ def bridge(
     write_bridge(writer, host.store, guest.store, aligner)
     if carried := write_guest_names(writer, host.store, guest.store, links):
         log.info("Concepts that both have: %s", f"{carried:,}")
-    format = max(host.manifest.format, guest.manifest.format)
-    tables, about = writer.finish(format, is_bridge=True), guest.manifest
+    tables, about = writer.finish(is_bridge=True), guest.manifest
     return replace(
         host.manifest,
         settings={**host.manifest.settings, **(asdict(cl_msr.settings) if cl_msr else {})},
@@ -89,6 +88,6 @@ def bridge(
         sites=(*sites_of(host.manifest), *sites_of(about)),
         credit="",
         licence="",
-        format=format,
+        built_as="",
         guest=Guest(about.language, about.inputs, about.counts.words, len(seed), guest_first),
     )

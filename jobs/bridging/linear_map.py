@@ -24,7 +24,7 @@ def batches(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
 def axes_of(store: Store, words: Sequence[Word]) -> Floats:
     """Topic and usage side by side, with length 1."""
     parts = []
-    for rows in map(store.vector_batch, batches(words)):
+    for rows in map(store.vector_rows, batches(words)):
         topic, usage = (unit_rows(axes.astype(np.float32)) for axes in (rows.topic, rows.usage))
         parts.append(unit_rows(np.hstack([topic, USAGE_WEIGHT * usage])))
     return np.vstack(parts)

@@ -21,7 +21,7 @@ def write_guest_names(
     writer: ModelWriter, host: Store, guest: Store, links: Iterable[Entry]
 ) -> int:
     """`links` has pairs of a host's title and a guest's. Gives the number of concepts carried."""
-    if not (host.names and guest.names):
+    if not all(names for store in (host, guest) for names in store.names.values()):
         return 0
     numbers = host_concepts(host, guest, links)
     records = (

@@ -1,13 +1,10 @@
 """Array operations that stand in for dictionaries and loops."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-from ssa_core.store.dbm import fingerprint
 
 Keys = NDArray[np.uint64]
 Ints = NDArray[np.integer[Any]]
@@ -15,11 +12,6 @@ Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 
 _MOST_INDEX_BITS = 24
-
-
-def fingerprints(texts: Sequence[str]) -> Keys:
-    """64-bit hashes, which let tasks agree on words and titles without sharing a dictionary."""
-    return np.fromiter(map(fingerprint, map(str.encode, texts)), np.uint64, len(texts))
 
 
 class Index:

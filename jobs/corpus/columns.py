@@ -13,8 +13,9 @@ from typing import Self
 import numpy as np
 
 from ssa_core.store.arrays import ranges
+from ssa_core.store.columns import fingerprints
 
-from .arrays import Index, Ints, Keys, fingerprints
+from .arrays import Index, Ints, Keys
 
 _ALIGNMENT = 64
 _ROWS_AT_ONCE = 50_000

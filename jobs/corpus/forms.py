@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.store.columns import fingerprints
 from ssa_core.text.capitals import Case
 from ssa_core.text.phrases import MULTIPLIER
 
-from .arrays import Ints, Keys, Mask, fingerprints
+from .arrays import Ints, Keys, Mask
 from .columns import Keyed
 
 COMPOUND = len(Case)  # in place of a `Case`: two words with a hyphen between them

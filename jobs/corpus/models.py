@@ -1,17 +1,19 @@
 """Reads finished models, for a bridge or an extended model that is made of two."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 
 import numpy as np
 
-from ssa_core.store.dbm import DbmReader
+from ssa_core.store.columns import fingerprints
 from ssa_core.store.reader import Store
+from ssa_core.store.rows import Merger, batched, taken
 from ssa_core.store.signatures import Signatures, signs
-from ssa_core.store.tables import WORDS
-from ssa_core.store.word_vectors import WordVectorBatch
+from ssa_core.store.tables import ALIASES, SSA, WORDS
+from ssa_core.store.values import AliasRows
+from ssa_core.store.writer import ModelWriter
 
-from .arrays import Index, Ints, Keys, fingerprints
+from .arrays import Index, Ints, Keys
 
 _TITLES_AT_ONCE, _WORDS_AT_ONCE = 1 << 16, 1024
 
@@ -26,24 +28,27 @@ def same_titles(own: Store, other: Store) -> Ints:
 
 def signed_stems(store: Store) -> Iterator[str]:
     """The words that have a signature."""
-    positions = store.signatures[store.manifest.language.code].positions
-    return (store.word_at(position).stem for position in positions.tolist())
+    ids = store.signatures[store.manifest.language.code].positions
+    return (word.stem for word in store.words_at(ids))
 
 
-def signatures_of(stems: Iterable[str], words: DbmReader, vectors: DbmReader) -> Signatures:
-    """Of those of some words that two new tables have."""
-    positions = [n for n in map(words.position, map(WORDS.key.encode, stems)) if n is not None]
-    articles = [WORDS.value.decode(words.at(position)[1])[1] for position in positions]
+def signatures_of(stems: Iterable[str], writer: ModelWriter) -> Signatures:
+    """Of those of some words that a new model has, once its words and vectors are written."""
+    ids = writer.word_keys().find_many([*stems])
+    ids, vectors = ids[ids >= 0], writer.columns(SSA)
     bits = [signs(np.empty((0, 0)))]
-    for start in range(0, len(positions), _WORDS_AT_ONCE):
-        rows = WordVectorBatch(
-            [vectors.at(n)[1] for n in positions[start : start + _WORDS_AT_ONCE]]
-        )
+    for start in range(0, len(ids), _WORDS_AT_ONCE):
+        rows = vectors.take(ids[start : start + _WORDS_AT_ONCE])
         bits.append(signs(np.hstack([rows.topic, rows.usage])))
-    return Signatures(np.array(positions), np.array(articles), np.hstack(bits))
+    return Signatures(ids, writer.columns(WORDS).take(ids).articles, np.hstack(bits))
+
+
+def write_aliases_over(writer: ModelWriter, old: Store, new: Mapping[str, str]) -> None:
+    """A model's aliases and some more, which replace those of the same forms."""
+    rows, merger = AliasRows.of(new.items()), Merger(old.alias_keys.hashes, fingerprints([*new]))
+    writer.write_aliases(merger.rows(old.columns(ALIASES).take, partial(taken, rows)))
 
 
 def _title_keys(store: Store) -> Keys:
-    titles = store.titles()
-    runs = iter(lambda: [*islice(titles, _TITLES_AT_ONCE)], [])
+    runs = batched(store.titles(), _TITLES_AT_ONCE)
     return np.concatenate([fingerprints([]), *map(fingerprints, runs)])

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from ssa_core.store.concept_rows import ROW_TYPES, ConceptRows
-from ssa_core.store.names import MOST_SENSES, NAME_TYPES, NameRows, Route, key_of
+from ssa_core.store.names import MOST_SENSES, NO_NAMES, NameRows, Route, key_of
 
 from .arrays import Ints
 
@@ -15,7 +15,6 @@ LEAST_KEYPHRASENESS = 1e-7  # that 16 bits can hold
 
 Rows = TypeVar("Rows", NameRows, ConceptRows)
 
-NO_NAMES = NameRows._make(np.empty(0, kind) for kind in NAME_TYPES)
 NO_ROWS = ConceptRows._make(np.empty(0, kind) for kind in ROW_TYPES)
 
 
@@ -38,12 +37,6 @@ def name_records(runs: Iterable[NameRows], keys: int) -> Iterator[tuple[int, Nam
             key += 1
     yield key, waiting
     yield from ((later, NO_NAMES) for later in range(key + 1, keys))
-
-
-def blank_rows(size: int) -> ConceptRows:
-    """Of concepts that no article mentions."""
-    sizes = np.zeros(size, np.uint8)
-    return NO_ROWS._replace(mentions=np.zeros(size), word_sizes=sizes, neighbor_sizes=sizes)
 
 
 def renumbered(rows: NameRows, numbers: Ints) -> NameRows:

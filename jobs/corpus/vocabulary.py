@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Index, Ints, Keys, fingerprints
+from ssa_core.store.columns import fingerprints
+
+from .arrays import Index, Ints, Keys
 from .columns import Columns, Keyed, Lines, in_key_order
 
 TOPIC_WORDS = 20_000

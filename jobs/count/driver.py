@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from ssa_core.store.columns import fingerprints
 from ssa_core.store.manifest import CorpusCounts
 
 from ..corpus.anchors import Anchors
-from ..corpus.arrays import fingerprints
 from ..corpus.counts import Counts
 from ..corpus.forms import BUCKETS, Halves, VariantSlots
 from ..corpus.keys import NARROW_COLUMN, ROW_OWNER, WIDE_WORD

@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from ssa_core.store.columns import fingerprints
 from ssa_core.text.language import Language
 
 from ..corpus.anchors import Anchors
-from ..corpus.arrays import Keys, fingerprints
+from ..corpus.arrays import Keys
 from ..corpus.articles import Articles
 from ..corpus.counts import Counts, KeyCounter
 from ..corpus.forms import FormPartition, Halves, VariantSlots

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ssa_core.store.manifest import MANIFEST, Base, Manifest
 from ssa_core.store.reader import Store
-from ssa_core.store.tables import CONTEXT_TOPICS, WORDS
+from ssa_core.store.tables import CONCEPTS, CONTEXT_TOPICS
 from ssa_core.store.writer import ModelWriter, tables_folder_name
 
 from ..errors import BuildError
@@ -24,10 +24,10 @@ def extend(manifest: Manifest, tables: Path, base_folder: Path, scratch: Path) -
     tables.rename(scratch / manifest.tables_folder)
     (scratch / MANIFEST).write_text(manifest.to_json(), "utf-8")
     own, base = Store(scratch), Store(base_folder)
-    if base.manifest.guest or not base.names:
+    if base.manifest.guest or not all(base.names.values()):
         raise BuildError(f"{base_folder} has been replaced by another kind of model: build again")
 
-    writer = ModelWriter(tables, len(manifest.tables[WORDS.name].shard_sizes))
+    writer = ModelWriter(tables, len(manifest.tables[CONCEPTS.name].shard_sizes))
     numbering = Numbering(own, base)
     write_concepts(writer, own, base, numbering)
     write_words(writer, own, base, numbering)
@@ -37,7 +37,7 @@ def extend(manifest: Manifest, tables: Path, base_folder: Path, scratch: Path) -
     return replace(
         manifest,
         language=theirs.language,
-        counts=replace(manifest.counts, words=written[WORDS.name].keys, concepts=concepts),
+        counts=replace(manifest.counts, words=len(writer.word_keys()), concepts=concepts),
         base=Base(theirs.all_articles, theirs.all_tokens, (theirs.base or theirs.counts).concepts),
         tables_folder=tables_folder_name(written),
         tables=written,

@@ -29,7 +29,7 @@ class Numbering:
             self.keys[word.stem] = key
             first = self.words.get(key, word._replace(frequency=0))  # The commonest gives the rest.
             self.words[key] = first._replace(frequency=first.frequency + word.frequency)
-        self.ranks = np.array([base.rank(self.keys[stem]) for stem in own.context_stems], int)
+        self.ranks = base.ranks(base.word_keys.find_many([self.keys[s] for s in own.context_stems]))
 
 
 def renumbered(profile: tuple[NDArray[Any], NDArray[Any]], numbers: Ints) -> Profile:

@@ -8,7 +8,7 @@ from ssa_core.measures.ssa.terms import NEUTRAL_HUBNESS
 from ssa_core.measures.vectors import total, unit, unit_vector
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Profile, SparseRows, Word
-from ssa_core.store.word_vectors import SparseVectors, WordVectorRun, WordVectors
+from ssa_core.store.word_vectors import SparseVectors, VectorRows, WordVectors
 
 from .numbering import Numbering, renumbered
 
@@ -35,7 +35,7 @@ def mixed(general: Profile, own: Profile, share: float) -> Profile:
 
 def mixed_vectors(
     general: WordVectors | None, own: WordVectors, share: float, base: Store, numbering: Numbering
-) -> WordVectorRun:
+) -> VectorRows:
     """The documents have other axes. So their topic is that of the words and concepts near.
 
     Their usage has no such way across, and a word that only they have gets none.
@@ -59,7 +59,7 @@ def mixed_vectors(
         senses,
         mixed(unit(_collocates(known)), unit(collocates), share).strongest(COLLOCATES_KEPT),
     )
-    return WordVectorRun(
+    return VectorRows.of(
         SparseVectors.of(*(as_rows([unit(profile)]) for profile in sparse)),
         [known.rank],
         [known.hubness],

@@ -22,7 +22,7 @@ from ..runtime.engine import Engine
 from ..runtime.receipts import Finished, Stage
 from ..runtime.records import Output
 from ..settings import GeneratorSettings
-from . import name_tables, word_tables
+from . import name_tables
 from .addresses import write_addresses
 from .dense import SPACES, Relatives, RelativeVectors, Topics
 from .fitting import AXES, fit
@@ -30,6 +30,7 @@ from .jobs import GenerateProfiles, GeneratorPlan, ProjectWords, PruneLongRows, 
 from .reduction import Reduction, Spaces
 from .sense_topics import SenseRows, WordSenses
 from .smoothing import StemClasses
+from .word_tables import rows_of, write_common
 
 log = logging.getLogger(__name__)
 
@@ -133,17 +134,18 @@ def _write_words(
     writer: ModelWriter,
 ) -> None:
     """The tables of words and their vectors."""
-    word_tables.write_words(writer, WORDS, profiles)
+    writer.write_words(rows_of(WORDS, profiles))
     for table in (PMI, ESA, *[NEAR] * plan.near):
-        word_tables.write_words(writer, table, profiles)
+        writer.write_rows(table, rows_of(table, profiles))
     if plan.settings.lsa:
-        word_tables.write_words(writer, LSA, engine.work.output(folder / _PROJECTED))
-    word_tables.write_words(writer, SSA, smoothed := engine.work.output(folder / _SMOOTHED))
+        writer.write_rows(LSA, rows_of(LSA, engine.work.output(folder / _PROJECTED)))
+    smoothed = engine.work.output(folder / _SMOOTHED)
+    writer.write_rows(SSA, rows_of(SSA, smoothed))
     vocabulary, contexts = (
         Vocabulary.open(Vocabulary.path(counted)),
         ContextWords.open(ContextWords.path(counted)),
     )
-    word_tables.write_common(writer, smoothed.values("signatures"), vocabulary, contexts)
+    write_common(writer, smoothed.values("signatures"), vocabulary, contexts)
     topics = Topics.open(Topics.path(folder)).stored()
     writer.write(CONTEXT_TOPICS, CONTEXT_TOPICS.records([0], [topics]))
 
@@ -160,7 +162,7 @@ def _write_names(
     phrases = len(Phrases.open(Phrases.path(folder)).keys)
     name_tables.write_names(writer, generated.values("names"), phrases)
     rows = name_tables.all_partitions(generated.values("rows"), parsed.result.concepts)
-    name_tables.write_concept_rows(writer, rows)
+    writer.write_concept_rows(rows)
     name_tables.write_titles(writer, ConceptNames.open(ConceptNames.path(folder)))
     name_tables.write_aliases(writer, words.values("aliases"))
     ids = engine.work.output(folder / PARSED).values("ids")

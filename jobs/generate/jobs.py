@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from ssa_core.store.compact import rounded_rows, unrounded_rows
 from ssa_core.store.manifest import CorpusCounts
+from ssa_core.store.rows import Rows
 from ssa_core.store.signatures import signs
-from ssa_core.store.tables import ESA, LSA, NEAR, PMI, SSA, WORDS, Table
-from ssa_core.store.values import SparseRows, Word
-from ssa_core.store.word_vectors import SparseVectors, WordVectorRun
+from ssa_core.store.tables import ESA, LSA, NEAR, PMI, SSA, WORDS, ColumnTable
+from ssa_core.store.values import DenseRows, SparseRows, Word, WordRows
+from ssa_core.store.word_vectors import SparseVectors, VectorRows
 from ssa_core.text.language import Language
 
 from ..corpus.arrays import Ints
@@ -68,10 +70,10 @@ class _Generating(Job[GeneratorPlan]):
             self.plan.settings,
         )
 
-    def stored(self, key: Key, run: range, table: Table[str, Any, Any], values: object) -> Records:
-        """A run's records of one of the model's tables, which the driver only has to append."""
-        stems = [stem for stem, _ in self.vocabulary.entries(run.start, run.stop)]
-        yield Key(f"table-{table.name}", key.number), table.records(stems, values)
+
+def _stored(key: Key, table: ColumnTable[Rows], rows: Rows) -> tuple[Key, Rows]:
+    """A run's rows of one of the model's tables, which the driver only has to append."""
+    return Key(f"table-{table.name}", key.number), rows
 
 
 class PruneLongRows(_Generating):
@@ -126,11 +128,11 @@ class GenerateProfiles(_Generating):
         rows = zip(
             entries, self.vocabulary.frequencies[own].tolist(), articles.tolist(), strict=True
         )
-        yield from self.stored(key, run, WORDS, (Word(s, f, n, w) for (s, w), f, n in rows))
-        yield from self.stored(key, run, PMI, pmi)
-        yield from self.stored(key, run, ESA, esa)
+        yield _stored(key, WORDS, WordRows.of(Word(s, f, n, w) for (s, w), f, n in rows))
+        yield _stored(key, PMI, rounded_rows(pmi))
+        yield _stored(key, ESA, rounded_rows(esa))
         if self.plan.near:
-            yield from self.stored(key, run, NEAR, self.weigher.near(counts, run))
+            yield _stored(key, NEAR, unrounded_rows(self.weigher.near(counts, run)))
         relatives = relatives_of(run, self.vocabulary, self.classes, self.plan.language)
         yield Key("relatives", key.number), np.unique(relatives.columns)
         yield Key("words", key.number), (WordRun(run, articles, sparse, relatives), spaces)
@@ -167,7 +169,7 @@ class ProjectWords(_Generating):
         )
         yield Key("common", key.number), common
         if "lsa" in rows:
-            yield from self.stored(key, run.words, LSA, self.spaces["lsa"].project(rows["lsa"]))
+            yield _stored(key, LSA, DenseRows(self.spaces["lsa"].project(rows["lsa"])))
 
 
 class SmoothWords(_Generating):
@@ -192,8 +194,6 @@ class SmoothWords(_Generating):
         theirs = self.vectors.read(self.relatives, relatives.columns, widths)
         senses = sense_topics(run, *self.senses, self.common)
         vectors = final_vectors(projected, relatives, theirs, senses, self.topics.breadths)
-        ranks = self.contexts.columns[run.start : run.stop].tolist()
-        yield from self.stored(
-            key, run, SSA, WordVectorRun(sparse, ranks, projected.hubness.tolist(), *vectors)
-        )
+        ranks = self.contexts.columns[run.start : run.stop]
+        yield _stored(key, SSA, VectorRows.of(sparse, ranks, projected.hubness, *vectors))
         yield Key("signatures", key.number), (run, articles, signs(np.hstack(vectors)))

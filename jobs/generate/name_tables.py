@@ -8,12 +8,11 @@ from operator import itemgetter
 import numpy as np
 
 from ssa_core.store.codecs import NumberMap
-from ssa_core.store.concept_rows import ConceptRows
+from ssa_core.store.concept_rows import ConceptRows, blank_rows
 from ssa_core.store.dbm import fingerprint
 from ssa_core.store.names import NAMES_PER_KEY, NameRows
+from ssa_core.store.rows import batched
 from ssa_core.store.tables import (
-    ALIASES,
-    CONCEPT_ROWS,
     CONCEPTS,
     NAMES,
     PAGE_IDS,
@@ -21,25 +20,22 @@ from ssa_core.store.tables import (
     TITLES_PER_KEY,
     Record,
 )
+from ssa_core.store.values import AliasRows
 from ssa_core.store.writer import ModelWriter
 
 from ..corpus.articles import PageIds
 from ..corpus.columns import in_key_order
 from ..corpus.keys import ROWS_PER_PARTITION, row_run
-from ..corpus.name_runs import blank_rows, name_records
+from ..corpus.name_runs import name_records
 from ..corpus.titles import ConceptNames, Titles
+
+_ALIASES_AT_ONCE = 1 << 14
 
 
 def write_names(writer: ModelWriter, runs: Iterable[NameRows], names: int) -> None:
     """From runs in the order of their hashes, of about so many names in all."""
     records = name_records(runs, names // NAMES_PER_KEY + 1)
     writer.write_spooled(NAMES, (NAMES.records([key], [rows])[0] for key, rows in records))
-
-
-def write_concept_rows(writer: ModelWriter, runs: Iterable[ConceptRows]) -> None:
-    """From runs in the concepts' order. Each but the last fills whole records."""
-    values = enumerate(value for run in runs for value in run.records())
-    writer.write_spooled(CONCEPT_ROWS, (CONCEPT_ROWS.records([k], [rows])[0] for k, rows in values))
 
 
 def all_partitions(runs: Iterator[tuple[int, ConceptRows]], concepts: int) -> Iterator[ConceptRows]:
@@ -71,10 +67,9 @@ def write_titles(writer: ModelWriter, names: ConceptNames) -> None:
 def write_aliases(writer: ModelWriter, partitions: Iterable[Mapping[str, tuple[int, str]]]) -> None:
     """Where two partitions claim a form, the claim of higher standing wins."""
     claims = ([(form, *claim) for form, claim in aliases.items()] for aliases in partitions)
-    with writer.table(ALIASES) as files:
-        for form, own in groupby(chain.from_iterable(in_key_order(claims)), itemgetter(0)):
-            _, key = max((int(standing), key) for _, standing, key in own)
-            files.add(*ALIASES.records([form], [key])[0])
+    by_form = groupby(chain.from_iterable(in_key_order(claims)), itemgetter(0))
+    winners = ((form, max((int(n), key) for _, n, key in rivals)[1]) for form, rivals in by_form)
+    writer.write_aliases(map(AliasRows.of, batched(winners, _ALIASES_AT_ONCE)))
 
 
 def write_pages(writer: ModelWriter, blocks: Iterable[PageIds], titles: Titles) -> None:

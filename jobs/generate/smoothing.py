@@ -11,11 +11,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ssa_core.store.arrays import ends_of
+from ssa_core.store.columns import fingerprints
 from ssa_core.store.values import SparseRows
 from ssa_core.text.language import Language
 from ssa_core.text.splits import best_of, splits_of
 
-from ..corpus.arrays import Floats, Ints, fingerprints, run_starts
+from ..corpus.arrays import Floats, Ints, run_starts
 from ..corpus.columns import Keyed
 from ..corpus.vocabulary import Vocabulary
 

@@ -1,13 +1,12 @@
-"""Writes the tables of words, whose records the jobs have made."""
+"""Writes the tables of words, whose rows the jobs have made."""
 
 from collections.abc import Iterable
-from itertools import chain
-from typing import Any
 
 import numpy as np
 
+from ssa_core.store.rows import Rows
 from ssa_core.store.signatures import MOST_SIGNATURES, Signatures, signs
-from ssa_core.store.tables import COMMON, CONTEXT_STEMS, SIGNATURES, Table
+from ssa_core.store.tables import COMMON, CONTEXT_STEMS, SIGNATURES, ColumnTable
 from ssa_core.store.writer import ModelWriter
 
 from ..corpus.arrays import Ints, Keys
@@ -15,9 +14,9 @@ from ..corpus.vocabulary import ContextWords, Vocabulary
 from ..runtime.records import Output
 
 
-def write_words(writer: ModelWriter, table: Table[str, Any, Any], output: Output) -> None:
-    """Partitions are ranges of fingerprints, so their records come in the table's order."""
-    writer.write(table, chain.from_iterable(output.values(f"table-{table.name}")))
+def rows_of(table: ColumnTable[Rows], output: Output) -> Iterable[Rows]:
+    """Partitions are ranges of fingerprints, so their runs come in the order of the words' ids."""
+    return output.values(f"table-{table.name}")
 
 
 def write_common(

@@ -5,9 +5,9 @@ from itertools import compress
 import numpy as np
 
 from ssa_core.linking.linker import Linker
+from ssa_core.store.columns import fingerprints
 from ssa_core.text.language import Language
 
-from ..corpus.arrays import fingerprints
 from ..corpus.articles import Articles, PageIds
 from ..corpus.phrases import anchor_beginnings
 from ..corpus.senses import Use

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from ssa_core.store.columns import fingerprints
 from ssa_core.store.credit import sites_of
 from ssa_core.store.locating import located
 from ssa_core.store.manifest import Input
@@ -16,7 +17,6 @@ from ssa_core.text.codes import standard_code
 from ssa_core.text.language import Language
 
 from ..corpus.anchors import Anchors
-from ..corpus.arrays import fingerprints
 from ..corpus.phrases import Phrases
 from ..corpus.results import ANCHORS, INVENTORY, PARSED, ParsedCorpus
 from ..corpus.titles import ConceptNames, TitleList, Titles, follow_redirects
@@ -68,7 +68,7 @@ def parse(
         "settings": settings,
         "language": language,
         "libraries": library_versions(language.libraries),
-        "concepts_from": source and source.manifest.tables_folder,
+        "concepts_from": source and source.manifest.identity,
     }
     parsed = STAGE.once(
         engine.work, sources, partial(_parse, engine, dumps, settings, language, source)
@@ -184,7 +184,7 @@ def _name_of(model: str | None) -> str | None:
 
 
 def _links(store: Store | None) -> bool:
-    return store is not None and store.manifest.language.code in store.names
+    return store is not None and bool(store.names[store.manifest.language.code])
 
 
 def _extensible(store: Store | None) -> bool:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ssa_core.store.columns import fingerprints
 from ssa_core.store.dbm import fingerprint
 
-from ..corpus.arrays import Ints, Keys, fingerprints, sorted_distinct
+from ..corpus.arrays import Ints, Keys, sorted_distinct
 from ..corpus.columns import Lines
 from ..corpus.forms import Forms
 from ..corpus.phrases import Phrases

@@ -9,13 +9,14 @@ import numpy as np
 
 from ssa_core.analysis.matching import runs_of
 from ssa_core.linking.linker import Linker
+from ssa_core.store.columns import fingerprints
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import PHRASES
 from ssa_core.text.language import Language
 from ssa_core.text.phrases import phrase_hash
 from ssa_core.text.words import is_number, without_qualifier
 
-from ..corpus.arrays import Ints, Keys, Mask, fingerprints
+from ..corpus.arrays import Ints, Keys, Mask
 from ..corpus.articles import Articles
 from ..corpus.columns import Keyed, Lines
 from ..corpus.phrases import anchor_beginnings

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ssa_core.store.columns import fingerprints
 from ssa_core.store.names import MAX_NAME_WORDS
 from ssa_core.text.capitals import Shape
 from ssa_core.text.words import without_accents, without_qualifier
 
-from ..corpus.arrays import Ints, Keys, fingerprints, sorted_distinct
+from ..corpus.arrays import Ints, Keys, sorted_distinct
 from ..corpus.articles import Articles
 from ..corpus.phrases import anchor_beginnings, beginnings
 from ..corpus.senses import Use

@@ -13,6 +13,7 @@ import numpy as np
 
 from ssa_core.analysis.pieces import TEXT_END, WORD_HYPHEN, Pieces, cut
 from ssa_core.store.arrays import ends_of, ranges
+from ssa_core.store.columns import fingerprints
 from ssa_core.store.dbm import fingerprint
 from ssa_core.text.capitals import Case, Shape, cases_in_prose, first_halves
 from ssa_core.text.language import Language
@@ -20,7 +21,7 @@ from ssa_core.text.phrases import MULTIPLIER
 from ssa_core.text.tokens import HYPHEN, MAX_WORD_LENGTH, Token
 from ssa_core.text.words import without_accents
 
-from ..corpus.arrays import Ints, Keys, fingerprints
+from ..corpus.arrays import Ints, Keys
 from ..corpus.articles import NO_STEM, form_keys
 from ..corpus.forms import COMPOUND, Forms
 from ..corpus.keys import COLUMN, ROW

@@ -4,13 +4,13 @@ from collections import Counter
 
 import numpy as np
 
+from ssa_core.store.columns import fingerprints
 from ssa_core.store.dbm import fingerprint
 from ssa_core.text.capitals import Case, case_in_compound
 from ssa_core.text.language import Language
 from ssa_core.text.tokens import Tokenizer
 from ssa_core.text.words import without_accents
 
-from ..corpus.arrays import fingerprints
 from ..corpus.counts import Counts
 from ..corpus.forms import BUCKETS, COMPOUND, FormPartition, Forms, Variant
 

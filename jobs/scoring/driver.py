@@ -59,7 +59,12 @@ def score(request: Request, runner: Runner) -> None:
         model.measure(request.measure)  # Refuses an unknown one here, and not in every task.
         engine.libraries.update(*(language.libraries for language in model.manifest.languages))
         unknown_score = math.nan if request.unknown == "nan" else 0.0
-        plan = ScoringPlan(engine.ship(model.path), request.measure, unknown_score, model.languages)
+        plan = ScoringPlan(
+            engine.ship(model.store.folder.absolute()),
+            request.measure,
+            unknown_score,
+            model.languages,
+        )
         sources = [
             _source(engine, file, scratch / str(n), request.layout) for n, file in enumerate(files)
         ]

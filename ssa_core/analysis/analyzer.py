@@ -2,46 +2,22 @@
 
 import reprlib
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.analysis.cleaning import Cleaned, clean
 from ssa_core.analysis.scanning import cases_of, gaps_before, scan
-from ssa_core.analysis.tokens import (
-    CONTENT,
-    NO_WORD,
-    NUMBER,
-    STOP_WORD,
-    Ints,
-    Tokens,
-    Types,
-)
+from ssa_core.analysis.tokens import Ints, Tokens, Types
+from ssa_core.analysis.words import NO_WORD, STOP_WORD, Dictionary, Vocabulary
 from ssa_core.store.arrays import ends_of
-from ssa_core.store.caching import cached
-from ssa_core.store.dbm import fingerprint
 from ssa_core.store.reader import Store
-from ssa_core.store.values import Word
 from ssa_core.text.capitals import MARK, Case, Shape, first_halves
-from ssa_core.text.language import STEM_MARK
-from ssa_core.text.words import is_number
+from ssa_core.text.tokens import Token
 
 BATCH_LENGTH = 5_000_000  # characters. Most of the work is for each distinct word of a batch.
 
-_CACHED_SPELLINGS = 1 << 16
-_NOTHING = Word("")
-_PLAIN, _UPPER = Shape.PLAIN.value, Case.UPPER.value
-
-
-class Spelling(NamedTuple):
-    """What a model makes of a folded word, whatever its case. See `Types`."""
-
-    word: Word
-    hash: int
-    lemma: int
-    kind: int
-    is_negation: bool
+Cases = NDArray[np.uint8]
 
 
 class Analyzer:
@@ -49,46 +25,35 @@ class Analyzer:
 
     def __init__(self, store: Store, code: str) -> None:
         self.code, self.language = code, store.languages[code]
-        self._store, self._prefix = store, store.prefix(code)
-        self._spelling = cached(self._look_up, _CACHED_SPELLINGS)
-        self._form = cached(self._look_up_form, _CACHED_SPELLINGS)
-        self._negations = frozenset(self.language.negations)
+        self.dictionary = Dictionary(store, code)
 
     def analyze(self, texts: Sequence[str]) -> Tokens:
         """The texts' words. Memory grows with the batch: see `batches`."""
         cleaned = [clean(text, self._is_word) for text in texts]
         plain = [text for text, _ in cleaned]
         scanned = scan(plain, self.language)
-        (places,) = (scanned.shapes >= _PLAIN).nonzero()
-        type_ids, owners = scanned.tokens.take(places), scanned.texts.take(places)
+
+        # Punctuation goes, once it has told the words' case and the gaps between them.
+        (words,) = (scanned.shapes >= Shape.PLAIN.value).nonzero()
+        type_ids, owners = scanned.tokens.take(words), scanned.texts.take(words)
         sizes = np.bincount(owners, minlength=len(texts))
         text_ends = ends_of(sizes)
+        cases = cases_of(plain, scanned, sizes).take(words)
+        halves = words.searchsorted(first_halves(scanned.shapes))
+        gaps, opens = gaps_before(scanned, words)
+        starts, stops = scanned.starts.take(words), scanned.stops.take(words)
+        _restore_places(starts, stops, cleaned, text_ends)
 
-        spellings = [self._spelling(token.spelling) for token in scanned.types]
-        words, hashes, lemmas, kinds, negations = [*zip(*spellings, strict=True)] or [()] * 5
-        types = Types(
-            scanned.types,
-            np.array(hashes, np.uint64),
-            np.array(lemmas, np.uint64),
-            np.array(kinds, np.int8),
-            np.array(negations, bool),
-        )
-        vocabulary = {_NOTHING: NO_WORD}
-        type_words = [vocabulary.setdefault(word, len(vocabulary)) for word in words]
-        ids = np.array(type_words, np.int64).take(type_ids)
-
-        cases = cases_of(plain, scanned, sizes).take(places)
+        # A word has the id of its spelling, unless its capitals or a hyphen make it another.
+        vocabulary = Vocabulary(self.dictionary)
+        types = self._types(scanned.types, vocabulary)
+        ids = types.ids.take(type_ids)
         _mark_sure_capitals(cases, types, type_ids, text_ends)
         self._tell_by_case(ids, vocabulary, types, type_ids, cases)
-        halves = places.searchsorted(first_halves(scanned.shapes))
         compounds = self._join_halves(ids, vocabulary, types, type_ids, halves)
-
-        starts, stops = scanned.starts.take(places), scanned.stops.take(places)
-        _restore_places(starts, stops, cleaned, text_ends)
-        gaps, opens = gaps_before(scanned, places)
         return Tokens(
             types=types,
-            vocabulary=[*vocabulary],
+            vocabulary=vocabulary,
             text_ends=text_ends,
             cased_texts=np.array([not (t.isupper() or t == t.lower()) for t in plain], bool),
             compounds=compounds,
@@ -97,73 +62,55 @@ class Analyzer:
             texts=owners,
             starts=starts,
             stops=stops,
-            shapes=scanned.shapes.take(places),
+            shapes=scanned.shapes.take(words),
             gaps=gaps,
             opens=opens,
         )
 
-    def word(self, spelling: str) -> Word:
-        """That of a folded word whose case says nothing. A stop word's has no stem."""
-        return self._spelling(spelling).word
-
-    def _look_up(self, spelling: str) -> Spelling:
-        if not spelling:
-            return Spelling(_NOTHING, 0, 0, STOP_WORD, False)
-        (key,) = self._store.stems([spelling], self.code)
-        kind = STOP_WORD if not key else NUMBER if is_number(spelling) else CONTENT
-        lemma = key.removeprefix(self._prefix)
-        if kind != CONTENT or STEM_MARK in lemma:
-            lemma = spelling
-        return Spelling(
-            self._store.word(key, spelling) if key else _NOTHING,
-            fingerprint(spelling.encode()),
-            fingerprint(lemma.encode()),
-            kind,
-            spelling in self._negations,
-        )
-
-    def _look_up_form(self, form: str) -> Word | None:
-        """The word of a form with marks of case or a hyphen, if the model has it as one."""
-        if not self._store.entries(self.code).alias(form):
-            return None
-        (key,) = self._store.stems([form], self.code)
-        return self._store.word(key, form.lstrip(MARK))
-
     def _is_word(self, written: str) -> bool:
         spelling = " ".join(self.language.split(written))
-        return bool(self.word(spelling).frequency) or spelling in self.language.stop_words
+        return self.dictionary.word(spelling).frequency > 0 or spelling in self.language.stop_words
+
+    def _types(self, tokens: list[Token], vocabulary: Vocabulary) -> Types:
+        spellings = [self.dictionary.spelling(token.spelling) for token in tokens]
+        words, hashes, lemmas, kinds, negations = [*zip(*spellings, strict=True)] or [()] * 5
+        return Types(
+            tokens,
+            np.array([*map(vocabulary.id_of, words)], np.int64),
+            np.array(hashes, np.uint64),
+            np.array(lemmas, np.uint64),
+            np.array(kinds, np.int8),
+            np.array(negations, bool),
+        )
 
     def _tell_by_case(
-        self,
-        ids: Ints,
-        vocabulary: dict[Word, int],
-        types: Types,
-        type_ids: Ints,
-        cases: NDArray[np.uint8],
+        self, ids: Ints, vocabulary: Vocabulary, types: Types, type_ids: Ints, cases: Cases
     ) -> None:
         """Gives US, May and AIDS their own ids, where their capitals are clear."""
         (places,) = cases.nonzero()
         if len(places):
             forms = type_ids.take(places) * len(Case) + cases.take(places)
-            form_ids = np.full(len(types.tokens) * len(Case), -1)
+            form_ids = types.ids.repeat(len(Case))
             for form in np.bincount(forms).nonzero()[0].tolist():
                 number, case = divmod(form, len(Case))
-                if word := self._form(MARK * case + types.tokens[number].spelling):
-                    form_ids[form] = vocabulary.setdefault(word, len(vocabulary))
-            found = form_ids.take(forms)
-            ids[places[found >= 0]] = found[found >= 0]
+                word = self.dictionary.form(MARK * case + types.tokens[number].spelling)
+                if word is not None:
+                    form_ids[form] = vocabulary.id_of(word)
+            ids[places] = form_ids.take(forms)
 
     def _join_halves(
-        self, ids: Ints, vocabulary: dict[Word, int], types: Types, type_ids: Ints, halves: Ints
+        self, ids: Ints, vocabulary: Vocabulary, types: Types, type_ids: Ints, halves: Ints
     ) -> Ints:
         """Makes one word of two halves that the model has as one, and says where it did."""
         joined = []
         pairs = zip(type_ids[halves].tolist(), type_ids[halves + 1].tolist(), strict=True)
         for place, (first, second) in zip(halves.tolist(), pairs, strict=True):
             head, tail = types.tokens[first].spelling, types.tokens[second].spelling
-            word = self._form(f"{head}-{tail}")
-            if word := word or self._form(f"{head}-{self.language.snowball([tail])[0]}"):
-                ids[place : place + 2] = vocabulary.setdefault(word, len(vocabulary)), NO_WORD
+            word = self.dictionary.form(f"{head}-{tail}")
+            if word is None:  # e-mailed
+                word = self.dictionary.form(f"{head}-{self.language.snowball([tail])[0]}")
+            if word is not None:
+                ids[place : place + 2] = vocabulary.id_of(word), NO_WORD
                 joined.append(place)
         return np.array(joined, np.int64)
 
@@ -183,19 +130,17 @@ def batches(texts: Iterable[str]) -> Iterator[list[str]]:
         yield batch
 
 
-def _mark_sure_capitals(
-    cases: NDArray[np.uint8], types: Types, type_ids: Ints, text_ends: Ints
-) -> None:
+def _mark_sure_capitals(cases: Cases, types: Types, type_ids: Ints, text_ends: Ints) -> None:
     """Where something else says as much as capitals: the dots of "u.s.", and "vitamin a"."""
     has_dots = [token.written[1:].endswith(".") for token in types.tokens]
     if any(has_dots):
-        cases[np.array(has_dots).take(type_ids) & (cases == 0)] = _UPPER
+        cases[np.array(has_dots).take(type_ids) & (cases == 0)] = Case.UPPER.value
     # No article ends a text, so a last letter after a content word is a letter.
     is_letter = [len(token.spelling) == 1 for token in types.tokens]
     if any(is_letter):
         lasts = text_ends[1:][text_ends[1:] - text_ends[:-1] > 1] - 1
         follows_content = types.kinds.take(type_ids[lasts - 1]) != STOP_WORD
-        cases[lasts[np.array(is_letter).take(type_ids[lasts]) & follows_content]] = _UPPER
+        cases[lasts[np.array(is_letter).take(type_ids[lasts]) & follows_content]] = Case.UPPER.value
 
 
 def _restore_places(starts: Ints, stops: Ints, cleaned: list[Cleaned], text_ends: Ints) -> None:

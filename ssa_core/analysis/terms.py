@@ -7,7 +7,8 @@ import numpy as np
 import regex
 
 from ssa_core.analysis.analyzer import Analyzer
-from ssa_core.analysis.tokens import NO_WORD, Ints
+from ssa_core.analysis.tokens import Ints
+from ssa_core.analysis.words import NO_WORD, Vocabulary
 from ssa_core.store.arrays import ends_of, ranges
 from ssa_core.store.values import Word
 
@@ -18,7 +19,7 @@ _DOT_OR_HUMP = regex.compile(r"\.(?=\p{L})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\
 class Terms(NamedTuple):
     """As the fields of `Tokens` with these names. A part has the place of its whole word."""
 
-    vocabulary: list[Word]
+    vocabulary: Vocabulary
     text_ends: Ints
     ids: Ints
     starts: Ints
@@ -35,13 +36,12 @@ def terms_of(analyzer: Analyzer, texts: Sequence[str]) -> Terms:
     A word that the model knows is not cut at its capitals, so JavaScript is no Java.
     """
     tokens = analyzer.analyze(texts)
-    vocabulary = {word: number for number, word in enumerate(tokens.vocabulary)}
     part_ids: list[int] = []
     part_counts = np.zeros(len(tokens.types.tokens), np.int64)
     for number, (written, spelling, _) in enumerate(tokens.types.tokens):
         if "." in spelling or not written[1:].islower():
-            parts = [*_parts(written, analyzer.word(spelling), analyzer)]
-            part_ids += [vocabulary.setdefault(part, len(vocabulary)) for part in parts]
+            parts = [*_parts(written, spelling, analyzer)]
+            part_ids += map(tokens.vocabulary.id_of, parts)
             part_counts[number] = len(parts)
 
     has_word = tokens.ids != NO_WORD
@@ -55,11 +55,15 @@ def terms_of(analyzer: Analyzer, texts: Sequence[str]) -> Terms:
     ids[targets] = np.array(part_ids, np.int64)[sources]
     stops = tokens.stops.copy()
     stops[tokens.compounds] = stops[tokens.compounds + 1]
-    return Terms([*vocabulary], ends[tokens.text_ends], ids, tokens.starts[places], stops[places])
+    return Terms(
+        tokens.vocabulary, ends[tokens.text_ends], ids, tokens.starts[places], stops[places]
+    )
 
 
-def _parts(written: str, whole: Word, analyzer: Analyzer) -> Iterator[Word]:
-    parts = (_DOT if whole.frequency else _DOT_OR_HUMP).split(written)
+def _parts(written: str, spelling: str, analyzer: Analyzer) -> Iterator[int | Word]:
+    look_up = analyzer.dictionary.spelling
+    whole = look_up(spelling).word
+    parts = (_DOT if isinstance(whole, int) else _DOT_OR_HUMP).split(written)
     for part in parts if len(parts) > 1 else ():
-        spellings = analyzer.language.split(part) if len(part) > 1 else ()
-        yield from (word for word in map(analyzer.word, spellings) if word.stem and word != whole)
+        words = (look_up(word).word for word in analyzer.language.split(part) if len(word) > 1)
+        yield from (word for word in words if word not in (NO_WORD, whole))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.store.values import Word
+from ssa_core.analysis.words import Vocabulary
 from ssa_core.text.capitals import Shape
 from ssa_core.text.tokens import Token
 
@@ -16,16 +16,14 @@ Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 
-STOP_WORD, NUMBER, CONTENT = range(3)  # a spelling's kind, whatever its case
-NO_WORD = 0  # the id of a token that has no content word
-
 
 class Types(NamedTuple):
-    """A batch's distinct tokens, with what their letters alone say. Punctuation has zeros."""
+    """A batch's distinct tokens, with the fields of each one's `Spelling`."""
 
     tokens: list[Token]
-    hashes: Hashes  # of the spelling, for `phrase_hash`
-    lemmas: Hashes  # of the key, which a plural shares with its singular
+    ids: Ints
+    hashes: Hashes
+    lemmas: Hashes
     kinds: NDArray[np.int8]
     negations: Flags
 
@@ -45,12 +43,12 @@ class Tokens:
     """The words of some texts, stop words too. Each array has an item for each word."""
 
     types: Types
-    vocabulary: list[Word]  # the batch's distinct words, by id
+    vocabulary: Vocabulary
     text_ends: Ints  # Text n has the words from `text_ends[n]` to `text_ends[n + 1]`.
     cased_texts: Flags  # whether each text has both capitals and lower case
     compounds: Ints  # the first halves of words like e-mail. A second half has `NO_WORD`.
 
-    ids: Ints  # places in `vocabulary`
+    ids: Ints  # the model's, or `NO_WORD`. See `Vocabulary` for words that it lacks.
     type_ids: Ints  # places in `types`
     texts: Ints  # the number of the word's text
     starts: Ints  # in the characters of that text
@@ -64,14 +62,15 @@ class Tokens:
 
     @cached_property
     def hashes(self) -> Hashes:
-        """See `Types`."""
+        """See `Spelling`."""
         return self.types.hashes.take(self.type_ids)
 
     @cached_property
     def lemmas(self) -> Hashes:
-        """See `Types`. An acronym that is a word of its own is no plural: AIDS."""
-        is_acronym = np.array([word.stem.isupper() for word in self.vocabulary]).take(self.ids)
-        return np.where(is_acronym, self.hashes, self.types.lemmas.take(self.type_ids))
+        """See `Spelling`. A word that its capitals set apart is no plural: AIDS."""
+        is_apart = self.ids != self.types.ids.take(self.type_ids)
+        is_apart[self.compounds + 1] = False
+        return np.where(is_apart, self.hashes, self.types.lemmas.take(self.type_ids))
 
     @cached_property
     def kinds(self) -> NDArray[np.int8]:

@@ -15,7 +15,6 @@ from ssa_core.analysis.terms import terms_of
 from ssa_core.measures.ssa.terms import smoothed_idf
 from ssa_core.model import Model
 from ssa_core.store.arrays import ends_of
-from ssa_core.store.tables import SSA
 from ssa_core.store.values import Word
 from ssa_core.text.words import is_number
 
@@ -37,11 +36,11 @@ class WordNumbers:
         numbers, sizes = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
         for batch in batches(texts):
             terms = terms_of(self._analyzer, batch)
-            by_id = np.zeros(len(terms.vocabulary), np.int32)
-            ids, firsts = np.unique(terms.ids, return_index=True)
-            ids = ids[firsts.argsort()]  # in the order of the texts, however they are batched
-            by_id[ids] = [self._number(terms.vocabulary[n]) for n in ids.tolist()]
-            numbers.append(by_id.take(terms.ids))
+            ids, firsts, places = np.unique(terms.ids, return_index=True, return_inverse=True)
+            order = firsts.argsort()  # that of the texts, however they are batched
+            numbered = np.empty(len(ids), np.int32)
+            numbered[order] = [self._number(terms.vocabulary[id]) for id in ids[order].tolist()]
+            numbers.append(numbered.take(places))
             sizes.append(np.diff(terms.text_ends))
         return np.concatenate(numbers), ends_of(np.concatenate(sizes))
 
@@ -79,11 +78,10 @@ class Bags:
         store, sizes = self.model.store, np.zeros(len(self.words) + 1, int)
         concepts, weights = [np.empty(0, np.int32)], [np.empty(0, np.float32)]
         for some in _known(self.words):
-            rows = store.vector_batch([self.words[n] for n in some.tolist()])
-            filled = rows.concepts.weights > 0
-            sizes[some + 1] = filled.sum(axis=1)
-            concepts.append(rows.concepts.concepts[filled].astype(np.int32))
-            weights.append((rows.concepts.weights * rows.scales[:, :1].astype("f4"))[filled])
+            rows = store.vector_rows([self.words[n] for n in some.tolist()])
+            sizes[some + 1] = np.diff(rows.concepts.ends)
+            concepts.append(rows.concepts.columns.astype(np.int32))
+            weights.append(rows.concepts.weights * rows.concepts.spread(rows.scales[:, 0]))
         cells = np.concatenate(weights), np.concatenate(concepts), sizes.cumsum()
         return csr_array(cells, shape=(len(self.words), store.manifest.counts.concepts))
 
@@ -93,8 +91,8 @@ def word_axes(model: Model, words: Sequence[Word], usage: float = 0) -> Floats:
     zero = model.store.zero_vectors
     axes = np.zeros((len(words), len(zero.topic) + (len(zero.usage) if usage else 0)), np.float32)
     for some in _known(words):
-        rows = model.store.vector_batch([words[n] for n in some.tolist()])
-        scales = rows.scales.astype(np.float32)
+        rows = model.store.vector_rows([words[n] for n in some.tolist()])
+        scales = rows.scales
         axes[some, : len(zero.topic)] = rows.topic * scales[:, 1:2]
         if usage:
             axes[some, len(zero.topic) :] = rows.usage * (usage * scales[:, 2:])
@@ -103,7 +101,7 @@ def word_axes(model: Model, words: Sequence[Word], usage: float = 0) -> Floats:
 
 def one_words_axes(model: Model, word: Word, usage: float) -> Floats:
     """A row of `word_axes`, which is slow to start."""
-    found = model.store.required(SSA, word.stem) if _known([word]) else model.store.zero_vectors
+    found = model.store.vectors(word) if _known([word]) else model.store.zero_vectors
     topic, own = found.unit_axes()
     return np.concatenate([topic, usage * own], dtype=np.float32)
 

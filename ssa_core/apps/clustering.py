@@ -95,7 +95,7 @@ def _named(bags: Bags, members: NDArray[Any], overall: Floats, topic: Floats) ->
     weights = bags.concepts.T @ (own - overall).clip(min=0).astype(np.float32)
     best = np.argsort(-weights, kind="stable")[: min(NAME_CANDIDATES, np.count_nonzero(weights))]
     worth = weights[best]
-    if store.names and len(best):
+    if len(best):
         rows = [*map(store.concepts.vectors, best.tolist())]
         fits = np.array([row.topic @ topic for row in rows]).clip(min=0.01)
         worth = worth * fits * np.log1p([row.mentions for row in rows])

@@ -67,7 +67,7 @@ def _topical_words(model: Model, code: str) -> list[str]:
     words = (word for word in commonest if word.spelling.isalpha() and len(word.spelling) > 1)
     topical = sorted(islice(words, _LOOKED_AT), key=_burstiness, reverse=True)
     spellings = [word.spelling for word in topical[: 40 * SHOWN]]
-    if code not in model.store.names:
+    if not model.has_names(code):
         return spellings
     return sorted(spellings, key=lambda word: -sum(s for _, s in model.senses(word)[1:2]))
 

@@ -60,7 +60,7 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
         if not len(concepts):
             raise UsageError("no concept is left: lower min_df, or use a model of these words")
         self.tables_, self.concepts_ = (
-            model.manifest.tables_folder,
+            model.manifest.identity,
             concepts,
         )  # Only now is it fitted.
         return profiles[:, concepts]
@@ -87,7 +87,7 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
     def _fitted_model(self) -> Model:
         check_is_fitted(self)
         model = kept_open(self.model)
-        if model.manifest.tables_folder != self.tables_:
+        if model.manifest.identity != self.tables_:
             raise ModelError(f"{model.path} has changed since this was fitted: fit it again")
         return model
 

@@ -10,7 +10,7 @@ from ssa_core.baselines.aggregations import Eq19, WordMeasure
 from ssa_core.measures.vectors import dot
 from ssa_core.store.caching import cached
 from ssa_core.store.reader import Store
-from ssa_core.store.tables import NEAR, WORDS
+from ssa_core.store.tables import NEAR
 from ssa_core.store.values import Profile, Word
 
 # Islam & Inkpen fit δ and λ to the corpus. Their λ of 20 would tie three pairs in four at 1 on 40
@@ -26,8 +26,8 @@ class Pmi(WordMeasure):
 
     def score_words(self, a: Word, b: Word) -> float:
         """The stored PMI, scaled."""
-        near, position = self.store.profile(self.table, a), self.store.tables[WORDS.name].position
-        found = near.weights[near.concepts == position(b.stem.encode())]
+        near = self.store.profile(self.table, a)
+        found = near.weights[near.concepts == self.store.word_keys.find(b.stem)]
         return float(found.sum()) / math.log2(self.store.manifest.counts.tokens)
 
 

@@ -1,4 +1,4 @@
-"""Make a model's folder out of a pack, or a flat file from `ssa export`.
+"""Make a model's folder out of a pack, a flat file from `ssa export`, or an older model.
 
 --model names the folder to write. A model that is there is replaced.
 
@@ -13,7 +13,7 @@ from pathlib import Path
 from ssa_core.cli.output import progress
 from ssa_core.errors import UsageError
 from ssa_core.export.flat import import_flat
-from ssa_core.export.packing import import_pack
+from ssa_core.export.packing import import_folder, import_pack
 from ssa_core.store.folder import model_folder
 from ssa_core.store.packs import is_pack
 
@@ -30,7 +30,9 @@ def run(options: Namespace) -> None:
     folder = model_folder(options.model)
     if not options.model and folder.exists():
         raise UsageError(f"$SSA_MODEL names {folder}, which exists: pass --model DIR")
-    if is_pack(options.file):
+    if options.file.is_dir():
+        import_folder(options.file, folder)
+    elif is_pack(options.file):
         import_pack(options.file, folder)
     else:
         import_flat(options.file, folder, partial(progress, unit="records"))

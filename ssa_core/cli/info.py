@@ -22,7 +22,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Prints what the manifest says."""
-    manifest = load(options.model).manifest
+    manifest = load(options.model).store.stored
     if not options.json:
         print(describe(manifest))
         return

@@ -39,7 +39,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     """Rewrites the manifest. No table changes."""
     model = load(options.model)
-    manifest = model.manifest
+    manifest = model.store.stored
     if model.path.parent == cache_folder("models"):
         raise UsageError("a pack cannot be changed: make a folder of it with `ssa import` first")
     model.measure("ssa-p")  # A bridge lacks it, and is told so.
@@ -51,7 +51,7 @@ def run(options: Namespace) -> None:
     if options.reset:
         pairs = Language.named(manifest.language.code).near_synonyms
         language = replace(manifest.language, near_synonyms=pairs)
-        rewrite_manifest(model.path, manifest, replace(manifest, tuned=None, language=language))
+        rewrite_manifest(model.path, manifest, tuned=None, language=language)
         print(f"ssa-p: {THESIS_PARAMETERS}")
         return
     if not options.files and manifest.language.code != "en":
@@ -59,7 +59,7 @@ def run(options: Namespace) -> None:
     sets = [read_ratings(path, flags.layout_of(options)) for path in options.files]
     sets = sets or [read_ratings(path) for path in THESIS_SETS]
     best = tune(model, sets)
-    rewrite_manifest(model.path, manifest, replace(manifest, tuned=best))
+    rewrite_manifest(model.path, manifest, tuned=best)
     print(f"Harmonic mean of Pearson and Spearman on {', '.join(rated.name for rated in sets)}")
     for name, parameters in (("thesis", THESIS_PARAMETERS), ("stored", best)):
         print(f"{name}  {quality(model, sets, parameters):.3f}  {parameters}")
@@ -74,5 +74,5 @@ def _set_synonyms(model: Model, sheet: Sheet) -> None:
     if not pairs:
         raise FileError(f"{sheet.name} has no pairs")
     language = replace(model.manifest.language, near_synonyms=pairs)
-    rewrite_manifest(model.path, model.manifest, replace(model.manifest, language=language))
+    rewrite_manifest(model.path, model.store.stored, language=language)
     print(f"ssa-n: lambda {SsaN(load(model.path).store).lambda_:.4g}, from {len(pairs)} pairs")

@@ -16,6 +16,7 @@ from ssa_core.store.folder import ModelFolder
 from ssa_core.store.manifest import Manifest
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import Record
+from ssa_core.store.upgrading import upgrade_in_place
 from ssa_core.store.writer import copy_table, tables_folder_name
 
 _FIRST_LINE = "ssa-flat 1"
@@ -56,6 +57,7 @@ def import_flat(path: Path, folder: Path, progress: Progress = iter) -> Manifest
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise FileError(f"{path} is cut off or damaged ({error}): copy it again") from None
         manifest = replace(manifest, tables_folder=tables_folder_name(manifest.tables))
+        manifest = upgrade_in_place(manifest, tables)
         target.publish(tables, manifest)
     return manifest
 

@@ -19,6 +19,7 @@ from ssa_core.store.manifest import MANIFEST, Manifest
 from ssa_core.store.packs import unpack_tables, write_archive
 from ssa_core.store.reader import Store
 from ssa_core.store.scratch import scratch_folder
+from ssa_core.store.upgrading import upgrade_in_place
 
 log = logging.getLogger(__name__)
 
@@ -98,6 +99,16 @@ def import_pack(path: Path, folder: Path) -> Manifest:
         manifest = unpack_tables(path, tables)
         if manifest.shrunk and (folder / MANIFEST).exists() and not Manifest.read(folder).shrunk:
             raise UsageError(f"{path} is shrunk, and would replace the whole model in {folder}")
+        target.publish(tables, manifest)
+    return manifest
+
+
+def import_folder(source: Path, folder: Path) -> Manifest:
+    """Copies a model's folder, in today's format. The two may be one."""
+    target, manifest = ModelFolder(folder), Manifest.read(source)
+    with target.claimed(), target.draft() as tables:
+        shutil.copytree(source / manifest.tables_folder, tables, copy_function=shutil.copyfile)
+        manifest = upgrade_in_place(manifest, tables)
         target.publish(tables, manifest)
     return manifest
 

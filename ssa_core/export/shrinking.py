@@ -18,7 +18,6 @@ from ssa_core.store.reader import Store
 from ssa_core.store.signatures import Signatures
 from ssa_core.store.tables import (
     ADDRESSES,
-    ALIASES,
     COMMON,
     CONCEPT_ROWS,
     CONCEPTS,
@@ -32,8 +31,8 @@ from ssa_core.store.tables import (
     WORDS,
     Record,
 )
-from ssa_core.store.values import Profile, SparseRows, Word
-from ssa_core.store.word_vectors import SparseVectors, WordVectorRun
+from ssa_core.store.values import AliasRows, SparseRows, Word, WordRows
+from ssa_core.store.word_vectors import SparseVectors, VectorRows
 from ssa_core.store.writer import ModelWriter, tables_folder_name
 from ssa_core.text.capitals import MARK
 
@@ -70,12 +69,12 @@ class Shrinker:
     """Ranks a model's words by their articles, and its concepts by their mentions."""
 
     def __init__(self, store: Store) -> None:
-        if {*store.names} != {*store.languages}:
-            raise ModelError("a model of format 1 can only be packed whole: build it again first")
-        self._store, files = store, store.tables[WORDS.name]
-        articles = np.fromiter((articles for _, (_, articles, _) in store.items(WORDS)), np.int64)
-        self._words = np.argsort(-articles, kind="stable")  # places in their table
-        self._contexts = [files.position(WORDS.key.encode(stem)) for stem in store.context_stems]
+        if not all(store.names.values()):
+            raise ModelError("a model without names can only be packed whole: build it again first")
+        self._store = store
+        articles = [np.empty(0, int), *(rows.articles for rows in store.columns(WORDS).blocks())]
+        self._words = np.argsort(-np.concatenate(articles), kind="stable")  # their ids
+        self._contexts = store.word_keys.find_many(store.context_stems)
         keys = range(len(store.tables[CONCEPT_ROWS.name]))
         self._mentions = np.concatenate(
             [np.empty(0, np.float16), *(store.required(CONCEPT_ROWS, key).mentions for key in keys)]
@@ -86,16 +85,17 @@ class Shrinker:
         """Into a new folder."""
         store, writer = self._store, ModelWriter(folder / "tables", 1)
         contexts = min(len(self._contexts), math.ceil(detail.words / 2))
-        listed = [place for place in self._contexts[:contexts] if place is not None]
-        places = np.union1d(self._words[: detail.words], np.array(listed, int))
-        words = [*map(store.word_at, places.tolist())]
+        listed = self._contexts[:contexts]
+        places = np.union1d(self._words[: detail.words], listed[listed >= 0])
+        words = store.words_at(places)
         concepts = np.sort(self._concepts[: detail.concepts])
         numbers = np.full(len(self._mentions), -1)  # of each concept in the new model
         numbers[concepts] = np.arange(len(concepts))
 
-        writer.write(WORDS, WORDS.records([word.stem for word in words], words))
-        writer.write(SSA, self._vectors(words, numbers, contexts, detail))
-        writer.write(ALIASES, aliases := [*self._aliases({word.stem for word in words})])
+        writer.write_words([WordRows.of(words)])
+        writer.write_rows(SSA, self._vectors(places, numbers, contexts, detail))
+        aliases = [*self._aliases({word.stem for word in words})]
+        writer.write_aliases([AliasRows.of(aliases)])
         writer.write_unordered(COMMON, self._common(places, contexts, detail))
         topics = store.concepts.context_topics.rows(slice(contexts))
         writer.write(CONTEXT_TOPICS, CONTEXT_TOPICS.records([0], [_coarse_topics(topics, detail)]))
@@ -107,7 +107,7 @@ class Shrinker:
             addresses = store.tables[ADDRESSES.name].items()
             writer.write(ADDRESSES, ((k, bytes(v)) for k, v in addresses if k in kept))
         writer.write_spooled(CONCEPT_ROWS, kept_rows(store, numbers, contexts, detail.row))
-        spellings = [*(word.stem for word in words), *(form.decode() for form, _ in aliases)]
+        spellings = [*(word.stem for word in words), *(form for form, _ in aliases)]
         least = float(self._mentions[self._concepts[detail.concepts :][:1]].sum())
         for code in store.names:
             table = GUEST_NAMES if store.prefix(code) else NAMES
@@ -127,18 +127,19 @@ class Shrinker:
             tables_folder=tables_folder_name(tables),
             tuned=None,
             shrunk=True,
+            built_as="",
         )
         (folder / "tables").rename(folder / manifest.tables_folder)
         (folder / MANIFEST).write_text(manifest.to_json(), "utf-8")
         return Store(folder)
 
     def _vectors(
-        self, words: list[Word], numbers: Numbers, contexts: int, detail: Detail
-    ) -> Iterator[Record]:
+        self, ids: Numbers, numbers: Numbers, contexts: int, detail: Detail
+    ) -> Iterator[VectorRows]:
         ranks = np.arange(1 << 16)
         ranks[contexts:] = -1
-        for start in range(0, len(words), _WORDS_AT_ONCE):
-            rows = self._store.vector_batch(some := words[start : start + _WORDS_AT_ONCE])
+        for start in range(0, len(ids), _WORDS_AT_ONCE):
+            rows = self._store.columns(SSA).take(ids[start : start + _WORDS_AT_ONCE])
             concepts = _strongest(rows.concepts, numbers, detail.profile)
             sparse = SparseVectors(
                 concepts._replace(weights=rounded_up(concepts.weights)),
@@ -149,18 +150,17 @@ class Shrinker:
                 _coarse(own.astype(np.float32), detail.levels) for own in (rows.topic, rows.usage)
             )
             own_ranks = np.where(rows.ranks < contexts, rows.ranks, -1).tolist()
-            run = WordVectorRun(sparse, own_ranks, rows.hubness, *axes)
-            yield from SSA.records([word.stem for word in some], run)
+            yield VectorRows.of(sparse, own_ranks, rows.hubness, *axes)
 
-    def _aliases(self, kept: set[str]) -> Iterator[Record]:
+    def _aliases(self, kept: set[str]) -> Iterator[tuple[str, str]]:
         """Those that lead to a word that is kept, and those that tell a name from such a word."""
-        for form, keys in self._store.items(ALIASES):
+        for form, keys in self._store.aliases():
             prefix = self._store.prefix(self._store.language_of(Word(form)))
             left = [key for key in keys.removeprefix(prefix).split() if prefix + key in kept]
             if left and keys not in kept:
                 keys = prefix + " ".join(left)
             if left or keys in kept or not keys or form.replace(MARK, "") in kept:
-                yield from ALIASES.records([form], [keys])
+                yield form, keys
 
     def _common(self, places: Numbers, contexts: int, detail: Detail) -> list[Record]:
         store = self._store
@@ -178,8 +178,9 @@ def _plain_titles(titles: list[str]) -> Iterator[Record]:
         yield CONCEPTS.key.encode(key), "\n".join(titles[start : start + TITLES_PER_KEY]).encode()
 
 
-def _strongest(rows: Profile, numbers: Numbers, size: int) -> SparseRows:
-    """Of words × entries: each word's heaviest, under new numbers. Those without one go."""
+def _strongest(sparse: SparseRows, numbers: Numbers, size: int) -> SparseRows:
+    """Each word's heaviest entries, under new numbers. Those without one go."""
+    rows = sparse.padded()
     columns = np.append(numbers, -1).take(rows.concepts, mode="clip")
     weights = rows.weights * (columns >= 0)
     weaker = np.argsort(~weights, axis=1, kind="stable")[:, size:]

@@ -78,7 +78,7 @@ def write_npz(measure: Measure, rows: Rows, path: Path) -> None:
 def write_word2vec(measure: Measure, rows: Rows, path: Path) -> None:
     """Binary if the name has .bin in it, and otherwise text."""
     store, binary = measure.store, ".bin" in path.suffixes
-    count = len(store.tables[measure.table])
+    count = len(store.word_keys)
     width = len(measure.vector(store.word_at(0))) if count else 0
     with replaced(path, Content.WORD2VEC) as draft, open_packed(draft, "wb") as file:
         file.write(b"%d %d\n" % (count, width))

@@ -125,7 +125,7 @@ class Linker:
             bool,
         )
         firsts, stops, odds = (np.array([run[n] for run in runs]) for n in (0, 1, 3))
-        ranks = np.array([self._store.rank(word.stem) for word in words.vocabulary])[words.ids]
+        ranks = self._store.ranks(words.ids)
         size = len(words) // (len(words) // PASSAGE_WORDS + 1) + 1
         order = np.flatnonzero(usable)[firsts[usable].argsort(kind="stable")]
         for chosen in np.split(order, np.flatnonzero(np.diff(firsts[order] // size)) + 1):

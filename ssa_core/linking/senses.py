@@ -30,10 +30,10 @@ class Sense(NamedTuple):
 
 
 def names_of(store: Store, code: str) -> Names:
-    """Raises `ModelError` if the language was built before names were."""
-    if code not in store.names:
+    """Raises `ModelError` if the language has none."""
+    if not store.names[code]:
         raise ModelError(
-            "this model has format 1, which holds no names: build it again with ssa-build"
+            "this model holds no names, as none of format 1 does: build it again with ssa-build"
             + ", and then its bridge" * bool(store.manifest.guest)
         )
     return store.names[code]
@@ -62,7 +62,7 @@ def entry_of(store: Store, code: str, words: list[str]) -> Entry | None:
     """The senses of some folded words as a whole. Accents may be missing or extra."""
     if not words:
         return None
-    names, (key,) = names_of(store, code), store.stems(words[-1:], code)
+    names, (key,) = store.names[code], store.stems(words[-1:], code)
     key = key.removeprefix(store.prefix(code))
     singular = names.get(phrase_hash([*words[:-1], key])) if key and key != words[-1] else None
     entry = with_singular(names.get(phrase_hash(words)), singular)
@@ -75,8 +75,7 @@ def concept_of(store: Store, code: str, title: str) -> int | None:
     title = unicodedata.normalize("NFC", title) if can_normalize(title) else title
     own = title[:1].upper() + title[1:]
     for language in dict.fromkeys([code, store.manifest.language.code]):
-        names = store.names.get(language)
-        entry = names and names.get(phrase_hash(store.languages[language].split(title)))
+        entry = store.names[language].get(phrase_hash(store.languages[language].split(title)))
         senses = zip(entry.concepts, entry.routes, strict=True) if entry and title else ()
         exact = [(store.title(c), c, r) for c, r in senses if r & (Route.TITLE | Route.REDIRECT)]
         for matches in (

@@ -4,7 +4,8 @@ from bisect import bisect
 
 import numpy as np
 
-from ssa_core.analysis.tokens import CONTENT, Tokens
+from ssa_core.analysis.tokens import Tokens
+from ssa_core.analysis.words import CONTENT
 from ssa_core.linking.spotting import Ints, NameKey, Run, Spotter, Written, beside_capital
 from ssa_core.store.dbm import fingerprint
 

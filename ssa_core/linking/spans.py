@@ -6,7 +6,8 @@ from operator import index
 import numpy as np
 
 from ssa_core.analysis.analyzer import Analyzer
-from ssa_core.analysis.tokens import STOP_WORD, Tokens
+from ssa_core.analysis.tokens import Tokens
+from ssa_core.analysis.words import STOP_WORD
 from ssa_core.errors import UsageError
 from ssa_core.linking.spotting import NO_NAME, NameKey, Spotter, Written
 from ssa_core.store.names import MAX_NAME_WORDS

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.analysis.names import name_spans
-from ssa_core.analysis.tokens import CONTENT, STOP_WORD, Gap, Tokens
+from ssa_core.analysis.tokens import Gap, Tokens
+from ssa_core.analysis.words import CONTENT, STOP_WORD
 from ssa_core.linking.senses import lower_share, names_of, with_singular
 from ssa_core.linking.settings import MentionWeights
 from ssa_core.store.caching import cached

@@ -63,7 +63,7 @@ class Reader:
             return None
         if [token.spelling for token in self.analyzer.language.tokens(text)] != [text]:
             return None
-        word = self.analyzer.word(text)
+        word = self.analyzer.dictionary.word(text)
         return Text([word] if word.stem else [], [text], [word.stem], self.code, [text])
 
     def views(self, tokens: Tokens) -> Iterator[Text]:
@@ -93,7 +93,7 @@ class Reader:
         for spelling, stem, typed in zip(text.spellings, text.stems, text.written, strict=True):
             word, halves = next(rest) if stem else Word(""), spelling.split(" ")
             spellings += halves
-            words += map(self.analyzer.word, halves) if halves[1:] else [word]
+            words += map(self.analyzer.dictionary.word, halves) if halves[1:] else [word]
             written += typed.split("-", len(halves) - 1)
         words = [
             word._replace(stem=word.stem and self._prefix + spelling, spelling=spelling)

@@ -139,7 +139,7 @@ class Lsa(SsaN):
 
     def vector(self, word: Word) -> NDArray[np.floating]:
         """The stored axes."""
-        return self.store.vector(self.table, word)
+        return self.store.lsa_vector(word)
 
     def score_texts(self, a: Text, b: Text) -> float:
         """The cosine of the sums of the words' vectors."""

@@ -45,7 +45,7 @@ class Routes:
             "articles": model.manifest.all_articles,
             "words": counts.words,
             "concepts": counts.concepts,
-            "has_names": all(code in model.store.names for code in model.languages),
+            "has_names": all(map(model.has_names, model.languages)),
             "credit": credit,
             "licence": licence,
             "indexes": [

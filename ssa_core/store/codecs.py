@@ -7,12 +7,12 @@ import numpy as np
 import zstandard
 from numpy.typing import NDArray
 
-from ssa_core.store import compact
 from ssa_core.store.arrays import pack_arrays, packed_sizes, unpack_arrays
+from ssa_core.store.columns import Layout
 from ssa_core.store.concept_rows import ROW_TYPES, TOPIC_TYPES, ConceptRows, ContextTopics
 from ssa_core.store.names import NAME_TYPES, NameRows
-from ssa_core.store.values import Profile, SparseRows, Word, word_fields
-from ssa_core.store.word_vectors import FIELD_WIDTHS, WordVectorRun, WordVectors, field_sizes
+from ssa_core.store.rows import Rows
+from ssa_core.store.values import Profile, SparseRows
 from ssa_core.text.phrases import phrase_key
 
 Key = TypeVar("Key")
@@ -53,8 +53,17 @@ def _each(
 
 def _arrays(kind: Callable[..., Arrays], types: Sequence[str]) -> Codec[Arrays, Iterable[Arrays]]:
     codec = _each(lambda own: pack_arrays(own, types), lambda v: kind(*unpack_arrays(v, types)))
-    widths = [1, *(np.dtype(own).itemsize for own in types)]
-    return codec._replace(fields=Fields(widths, lambda value: packed_sizes(value, types)))
+    return codec._replace(fields=_fields_of(types))
+
+
+def blocks(layout: Layout[Rows]) -> Codec[Rows, Iterable[Rows]]:
+    """For a table of columns."""
+    return _each(layout.encode, layout.decode)._replace(fields=_fields_of(layout.types))
+
+
+def _fields_of(types: Sequence[str]) -> Fields:
+    widths = [1, *(np.dtype(kind).itemsize for kind in types)]
+    return Fields(widths, lambda value: packed_sizes(value, types))
 
 
 class NumberMap(NamedTuple):
@@ -77,7 +86,7 @@ class NumberMap(NamedTuple):
 
 
 def lines_of(value: memoryview) -> bytes:
-    """The text of a value of `LINES`. In format 1 and in a shrunk model it is not compressed."""
+    """The text of a value of `LINES`. It need not be compressed."""
     content = bytes(value)
     if not content.startswith(zstandard.FRAME_HEADER):  # No UTF-8 starts so.
         return content
@@ -104,18 +113,10 @@ NUMBER_MAP: Codec[NumberMap, Iterable[NumberMap]] = _each(
     lambda numbers: numbers.entries.astype("<u8").tobytes(),
     lambda value: NumberMap(np.frombuffer(bytes(value), "<u8")),
 )
-FLOAT16S: Codec[NDArray[np.float64], NDArray[np.floating]] = Codec(
-    lambda rows: (row.tobytes() for row in rows.astype("<f2")),
-    lambda value: np.frombuffer(value, "<f2").astype(np.float64),
-)
-WORD: Codec[tuple[int, int, str], Iterable[Word]] = Codec(
-    lambda words: map(Word.to_bytes, words), word_fields
+HASHES: Codec[NDArray[np.uint64], Iterable[NDArray[np.uint64]]] = _each(
+    lambda hashes: pack_arrays([hashes], ["<u8"]), lambda value: unpack_arrays(value, ["<u8"])[0]
 )
 PROFILE = Codec(SparseRows.to_bytes, Profile.from_bytes)
-WORD_VECTORS = Codec(
-    WordVectorRun.to_bytes, WordVectors.from_bytes, Fields(FIELD_WIDTHS, field_sizes)
-)
-COMPACT_PROFILE = Codec(compact.to_bytes, compact.from_bytes)
 NAME_ROWS = _arrays(NameRows, NAME_TYPES)
 CONCEPT_ROWS = _arrays(ConceptRows, ROW_TYPES)
 CONTEXT_TOPICS = _arrays(ContextTopics, TOPIC_TYPES)

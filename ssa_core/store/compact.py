@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.store.arrays import ends_of
-from ssa_core.store.values import Profile, SparseRows
+from ssa_core.store.rows import Strings
+from ssa_core.store.values import Profile, ProfileRows, SparseRows
 
 Numbers = NDArray[np.int64]
 
@@ -39,6 +40,16 @@ class _Rising(NamedTuple):
         widths = _bit_lengths(gaps >> 1)
         unary = (numbers >> rows.spread(widths)) + places
         return cls(rows, places, widths, unary, rows.reduced(np.maximum, unary + 1).astype(int))
+
+
+def rounded_rows(rows: SparseRows) -> ProfileRows:
+    """For `pmi` and `esa`."""
+    return ProfileRows(Strings.of(to_bytes(rows)))
+
+
+def unrounded_rows(rows: SparseRows) -> ProfileRows:
+    """For `near`."""
+    return ProfileRows(Strings.of(map(unrounded, rows.to_bytes())))
 
 
 def to_bytes(rows: SparseRows) -> list[bytes]:
@@ -76,9 +87,16 @@ def to_bytes(rows: SparseRows) -> list[bytes]:
     return [h + content[a:b] for h, (a, b) in zip(heads, pairwise(edges.tolist()), strict=True)]
 
 
+def unrounded(plain: bytes | memoryview) -> bytes:
+    """A value that lists no weights, and holds a profile as `Profile.from_bytes` reads it."""
+    return _HEAD.pack(len(plain) // 8, 0, 0, 0, 0) + plain
+
+
 def from_bytes(value: memoryview) -> Profile:
     """Reads one value."""
     size, distinct, unit, concept_bits, weight_bits = _HEAD.unpack_from(value)
+    if not distinct:
+        return Profile.from_bytes(bytes(value[_HEAD.size :]))
     bits = np.unpackbits(np.frombuffer(value, np.uint8, offset=_HEAD.size), bitorder="little")
     shapes = (size, concept_bits), (distinct, weight_bits), (size, (distinct - 1).bit_length())
     fields = []

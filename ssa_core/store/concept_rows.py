@@ -42,6 +42,12 @@ class ConceptRows(NamedTuple):
 ROW_TYPES = "<f2", "u1", "u1", "<u2", "u1", "<u4", "u1"
 
 
+def blank_rows(size: int) -> ConceptRows:
+    """Of concepts that no article mentions."""
+    sizes = [size] * 3 + [0] * 4
+    return ConceptRows._make(map(np.zeros, sizes, ROW_TYPES))
+
+
 class ConceptRow(NamedTuple):
     """One concept of `ConceptRows`."""
 

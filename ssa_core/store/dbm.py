@@ -125,16 +125,32 @@ class DbmReader:
     def __len__(self) -> int:
         return len(self._places)
 
-    def get(self, key: bytes, sure: bool = True) -> memoryview | None:
-        """A key's value, or None. Its checksum is checked, and if `sure` so is a miss."""
-        position = self.position(key, sure)
+    def get(self, key: bytes) -> memoryview | None:
+        """A key's value, or None. Its checksum is checked, and so is a miss."""
+        position = self._position(key)
         if position is None:
             return None
         found, value = self._record(position)
         return value if found == key else None
 
-    def position(self, key: bytes, sure: bool = True) -> int | None:
-        """Where `at` finds a key.
+    def required(self, key: bytes) -> memoryview:
+        """The value of a key that a sound table has."""
+        value = self.get(key)
+        if value is None:
+            raise self.damaged(f"it lacks the key {key!r}")
+        return value
+
+    def offset(self, key: bytes) -> int:
+        """Where the value of such a key starts in its shard."""
+        place = self._places[bisect_left(self._fingerprints, fingerprint(key))]
+        return int(place & _OFFSET_MASK) + _SIZES.size + len(key)
+
+    def first_shard(self) -> memoryview:
+        """The whole of its file."""
+        return self._shards[0]
+
+    def _position(self, key: bytes) -> int | None:
+        """A key's place in the index.
 
         The index has no checksums. But a key is truly missing if the two entries between which it
         would lie are the fingerprints of their records' keys.
@@ -143,34 +159,14 @@ class DbmReader:
         position = bisect_left(marks, mark)
         if position < len(marks) and marks[position] == mark:
             return position
-        for beside in (position - 1, position) if sure else ():
+        for beside in (position - 1, position):
             if 0 <= beside < len(marks):
                 self._record(beside, whole=False)
         return None
 
-    def get_many(self, keys: Sequence[bytes]) -> Iterator[tuple[int, memoryview]]:
-        """The number and value of each key that is present."""
-        if len(self):
-            index = np.asarray(self._fingerprints)
-            wanted = np.fromiter(map(fingerprint, keys), np.uint64, len(keys))
-            positions = index.searchsorted(wanted)
-            present = index.take(positions, mode="clip") == wanted
-            for number in (~present).nonzero()[0].tolist():
-                if (position := self.position(keys[number])) is not None:
-                    positions[number], present[number] = position, True
-            for number in present.nonzero()[0].tolist():
-                found, value = self._record(positions.item(number))
-                if found == keys[number]:
-                    yield number, value
-
     def items(self) -> Iterator[tuple[bytes, memoryview]]:
         """Every record, in the order of the fingerprints."""
-        return map(self.at, range(len(self)))
-
-    def at(self, position: int) -> tuple[bytes, memoryview]:
-        """The record at a position in that order."""
-        key, value = self._record(position)
-        return bytes(key), value
+        return ((bytes(key), value) for key, value in map(self._record, range(len(self))))
 
     def verify(self) -> None:
         """Checks each record against its checksum and the index, and all against the manifest."""

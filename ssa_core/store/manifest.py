@@ -10,7 +10,7 @@ import xxhash
 
 from ssa_core.errors import ModelError
 from ssa_core.store.dbm import TableInfo
-from ssa_core.store.tables import check_names
+from ssa_core.store.tables import TABLES
 from ssa_core.text.base import BaseLanguage
 from ssa_core.text.format1 import Format1Language
 from ssa_core.text.language import Language
@@ -105,6 +105,7 @@ class Manifest:
     shrunk: bool = False  # by `ssa pack --max-mb`
     credit: str = ""  # Only a pack states these two.
     licence: str = ""
+    built_as: str = ""  # its `tables_folder` before it was converted from an older format
 
     def __repr__(self) -> str:
         codes, counts = ", ".join(language.code for language in self.languages), self.counts
@@ -112,6 +113,11 @@ class Manifest:
             f"{counts.articles:,} articles, {counts.words:,} words, {counts.concepts:,} concepts"
         )
         return f"Manifest(format {self.format}, {codes}, {sizes})"
+
+    @property
+    def identity(self) -> str:
+        """What an index or a fitted vectorizer knows its model by. A conversion keeps it."""
+        return self.built_as or self.tables_folder
 
     @property
     def size(self) -> int:
@@ -170,7 +176,8 @@ class Manifest:
         if data["checksum"] != _checksum(data):
             raise ValueError("it fails its checksum")
         shrunk = bool(data.get("shrunk"))
-        check_names(data["tables"], data["format"], bool(data["guest"]), shrunk)
+        if unknown := {*data["tables"]} - {*TABLES}:  # The names become those of folders.
+            raise ValueError(f"a model has no table {min(unknown)!r}")
         return cls(
             language=_language(data["language"]),
             settings=data["settings"],
@@ -188,6 +195,7 @@ class Manifest:
             shrunk=shrunk,
             credit=str(data.get("credit", "")),
             licence=str(data.get("licence", "")),
+            built_as=str(data.get("built_as", "")),
         )
 
 

@@ -58,6 +58,7 @@ class NameRows(NamedTuple):
 
 
 NAME_TYPES = "<u8", "<f2", "u1", "<u4", "<f2", "u1", "u1"
+NO_NAMES = NameRows._make(np.empty(0, kind) for kind in NAME_TYPES)
 
 
 class Entry(NamedTuple):
@@ -82,6 +83,9 @@ class Names:
         self._read, self._keys = read, keys
         self._records: dict[int, tuple[memoryview, memoryview, memoryview, NameRows]] = {}
 
+    def __bool__(self) -> bool:
+        return self._keys > 0
+
     def find(self, name: int) -> tuple[float, bool]:
         """A hash's keyphraseness, or 0 if it is no name; and whether a longer name begins so."""
         hashes, sizes, _, rows = self._record(name)
@@ -92,7 +96,7 @@ class Names:
 
     def find_many(self, names: NDArray[np.uint64]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         """`find` of each hash. Many are looked up a record at a time."""
-        if len(names) < _FEW_NAMES * self._keys:
+        if len(names) < _FEW_NAMES * self._keys or not self:
             found = np.array([*map(self.find, names.tolist())], np.float64).reshape(-1, 2)
             return found[:, 0], found[:, 1] > 0
         samples, places = distinct(names)

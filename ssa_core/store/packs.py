@@ -23,6 +23,7 @@ from ssa_core.store.planes import read_records, write_records
 from ssa_core.store.reader import Store
 from ssa_core.store.scratch import scratch_folder
 from ssa_core.store.tables import TABLES
+from ssa_core.store.upgrading import upgrade_in_place
 from ssa_core.store.writer import copy_table, tables_folder_name
 
 CHECKSUMS, CREDIT = "SHA256SUMS", "CREDIT.txt"
@@ -47,7 +48,7 @@ def write_archive(store: Store, manifest: Manifest, path: Path) -> None:
         archive.writestr(zipfile.ZipInfo(CREDIT), note)
         for name, table in store.tables.items():
             with archive.open(zipfile.ZipInfo(f"{name}.table"), "w", force_zip64=True) as member:
-                write_records(table.items(), TABLES[name].codec(manifest.format).fields, member)
+                write_records(table.items(), TABLES[name].value.fields, member)
         archive.writestr(zipfile.ZipInfo(CHECKSUMS), _checksums(archive))
 
 
@@ -74,7 +75,9 @@ def unpacked(path: Path, name: object) -> Path:
         if not folder.exists():
             models.mkdir(parents=True, exist_ok=True)
             with scratch_folder(models) as scratch:
-                _read_tables(archive, manifest, Path(scratch, "model", manifest.tables_folder))
+                _read_tables(archive, manifest, tables := Path(scratch, "model", "tables"))
+                manifest = upgrade_in_place(manifest, tables)
+                tables.rename(tables.with_name(manifest.tables_folder))
                 Path(scratch, "model", MANIFEST).write_text(manifest.to_json(), "utf-8")
                 Store(Path(scratch, "model")).verify()
                 try:
@@ -108,7 +111,7 @@ def unpack_tables(path: Path, folder: Path) -> Manifest:
     """Writes a pack's tables into a folder of the caller's."""
     with _opened(path, path) as archive:
         _read_tables(archive, manifest := _checked_manifest(archive, path), folder)
-    return manifest
+    return upgrade_in_place(manifest, folder)
 
 
 @contextmanager

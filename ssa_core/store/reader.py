@@ -4,7 +4,6 @@ import struct
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,13 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.errors import ModelError
+from ssa_core.store import compact
 from ssa_core.store.codecs import Key, NumberMap, Value, lines_of
+from ssa_core.store.columns import Columns, Keys
 from ssa_core.store.concept_rows import Concepts
 from ssa_core.store.dbm import DbmReader
 from ssa_core.store.manifest import Manifest
-from ssa_core.store.names import Names
+from ssa_core.store.names import NO_NAMES, Names
+from ssa_core.store.rows import Rows, count_of
 from ssa_core.store.signatures import Signatures
 from ssa_core.store.tables import (
+    ALIAS_HASHES,
     ALIASES,
     COMMON,
     CONCEPT_ROWS,
@@ -26,6 +29,7 @@ from ssa_core.store.tables import (
     CONTEXT_STEMS,
     CONTEXT_TOPICS,
     GUEST_NAMES,
+    LSA,
     NAMES,
     PAGE_IDS,
     PAGES,
@@ -33,14 +37,17 @@ from ssa_core.store.tables import (
     SSA,
     TABLES,
     TITLES_PER_KEY,
+    WORD_HASHES,
     WORDS,
+    ColumnTable,
     Table,
+    check_names,
 )
+from ssa_core.store.upgrading import current
 from ssa_core.store.values import Profile, Word, guest_prefix
-from ssa_core.store.word_vectors import WordVectorBatch, WordVectors
+from ssa_core.store.word_vectors import VectorRows, WordVectors
 from ssa_core.text.base import BaseLanguage
 from ssa_core.text.capitals import MARK
-from ssa_core.text.format1 import Format1Language
 from ssa_core.text.words import is_number
 
 CLOSED = "this model is closed: load it again"
@@ -56,33 +63,53 @@ class _Closed(_Tables):
         raise ModelError(CLOSED)
 
 
+def _opened(folder: Path, manifest: Manifest) -> _Tables:
+    tables = folder / manifest.tables_folder
+    return _Tables((name, DbmReader(tables / name, info)) for name, info in manifest.tables.items())
+
+
 class Store:
-    """A model's manifest and tables. Every file is mapped at once, so a rebuild cannot mix in."""
+    """A model's manifest and tables. Every file is mapped at once, so a rebuild cannot mix in.
+
+    `stored` is the manifest in the folder that was named. For an older format, `folder` and
+    `manifest` are those of its conversion.
+    """
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.manifest, self.closed = folder, Manifest.read(folder), False
+        self.stored, self.closed = Manifest.read(folder), False
         while True:
             try:
-                self.tables = _Tables(
-                    (name, DbmReader(folder / self.manifest.tables_folder / name, info))
-                    for name, info in self.manifest.tables.items()
-                )
-                return
+                self._originals = _opened(folder, self.stored)
+                self.folder, self.manifest = current(folder, self.stored)
+                break
             except ModelError:
                 # A rebuild may have replaced the model since its manifest was read.
-                stale, self.manifest = self.manifest, Manifest.read(folder)
-                if self.manifest == stale:
+                stale, self.stored = self.stored, Manifest.read(folder)
+                if self.stored == stale:
                     raise
+        if self.folder == folder:
+            self.tables, self._originals = self._originals, _Tables()
+        else:
+            self.tables = _opened(self.folder, self.manifest)
+        try:
+            check_names(self.tables, bool(self.manifest.guest), self.manifest.shrunk)
+        except ValueError as error:
+            raise ModelError(f"{folder} is damaged ({error}): build the model again") from None
+        self._columns: dict[str, Columns[Any]] = {}
 
     def close(self) -> None:
         """Lets go of the files. A map ends with its last view, so all that holds one is emptied."""
-        holders = [*self.tables.values(), *vars(self).pop("names", {}).values()]
+        holders: list[object] = [*self.tables.values(), *self._originals.values()]
+        holders += *self._columns.values(), *vars(self).pop("names", {}).values()
+        holders += filter(
+            None, [vars(self).pop(name, None) for name in ("word_keys", "alias_keys")]
+        )
         if concepts := vars(self).pop("concepts", None):
             concepts.vectors.cache_clear()
             holders.append(concepts)
         for holder in holders:
             vars(holder).clear()
-        self.tables, self.closed = _Closed(), True
+        self.tables, self._columns, self.closed = _Closed(), {}, True
 
     @cached_property
     def languages(self) -> dict[str, BaseLanguage]:
@@ -99,10 +126,6 @@ class Store:
         is_guest = guest and word.stem.startswith(guest_prefix(guest.language.code))
         return (guest if guest and is_guest else self.manifest).language.code
 
-    def has_old_rules(self, word: Word) -> bool:
-        """Whether a word's language was built in format 1, and so keeps that format's scores."""
-        return isinstance(self.languages[self.language_of(word)], Format1Language)
-
     def stems(self, forms: Sequence[str], code: str = "") -> list[str]:
         """The key of each word of a language, by default the model's own; "" for a stop word."""
         code = code or self.manifest.language.code
@@ -110,9 +133,9 @@ class Store:
         stems = [(stem := key(form, entries)) and entries.prefix + stem for form in forms]
         for place, stem in enumerate(stems if entries.prefix else ()):
             # Numbers, and the names that only the host has met, are the same in both languages.
-            if stem and not self.word(stem).frequency:
+            if stem and self.word_keys.find(stem) is None:
                 (theirs,) = self.stems([forms[place].lstrip(MARK)])
-                if is_number(theirs) or self.word(theirs).frequency:
+                if is_number(theirs) or self.word_keys.find(theirs) is not None:
                     stems[place] = theirs
         return stems
 
@@ -123,46 +146,86 @@ class Store:
     def get(self, table: Table[Key, Value, Any], key: Key) -> Value | None:
         """The value of a key in a table, or None."""
         value = self.tables[table.name].get(table.key.encode(key))
-        return None if value is None else table.codec(self.manifest.format).decode(value)
+        return None if value is None else table.value.decode(value)
 
     def required(self, table: Table[Key, Value, Any], key: Key) -> Value:
         """The value of a key that a sound model has."""
-        return table.read(self.tables[table.name], key, self.manifest.format)
+        return table.read(self.tables[table.name], key)
 
     def items(self, table: Table[Key, Value, Any]) -> Iterator[tuple[Key, Value]]:
         """All keys and values of a table, in the order of the keys' fingerprints."""
         for key, value in self.tables[table.name].items():
-            yield table.key.decode(key), table.codec(self.manifest.format).decode(value)
+            yield table.key.decode(key), table.value.decode(value)
 
     def verify(self) -> None:
         """Checks every checksum, and that each table's codecs can read its records."""
+        for files in self._originals.values():
+            files.verify()
         for name, files in self.tables.items():
             files.verify()
             try:
-                deque(self.items(TABLES[name]), maxlen=0)
+                self._check_records(TABLES[name])
             except (ValueError, TypeError, struct.error) as error:
                 raise files.damaged(f"a record cannot be read: {error}") from None
 
+    def _check_records(self, table: Table[Any, Any, Any]) -> None:
+        if not isinstance(table, ColumnTable):
+            deque(self.items(table), maxlen=0)
+            return
+        rows = len(self.alias_keys if table is ALIASES else self.word_keys)
+        full, left = divmod(rows, size := table.layout.rows_per_key)
+        if [*map(count_of, self.columns(table).blocks())] != [size] * full + [left] * bool(left):
+            raise ValueError("it does not have a row for each id")
+
+    def columns(self, table: ColumnTable[Rows]) -> Columns[Rows]:
+        """A table whose rows are known by their ids."""
+        if table.name not in self._columns:
+            self._columns[table.name] = Columns(self.tables[table.name], table.layout)
+        return self._columns[table.name]
+
+    @cached_property
+    def word_keys(self) -> Keys:
+        """From a word's key to its id."""
+        return Keys(self.required(WORD_HASHES, 0))
+
+    @cached_property
+    def alias_keys(self) -> Keys:
+        """From a form to its row in `ALIASES`."""
+        return Keys(self.required(ALIAS_HASHES, 0))
+
+    def alias(self, form: str) -> str | None:
+        """What the table `aliases` has for a form."""
+        row = self.alias_keys.find(form)
+        return None if row is None else str(self.columns(ALIASES).row(row)[1], "utf-8")
+
+    def aliases(self) -> Iterator[tuple[str, str]]:
+        """Each form with what it leads to, in the order of the forms' fingerprints."""
+        for forms, targets in self.columns(ALIASES).blocks():
+            yield from zip(forms.texts(), targets.texts(), strict=True)
+
     def word(self, stem: str, typed: str = "") -> Word:
         """A stem with its counts. An unknown one gets the spelling `typed`."""
-        found = self.get(WORDS, stem)
-        return Word(stem, *found) if found else Word(stem, spelling=typed)
+        id = self.word_keys.find(stem)
+        return Word(stem, spelling=typed) if id is None else self.word_at(id)
+
+    def word_at(self, id: int) -> Word:
+        """The word with an id."""
+        stem, frequency, articles, spelling = self.columns(WORDS).row(id)
+        return Word(str(stem, "utf-8"), frequency, articles, str(spelling, "utf-8"))
+
+    def words_at(self, ids: NDArray[np.integer]) -> list[Word]:
+        """`word_at` of each id, but faster."""
+        return self.columns(WORDS).take(ids).words()
 
     def words(self, stems: Sequence[str]) -> list[Word]:
         """`word` of each stem, but faster."""
-        found = dict(self.tables[WORDS.name].get_many([*map(WORDS.key.encode, stems)]))
-        return [
-            Word.from_bytes(s, found[n]) if n in found else Word(s) for n, s in enumerate(stems)
-        ]
-
-    def word_at(self, position: int) -> Word:
-        """The word at a position of its table."""
-        stem, value = self.tables[WORDS.name].at(position)
-        return Word.from_bytes(WORDS.key.decode(stem), value)
+        ids = self.word_keys.find_many(stems)
+        known = iter(self.words_at(ids[ids >= 0]))
+        return [next(known) if id >= 0 else Word(s) for s, id in zip(stems, ids, strict=True)]
 
     def vocabulary(self) -> list[Word]:
         """Every word, commonest first."""
-        words = map(self.word_at, range(len(self.tables[WORDS.name])))
+        words = (word for block in self.columns(WORDS).blocks() for word in block.words())
         return sorted(words, key=lambda word: (-word.frequency, word.stem))
 
     @cached_property
@@ -175,27 +238,35 @@ class Store:
 
     def profile(self, table: str, word: Word) -> Profile:
         """A word's row in a table of profiles, such as "pmi". An unknown word's is empty."""
-        return self.get(TABLES[table], word.stem) or Profile.from_bytes(b"")
+        declared = TABLES[table]
+        if not isinstance(declared, ColumnTable):
+            return self.get(declared, word.stem) or Profile.from_bytes(b"")
+        row = self._row(declared, word)
+        return compact.from_bytes(row[0].data) if row else Profile.from_bytes(b"")
 
-    def vector(self, table: str, word: Word) -> NDArray[np.float64]:
-        """A known word's row in a table of dense vectors, such as "lsa"."""
-        vector: NDArray[np.float64] = self.required(TABLES[table], word.stem)
+    def lsa_vector(self, word: Word) -> NDArray[np.float64]:
+        """A known word's row in the table `lsa`."""
+        vector: NDArray[np.float64] = self._row(LSA, word)[0].astype(np.float64)
         return vector
 
-    def vector_batch(self, words: Sequence[Word]) -> WordVectorBatch:
+    def vectors(self, word: Word) -> WordVectors:
+        """The default measure's vectors of a word. An unknown one's are `zero_vectors`."""
+        row = self._row(SSA, word)
+        return WordVectors.of_row(row) if row else self.zero_vectors
+
+    def vector_rows(self, words: Sequence[Word]) -> VectorRows:
         """The default measure's vectors of known words."""
-        files = self.tables[SSA.name]
-        values = [value for _, value in files.get_many([SSA.key.encode(w.stem) for w in words])]
-        if len(values) < len(words):
-            raise files.damaged("it lacks a word")
-        return WordVectorBatch(values)
+        return self.columns(SSA).take(self.word_keys.find_many([word.stem for word in words]))
+
+    def _row(self, table: ColumnTable[Any], word: Word) -> list[Any]:
+        columns, id = self.columns(table), self.word_keys.find(word.stem)
+        return [] if id is None else columns.row(id)
 
     @cached_property
     def zero_vectors(self) -> WordVectors:
         """Vectors of this model's sizes that are related to nothing."""
-        topic = usage = np.empty(0, np.float32)
-        for _, some in islice(self.items(SSA), 1):
-            topic, usage = some.topic * 0, some.usage * 0
+        rows = self.columns(SSA).take(np.empty(0, int))
+        topic, usage = (np.zeros(axes.shape[1], np.float32) for axes in (rows.topic, rows.usage))
         return WordVectors(-1, 1.0, Profile.from_bytes(b""), topic, usage, (0, 0, 0))
 
     @cached_property
@@ -203,25 +274,30 @@ class Store:
         """The words that serve as contexts, by rank."""
         return self.required(COMMON, CONTEXT_STEMS).decode().splitlines()
 
-    def rank(self, key: str) -> int:
-        """A word's place among the context words, or -1. A guest's word has its translation's."""
-        if not self.manifest.guest:
-            return self._ranks.get(key, -1)
-        vectors = self.get(SSA, key)
-        return vectors.rank if vectors else -1
+    def ranks(self, ids: NDArray[np.integer]) -> NDArray[np.int64]:
+        """Each word's place among the context words, or -1. A guest's has its translation's."""
+        ranks, is_known = np.full(len(ids), -1), (ids >= 0) & (ids < len(self.word_keys))
+        if self.manifest.guest:
+            ranks[is_known] = self.columns(SSA).take(ids[is_known]).ranks
+        else:  # This reads far less.
+            ranks[is_known] = self._ranks[ids[is_known]]
+        return ranks
 
     @cached_property
-    def _ranks(self) -> dict[str, int]:
-        return {key: rank for rank, key in enumerate(self.context_stems)}
+    def _ranks(self) -> NDArray[np.int32]:
+        ranks = np.full(len(self.word_keys) + 1, -1, np.int32)
+        ranks[self.word_keys.find_many(self.context_stems)] = np.arange(len(self.context_stems))
+        return ranks
 
     @cached_property
     def names(self) -> dict[str, Names]:
-        """Those of each language that has any. A language of format 1 has none."""
+        """Those of each language. They are empty, and so false, if it has no such table."""
         tables = {code: GUEST_NAMES if self.prefix(code) else NAMES for code in self.languages}
         return {
             code: Names(partial(table.read, self.tables[table.name]), len(self.tables[table.name]))
-            for code, table in tables.items()
             if table.name in self.tables
+            else Names(lambda _: NO_NAMES, 0)
+            for code, table in tables.items()
         }
 
     @cached_property
@@ -244,9 +320,7 @@ class Store:
     def title(self, concept: int) -> str:
         """The title of a concept's number."""
         key, line = divmod(concept, TITLES_PER_KEY)
-        value = self.tables[CONCEPTS.name].get(CONCEPTS.key.encode(key))
-        if value is None:
-            raise self.tables[CONCEPTS.name].damaged(f"it lacks {key}")
+        value = self.tables[CONCEPTS.name].required(CONCEPTS.key.encode(key))
         return lines_of(value).split(b"\n", line + 1)[line].decode()  # The others are not decoded.
 
     def titles(self) -> Iterator[str]:
@@ -260,14 +334,12 @@ class LanguageEntries(NamedTuple):
 
     store: Store
     prefix: str
-    sure: bool = True  # Otherwise a miss is not checked for damage, which is far quicker.
 
     def has(self, key: str) -> bool:
         """Whether a key has a row."""
-        files = self.store.tables[WORDS.name]
-        return files.position((self.prefix + key).encode(), self.sure) is not None
+        return self.store.word_keys.find(self.prefix + key) is not None
 
     def alias(self, form: str) -> str | None:
         """What the table `aliases` has for a form."""
-        found = self.store.tables[ALIASES.name].get((self.prefix + form).encode(), self.sure)
-        return None if found is None else ALIASES.value.decode(found).removeprefix(self.prefix)
+        found = self.store.alias(self.prefix + form)
+        return found and found.removeprefix(self.prefix)

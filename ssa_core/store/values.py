@@ -1,13 +1,13 @@
 """Words and sparse vectors, as the tables give them."""
 
-import struct
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-_WORD_COUNTS = struct.Struct("<QI")
+from ssa_core.store.rows import Strings
 
 
 def guest_prefix(code: str) -> str:
@@ -21,24 +21,53 @@ class Word(NamedTuple):
     stem: str  # the key that its forms share
     frequency: int = 0
     articles: int = 0
-    spelling: str = (
-        ""  # as the corpus most often writes it, or an unknown word as it was typed, folded
-    )
+    spelling: str = ""  # as the corpus mostly writes it, or an unknown word as it was typed, folded
 
-    def to_bytes(self) -> bytes:
-        """All but the stem, which is the key."""
-        return _WORD_COUNTS.pack(self.frequency, self.articles) + self.spelling.encode()
+
+class WordRows(NamedTuple):
+    """The columns of the table `words`."""
+
+    keys: Strings
+    frequencies: NDArray[np.uint64]
+    articles: NDArray[np.uint32]
+    spellings: Strings
 
     @classmethod
-    def from_bytes(cls, stem: str, value: memoryview) -> "Word":
-        """Reads what `to_bytes` wrote."""
-        return cls(stem, *word_fields(value))
+    def of(cls, words: Iterable[Word]) -> "WordRows":
+        """A row for each."""
+        keys, frequencies, articles, spellings = [*zip(*words, strict=True)] or [()] * 4
+        counts = np.array(frequencies, np.uint64), np.array(articles, np.uint32)
+        return cls(Strings.of(keys), *counts, Strings.of(spellings))
+
+    def words(self) -> list[Word]:
+        """Each row."""
+        counts = self.frequencies.tolist(), self.articles.tolist()
+        return [*map(Word, self.keys.texts(), *counts, self.spellings.texts())]
 
 
-def word_fields(value: memoryview) -> tuple[int, int, str]:
-    """The fields of a stored `Word` that follow its stem."""
-    frequency, articles = _WORD_COUNTS.unpack_from(value)
-    return frequency, articles, str(value[_WORD_COUNTS.size :], "utf-8")
+class AliasRows(NamedTuple):
+    """The columns of the table `aliases`."""
+
+    keys: Strings  # the forms
+    targets: Strings
+
+    @classmethod
+    def of(cls, aliases: Iterable[tuple[str, str]]) -> "AliasRows":
+        """From forms, each with what it leads to."""
+        forms, targets = [*zip(*aliases, strict=True)] or [()] * 2
+        return cls(Strings.of(forms), Strings.of(targets))
+
+
+class ProfileRows(NamedTuple):
+    """The one column of a table of words' profiles, each in the code of `compact`."""
+
+    profiles: Strings
+
+
+class DenseRows(NamedTuple):
+    """The one column of a table of words' dense vectors."""
+
+    vectors: NDArray[np.floating]
 
 
 class Profile(NamedTuple):
@@ -87,6 +116,14 @@ class SparseRows(NamedTuple):
         """What gives each row length 1, and 0 for an empty one."""
         squares = self.reduced(np.add, np.square(self.weights, dtype=np.float64))
         return 1 / np.sqrt(np.where(squares > 0, squares, np.inf))
+
+    def padded(self) -> Profile:
+        """As two arrays of rows × the longest row's entries, filled up with weights of 0."""
+        sizes = np.diff(self.ends)
+        filled = np.arange(sizes.max(initial=0)) < sizes[:, None]
+        columns, weights = (np.zeros(filled.shape, cells.dtype) for cells in self[1:])
+        columns[filled], weights[filled] = self.columns, self.weights
+        return Profile(columns, weights)
 
     def cut(self, values: NDArray[Any]) -> list[bytes]:
         """The bytes of the values in each row."""

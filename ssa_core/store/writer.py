@@ -2,18 +2,36 @@
 
 import os
 import tempfile
+from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import xxhash
 
 from ssa_core.errors import ModelError
+from ssa_core.store.columns import Columns, Keys
+from ssa_core.store.concept_rows import ConceptRows
 from ssa_core.store.dbm import DbmReader, DbmWriter, TableInfo, fingerprint
-from ssa_core.store.manifest import FORMAT, MANIFEST, Manifest
-from ssa_core.store.tables import TABLES, Record, Table, check_names
+from ssa_core.store.manifest import MANIFEST, Manifest
+from ssa_core.store.rows import Rows, in_blocks
+from ssa_core.store.tables import (
+    ALIAS_HASHES,
+    ALIASES,
+    CONCEPT_ROWS,
+    TABLES,
+    WORD_HASHES,
+    WORDS,
+    ColumnTable,
+    Record,
+    Table,
+    check_names,
+)
+from ssa_core.store.values import AliasRows, WordRows
 
 TABLES_PREFIX = "tables-"
 
@@ -52,15 +70,54 @@ class ModelWriter:
                     spool.seek(start)
                     files.add(key, spool.read(size))
 
+    def write_rows(self, table: ColumnTable[Rows], runs: Iterable[Rows]) -> None:
+        """Writes a table of columns, from runs of any length in the order of their ids."""
+        blocks = enumerate(in_blocks(runs, table.layout.rows_per_key))
+        self.write_spooled(table, (table.records([key], [block])[0] for key, block in blocks))
+
+    def write_words(self, runs: Iterable[WordRows]) -> None:
+        """From runs in the order of their keys' fingerprints, which gives the words their ids."""
+        self._write_keyed(WORDS, WORD_HASHES, runs)
+
+    def write_aliases(self, runs: Iterable[AliasRows]) -> None:
+        """From runs in the order of their forms' fingerprints."""
+        self._write_keyed(ALIASES, ALIAS_HASHES, runs)
+
+    def write_concept_rows(self, runs: Iterable[ConceptRows]) -> None:
+        """From runs in the concepts' order. Each but the last fills whole records."""
+        values = enumerate(value for run in runs for value in run.records())
+        self.write_spooled(CONCEPT_ROWS, (CONCEPT_ROWS.records([k], [v])[0] for k, v in values))
+
+    def _write_keyed(
+        self, table: ColumnTable[Any], index: Table[int, Any, Any], runs: Iterable[Any]
+    ) -> None:
+        listed = array("Q")
+
+        def noted(run: WordRows | AliasRows) -> WordRows | AliasRows:
+            listed.extend(map(fingerprint, run.keys.values()))
+            return run
+
+        self.write_rows(table, map(noted, runs))
+        hashes = np.asarray(listed)
+        if (hashes[1:] <= hashes[:-1]).any():
+            raise ValueError(f"the keys of {table.name} are out of fingerprint order")
+        self.write(index, index.records([0], [hashes]))
+
+    def columns(self, table: ColumnTable[Rows]) -> Columns[Rows]:
+        """Opens a table of columns that has been written."""
+        return Columns(self.read(table), table.layout)
+
+    def word_keys(self) -> Keys:
+        """The ids of the words that have been written."""
+        return Keys(WORD_HASHES.read(self.read(WORD_HASHES), 0))
+
     def read(self, table: Table[Any, Any, Any]) -> DbmReader:
         """Opens a table that has been written."""
         return DbmReader(self._folder / table.name, self._written[table.name])
 
-    def finish(
-        self, format: int = FORMAT, is_bridge: bool = False, is_shrunk: bool = False
-    ) -> dict[str, TableInfo]:
+    def finish(self, is_bridge: bool = False, is_shrunk: bool = False) -> dict[str, TableInfo]:
         """What the manifest records of the tables. None that a model needs may be missing."""
-        check_names(self._written, format, is_bridge, is_shrunk)
+        check_names(self._written, is_bridge, is_shrunk)
         return {name: self._written[name] for name in TABLES if name in self._written}
 
 
@@ -80,13 +137,13 @@ def tables_folder_name(tables: Mapping[str, TableInfo]) -> str:
     return TABLES_PREFIX + xxhash.xxh3_64_hexdigest(repr(sorted(tables.items())).encode())
 
 
-def rewrite_manifest(folder: Path, old: Manifest, new: Manifest) -> None:
+def rewrite_manifest(folder: Path, old: Manifest, **changes: Any) -> None:
     """Changes a model's settings in one step, unless a build has come between."""
     with locked(folder):
         if Manifest.read(folder) != old:
             raise ModelError(f"{folder} was rebuilt meanwhile: run the command again")
         draft = folder / f"{MANIFEST}.new"
-        draft.write_text(new.to_json(), "utf-8")
+        draft.write_text(replace(old, **changes).to_json(), "utf-8")
         draft.replace(folder / MANIFEST)
 
 

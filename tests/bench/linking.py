@@ -13,7 +13,7 @@ import numpy as np
 
 import ssa_core
 from ssa_core.analysis.analyzer import Analyzer
-from ssa_core.analysis.tokens import STOP_WORD
+from ssa_core.analysis.words import STOP_WORD
 from ssa_core.linking.settings import DEFAULT_THRESHOLD
 from ssa_core.store.names import MAX_NAME_WORDS, Route
 from ssa_core.text.phrases import grown_hash, phrase_hash

@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from jobs.corpus.arrays import fingerprints
+from ssa_core.store.columns import fingerprints
 
 
 def spelled(collector):

@@ -7,9 +7,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array, eye_array, kron
 
+from ssa_core.store.columns import fingerprints
 from ssa_core.store.values import SparseRows
 
-from ...corpus.arrays import Floats, Ints, fingerprints
+from ...corpus.arrays import Floats, Ints
 from ...corpus.columns import Columns, Keyed
 from .tagging import PART_OF_SPEECH, Cooccurrences
 

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.errors import MissingExtraError, needs
+from ssa_core.store.columns import fingerprints
 from ssa_core.text.base import BaseLanguage
 
-from ...corpus.arrays import Keys, fingerprints
+from ...corpus.arrays import Keys
 from ...corpus.counts import Counts
 from ...corpus.keys import COLUMN, ROW
 from ...parse.markup import ANCHOR_END, ANCHOR_START

@@ -166,7 +166,7 @@ class Language:
 
     def _entry(self, name: str) -> Entry | None:
         store = self._measure.store
-        if name not in self._entries and self.code in store.names:
+        if name not in self._entries:
             self._entries[name] = entry_of(store, self.code, self._rules.split(name))
         return self._entries.get(name)
 

@@ -222,7 +222,7 @@ class Index:
         ranker, (start, stop) = self._current()[1], hit.passage
         asked = ranker.looked_for(self._query_words(query))
         passage = terms_of(self.model.analyzer(self.model.languages[1]), [hit.text[start:stop]])
-        terms = ranker.terms_of(passage.vocabulary)[passage.ids].tolist()
+        terms = ranker.terms_of(passage.words()).tolist()
         spans = zip(
             (start + passage.starts).tolist(), (start + passage.stops).tolist(), strict=True
         )
@@ -390,7 +390,7 @@ def _allowed(arrays: Arrays, where: Mapping[str, object]) -> NDArray[np.bool_]:
 
 
 def _stamp(model: Model) -> str:
-    return f"{model.manifest.tables_folder} {model.languages[1]}"
+    return f"{model.manifest.identity} {model.languages[1]}"
 
 
 def is_index(path: Path) -> bool:

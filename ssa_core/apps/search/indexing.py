@@ -24,7 +24,6 @@ from ssa_core.io.documents import Record, field_value
 from ssa_core.model import Model
 from ssa_core.store.arrays import ends_of, ranges
 from ssa_core.store.dbm import fingerprint
-from ssa_core.store.tables import WORDS
 from ssa_core.store.values import Word
 
 K1, B = 1.6, 0.6  # of BM25
@@ -122,9 +121,8 @@ class Indexer:
         terms, places = np.unique(np.append(old_terms, keys), return_inverse=True)
         old_places, new_places = np.split(places.astype(np.int32), [len(old_terms)])
         columns = new | {"tokens": new_places[new["tokens"]]}
-        positions = self._model.store.tables[WORDS.name].position
         known = np.flatnonzero(self._rows >= 0)
-        in_model = [positions(self._words[n].stem.encode()) for n in known.tolist()]
+        in_model = self._model.store.word_keys.find_many([self._words[n].stem for n in known])
         words = [np.array([in_model, new_places[known]], np.int32).T]
         if old:
             before = {name: old.whole(name) for name in (*_DOCUMENTS, *_PASSAGES, *_RUNS)}

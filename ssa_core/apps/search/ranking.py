@@ -225,7 +225,7 @@ class Ranker:
         words = words[
             np.argsort(self._arrays.rows("idf", words[:, 1]), kind="stable")[:STAND_INS_AMONG]
         ]
-        read = [*map(self._model.store.word_at, words[:, 0].tolist())]
+        read = self._model.store.words_at(words[:, 0])
         return unit_rows(word_axes(self._model, read, USAGE)), words[:, 1]
 
 

@@ -33,7 +33,7 @@ class EvidenceFinder:
     def concepts(self, found: Profile, share: float, top: int | None) -> Evidence:
         """Titles, each with its piece of a share. A list that is cut keeps well-attested ones."""
         order = np.argsort(-found.weights, kind="stable")[: np.count_nonzero(found.weights)]
-        if top is not None and self._store.names and len(order):
+        if top is not None and len(order):
             order = order[: max(_WEIGHED, top)]
             rows = map(self._store.concepts.row, found.concepts[order].tolist())
             mentions = np.array([row.mentions for row in rows])
@@ -88,6 +88,4 @@ class EvidenceFinder:
     def _common(self) -> tuple[list[Word], NDArray[np.float32], NDArray[np.float32]]:
         words = self._store.words(self._store.context_stems)
         words = [word for word in words if not is_number(word.stem)] or words
-        rows = self._store.vector_batch(words)
-        scales = rows.scales.astype(np.float32)
-        return words, rows.topic * scales[:, 1:2], rows.usage * scales[:, 2:3]
+        return words, *self._store.vector_rows(words).unit_axes()

@@ -121,8 +121,6 @@ class Explainer:
     ) -> Iterator[tuple[int, Word, str]]:
         """The sense of each term of two short sides that suits the other side."""
         lexicon, store = self._measure.lexicon, self._store
-        if not store.names:
-            return
         counted = {t for part in found.parts if part.name == "senses" for t, _ in part.evidence}
         phrases = lexicon.phrase(a), lexicon.phrase(b)
         for side, (phrase, other) in enumerate([phrases, phrases[::-1]]):

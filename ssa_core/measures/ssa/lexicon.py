@@ -22,7 +22,6 @@ from ssa_core.measures.ssa.unseen import Guesser, made_vectors
 from ssa_core.store.caching import cached
 from ssa_core.store.names import Entry
 from ssa_core.store.reader import Store
-from ssa_core.store.tables import PHRASES
 from ssa_core.store.values import Word
 from ssa_core.store.word_vectors import WordVectors
 from ssa_core.text.phrases import phrase_hash
@@ -125,7 +124,7 @@ class Lexicon:
             (None if is_number(word.stem) else self.vectors(word)) or self.store.zero_vectors,
             self._weights(word),
             entry.concepts if entry else (),
-            entry.concepts[0] if entry and is_clear else self._format_1_concept(word),
+            entry.concepts[0] if entry and is_clear else None,
             links,
             not is_name and links >= self.settings.sense_links,
         )
@@ -140,20 +139,20 @@ class Lexicon:
                 *(sum(n**power for n in own) ** (1 / power) for own in zip(*parts, strict=True))
             )
         entry = self._entry(word)
-        linked = entry.keyphraseness if entry else 0 if self.readers else USUAL_KEYPHRASENESS
+        linked = (
+            entry.keyphraseness
+            if entry
+            else 0
+            if self.store.names[self.store.language_of(word)]
+            else USUAL_KEYPHRASENESS
+        )
         return word_weights(word, self._articles, linked, self.settings)
-
-    def _format_1_concept(self, word: Word) -> int | None:
-        """That format lists only the clear sense of each phrase."""
-        if PHRASES.name not in self.store.tables:
-            return None
-        return self.store.get(PHRASES, phrase_hash([word.spelling.lower()]))
 
     def _own_entry(self, word: Word) -> Entry | None:
         if isinstance(word, Name):
             return word.entry
         code = self.store.language_of(word)
-        if code not in self.readers or is_number(word.stem):
+        if is_number(word.stem):
             return None
         key = word.stem.removeprefix(self.store.prefix(code))
         words = [key] if key.isalpha() else self.store.languages[code].split(word.spelling)

@@ -13,7 +13,6 @@ from ssa_core.measures.ssa.lexicon import CACHED_WORDS, Lexicon
 from ssa_core.measures.ssa.names import Name
 from ssa_core.measures.ssa.phrases import PhraseVectors, phrase_evidence, share_by_form
 from ssa_core.measures.ssa.settings import (
-    FORMAT_1_WORDS,
     PhraseSettings,
     TextSettings,
     WordSettings,
@@ -47,7 +46,7 @@ class Ssa(Measure):
         phrases: PhraseSettings | None = None,
     ) -> None:
         super().__init__(store)
-        self.word_settings = words or (WordSettings() if store.names else FORMAT_1_WORDS)
+        self.word_settings = words or WordSettings()
         self.text_settings = texts or TextSettings()
         self.phrase_settings = phrases or PhraseSettings()
         self.readers = {code: Reader(store, code) for code in store.languages}
@@ -63,9 +62,7 @@ class Ssa(Measure):
 
     def knows(self, word: Word) -> bool:
         """An unseen word counts if it is made of known ones, and any number can match itself."""
-        if word.frequency or self.vectors(word):
-            return True
-        return is_number(word.stem) and not self.store.has_old_rules(word)
+        return bool(word.frequency or self.vectors(word) or is_number(word.stem))
 
     def compares_wording(self, a: Text, b: Text) -> bool:
         """True if the texts share a word."""
@@ -85,7 +82,7 @@ class Ssa(Measure):
 
         Only the comparison of texts weighs numbers on both sides, or a shared unknown word.
         """
-        share = share_by_form(a, b, self.phrase_settings) if self.store.names else 0
+        share = share_by_form(a, b, self.phrase_settings)
         if not share or self._negated(a) != self._negated(b):
             return 0
         if all(any(is_number(word.stem) for word in text.words) for text in (a, b)):
@@ -126,7 +123,7 @@ class Ssa(Measure):
         self, words: Sequence[Word], firsts: Indices, seconds: Indices
     ) -> NDArray[np.float64]:
         """The very scores of `score_words`, from arrays."""
-        return pair_scores(self.store.vector_batch(words), firsts, seconds, self.word_settings)
+        return pair_scores(self.store.vector_rows(words), firsts, seconds, self.word_settings)
 
     def score_texts(self, a: Text, b: Text) -> float:
         """See `phrases.py` and `texts.py`."""
@@ -160,10 +157,7 @@ class Ssa(Measure):
             sides, places = matrix.sides(map(texts.__getitem__, known), self.lexicon), iter(known)
             return [([*islice(places, len(side.texts))], side) for side in sides]
 
-        firsts, longest_phrases = (
-            runs(rows),
-            self.phrase_settings.words[-1] * bool(self.store.names),
-        )
+        firsts, longest_phrases = runs(rows), self.phrase_settings.words[-1]
         for (i, a), (j, b) in product(firsts, firsts if columns is rows else runs(columns)):
             scores[np.ix_(i, j)] = matrix.side_scores(a, b, longest_phrases)
         return scores
@@ -176,8 +170,7 @@ class Ssa(Measure):
         return self._read_many([text], reader)[0]
 
     def _read_many(self, texts: Sequence[str], reader: Reader) -> list[Text]:
-        names = self.lexicon.readers.get(reader.code)
-        return names.read_many(texts) if names else reader.read_many(texts)
+        return self.lexicon.readers[reader.code].read_many(texts)
 
     def _negated(self, text: Text) -> bool:
         return len(text.spellings) > 1 and is_negated(text, self.store)

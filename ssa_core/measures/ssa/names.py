@@ -6,7 +6,8 @@ from itertools import chain, pairwise
 import numpy as np
 
 from ssa_core.analysis.names import name_spans
-from ssa_core.analysis.tokens import NO_WORD, Gap, Tokens
+from ssa_core.analysis.tokens import Gap, Tokens
+from ssa_core.analysis.words import NO_WORD
 from ssa_core.linking.senses import entry_of, exact_entry, linked_concepts
 from ssa_core.measures.reading import Reader, Text, checked_text, places_in_views
 from ssa_core.measures.ssa.settings import TextSettings

@@ -63,7 +63,7 @@ def candidates(
     if not axes:
         return []
     nearest = store.signatures[language].nearest(np.sum(axes, axis=0), count, min_articles)
-    found = [*map(store.word_at, nearest)]
+    found = store.words_at(np.array(nearest, int))
     found += store.words([store.context_stems[rank] for rank in collocates])
     own = {
         w.stem for term in words for w in (term.text.words if isinstance(term, Name) else [term])

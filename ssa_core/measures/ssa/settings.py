@@ -16,10 +16,6 @@ class WordSettings:
     hubness_power: float = 0.9  # A word with many close neighbours is close to each by less.
 
 
-# A model of that format keeps its scores.
-FORMAT_1_WORDS = WordSettings(concepts=0.42, senses=2, named=0, topic=0.24, usage=0.12, company=0.3)
-
-
 @dataclass(frozen=True)
 class PhraseSettings:
     """For two names or phrases, or one and a word."""

@@ -12,7 +12,6 @@ from ssa_core.measures.ssa.packed import HEAVIEST
 from ssa_core.measures.vectors import total, unit
 from ssa_core.store.caching import cached
 from ssa_core.store.reader import Store
-from ssa_core.store.tables import SSA
 from ssa_core.store.values import Profile, Word
 from ssa_core.store.word_vectors import WordVectors
 from ssa_core.text.splits import Prefixes, best_split
@@ -22,7 +21,6 @@ RELATIVES = 3
 # The length of a guess's vectors, so that it does not tie with its own root. A word that is made of
 # two others, or has a prefix that no other word has, may be a name that means neither: PyTorch.
 RELATIVES_LENGTH, COMPOUND_LENGTH, CHANCE_LENGTH = 0.95, 0.6, 0.1
-FORMAT_1_LENGTH = 0.8  # That format keeps its scores.
 
 
 class Guess(NamedTuple):
@@ -42,9 +40,9 @@ class Guesser:
     def vectors(self, word: Word) -> WordVectors | None:
         """A known word's own vectors, or else the sums of its parts' vectors, or else None."""
         if word.frequency:
-            return self._store.required(SSA, word.stem)
+            return self._store.vectors(word)
         known, shortened = self.guess(word)
-        parts = [self._store.required(SSA, part.stem) for part in known]
+        parts = [*map(self._store.vectors, known)]
         if not parts:
             return None
         topic, usage = (
@@ -58,21 +56,14 @@ class Guesser:
         store, code = self._store, self._store.language_of(word)
         language, entries = store.languages[code], store.entries(code)
 
-        hasty = entries._replace(sure=False)  # Most parts are no words.
-
         def words(parts: list[str]) -> list[Word]:
-            keys = (language.part_key(part, hasty) for part in parts)
-            return [
-                store.word(entries.prefix + key) if hasty.has(key) else Word("") for key in keys
-            ]
+            return [store.word(entries.prefix + language.part_key(p, entries)) for p in parts]
 
         if relatives := language.relatives(word.spelling, entries):
             keys = [entries.prefix + key for key in relatives[:RELATIVES]]
-            return Guess(store.words(keys), RELATIVES_LENGTH)
+            return Guess([*map(store.word, keys)], RELATIVES_LENGTH)
         split = best_split(word.spelling, lambda parts: (w.frequency for w in words(parts)))
-        if store.has_old_rules(word) or not split:
-            return Guess(words(split), FORMAT_1_LENGTH)
-        if len(split) > 1:
+        if len(split) != 1:
             return Guess(words(split), COMPOUND_LENGTH)
         trust = self._prefixes(code).trust(word.spelling.partition(split[0])[0])
         return Guess(words(split), CHANCE_LENGTH + trust * (RELATIVES_LENGTH - CHANCE_LENGTH))
@@ -82,7 +73,7 @@ class Guesser:
         if store.prefix(code):
             positions, articles, _ = store.signatures[code]
             commonest = positions[np.argsort(articles, kind="stable")[-len(words) :]]
-            words = [store.word_at(position).spelling for position in commonest.tolist()]
+            words = [word.spelling for word in store.words_at(commonest)]
         return Prefixes(words)
 
 

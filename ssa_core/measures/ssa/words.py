@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from ssa_core.measures.ssa.packed import row_dots, row_keys
 from ssa_core.measures.ssa.settings import WordSettings
 from ssa_core.measures.vectors import Indices, dot
-from ssa_core.store.word_vectors import FULL_BYTE, WordVectorBatch, WordVectors
+from ssa_core.store.values import Profile
+from ssa_core.store.word_vectors import FULL_BYTE, VectorRows, WordVectors
 
 WORD_PARTS = ("concepts", "senses", "topic", "usage", "company")
 
@@ -48,23 +49,29 @@ def score_of(parts: Sequence[Number]) -> Number:
 
 
 def pair_scores(
-    words: WordVectorBatch, firsts: Indices, seconds: Indices, settings: WordSettings
+    words: VectorRows, firsts: Indices, seconds: Indices, settings: WordSettings
 ) -> NDArray[np.float64]:
     """`score_of(word_evidence(...))` for pairs of the batch's rows, each part as one array."""
-    scaling = np.array([hubness**-settings.hubness_power for hubness in words.hubness])
-    concepts, senses, scores = row_keys(words.concepts), row_keys(words.senses), []
+    scaling = np.array([hubness**-settings.hubness_power for hubness in words.hubness.tolist()])
+    concepts, senses, scores = (
+        row_keys(words.concepts.padded()),
+        row_keys(words.senses.padded()),
+        [],
+    )
+    scales, collocates = words.scales.astype(np.float64), words.collocates.padded()
     for start in range(0, len(firsts), _PAIRS_AT_ONCE):
         i, j = (rows[start : start + _PAIRS_AT_ONCE] for rows in (firsts, seconds))
         parts = _weighted(
             settings,
             scaling[i] * scaling[j],
-            (words.scales[i] * words.scales[j]).T,
+            (scales[i] * scales[j]).T,
             row_dots(concepts[i], concepts[j]),
             np.sqrt(row_dots(senses[i], senses[j])),
-            np.sqrt(row_dots(senses[i], concepts[j]) * words.scales[j, 0])
-            + np.sqrt(row_dots(senses[j], concepts[i]) * words.scales[i, 0]),
+            np.sqrt(row_dots(senses[i], concepts[j]) * scales[j, 0])
+            + np.sqrt(row_dots(senses[j], concepts[i]) * scales[i, 0]),
             *(_dense_dots(axes[i], axes[j]) for axes in (words.topic, words.usage)),
-            _collocations(words, i, j) + _collocations(words, j, i),
+            _collocations(collocates, i, words.ranks[j])
+            + _collocations(collocates, j, words.ranks[i]),
         )
         scores.append(score_of(parts))
     return np.concatenate(scores)
@@ -89,9 +96,9 @@ def _dense_dots(a: NDArray[np.int8], b: NDArray[np.int8]) -> NDArray[np.float64]
     return np.asarray(products.clip(min=0), np.float64)
 
 
-def _collocations(words: WordVectorBatch, owners: Indices, others: Indices) -> NDArray[np.float64]:
+def _collocations(rows: Profile, owners: Indices, ranks: NDArray[np.int32]) -> NDArray[np.float64]:
     """`WordVectors.collocation` for pairs of rows."""
-    collocates, weights = words.collocates
-    found = np.flatnonzero(collocates[owners] == words.ranks[others, None])  # Beats `nonzero`.
+    collocates, weights = rows
+    found = np.flatnonzero(collocates[owners] == ranks[:, None])  # Beats `nonzero`.
     pairs, places = np.divmod(found, collocates.shape[1])
     return np.bincount(pairs, weights[owners[pairs], places], len(owners)).astype(np.float64)

@@ -4,7 +4,6 @@ import pytest
 
 import ssa_core
 from ssa_core.cli import main as ssa
-from ssa_core.store.tables import SSA
 from tests.support import dumps
 from tests.support.running import ROOT
 from tests.support.wikis import TOPICS, foreign, foreign_wiki, lexicon
@@ -59,7 +58,7 @@ def test_the_hosts_words_keep_their_signatures(bridged, model):
 
 
 def test_a_guests_sparse_vectors_are_in_rising_order(bridged):
-    guests = [vectors for key, vectors in bridged.store.items(SSA) if key.startswith("xx:")]
+    guests = [bridged.store.vectors(w) for w in bridged.store.vocabulary() if w.stem[:3] == "xx:"]
     rows = [[*row] for v in guests for row in (v.concepts.concepts, v.senses, v.collocates)]
     assert max(map(len, rows)) > 2
     assert rows == [*map(sorted, rows)]

@@ -3,7 +3,6 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from jobs.corpus.arrays import fingerprints
 from jobs.corpus.counts import Counts, KeyCounter
 from jobs.corpus.keys import Cells, Channel
 from jobs.corpus.partitions import WordPartitions
@@ -13,6 +12,7 @@ from jobs.count.contexts import ContextKeys
 from jobs.count.words import Grouper
 from jobs.dumps.pages import read_site
 from jobs.parse.collector import ArticleCollector
+from ssa_core.store.columns import fingerprints
 from ssa_core.text.language import Language
 from tests.support import dumps
 

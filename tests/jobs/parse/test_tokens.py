@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jobs.corpus.arrays import fingerprints
 from jobs.corpus.forms import COMPOUND
 from jobs.parse.tokens import BlockTokenizer
+from ssa_core.store.columns import fingerprints
 from ssa_core.text.language import Language
 
 ENGLISH = Language.named("en")

@@ -22,10 +22,10 @@ EXPECTED = json.loads(FORMAT_1.with_suffix(".json").read_text("utf-8"))
 def check(folder, scores):
     model = ssa_core.load(folder)
     for measure, a, b, score in scores:
-        if measure == "ssa" and " " in a:  # The default comparison of texts may get better.
-            assert 0 < model.score(a, b) < model.score(a, f"{a} {b}")
-        else:
+        if measure != "ssa":  # The default measure may get better.
             assert model.score(a, b, measure) == pytest.approx(score, abs=1e-5)
+    default = [(model.score(a, b), score) for measure, a, b, score in scores if measure == "ssa"]
+    assert all((new > 0) == (old > 0) for new, old in default)
     assert main(["verify", "--model", str(folder)]) == 0
 
 

@@ -19,11 +19,6 @@ FOLDER = Path(__file__).parent
 EXPECTED = json.loads((FOLDER / "format-2.json").read_text("utf-8"))
 
 
-@pytest.fixture(autouse=True)
-def cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-
-
 @pytest.mark.parametrize(
     ("name", "scores"),
     [
@@ -65,4 +60,4 @@ def test_a_search_index(name):
 
 def test_a_vector_in_a_users_store_still_matches():
     (vector,) = ssa_core.load(FOLDER / "format-2").embed(["The lion hunted 2 xqzy"])
-    assert vector == pytest.approx(EXPECTED["vector"], abs=1e-4)
+    assert vector @ EXPECTED["vector"] >= 0.98

@@ -7,6 +7,7 @@ import pytest
 import ssa_core
 from ssa_core.cli import main
 from ssa_core.store.manifest import FORMAT, Manifest
+from ssa_core.store.values import Word
 
 
 @pytest.fixture
@@ -29,9 +30,9 @@ def other_language(path):
 @pytest.mark.parametrize(
     ("pattern", "harm", "message"),
     [
-        ("*/pmi/001/data", cut, r"pmi/001/data has [\d,]+ bytes where the manifest says"),
+        ("*/pmi/000/data", cut, r"pmi/000/data has [\d,]+ bytes where the manifest says"),
         ("*/words/index", cut, "words/index has"),
-        ("*/esa/002", shutil.rmtree, "cannot read .*esa/002/data"),
+        ("*/names/002", shutil.rmtree, "cannot read .*names/002/data"),
         ("manifest.json", cut, "manifest.json is damaged"),
         ("manifest.json", other_language, "manifest.json is damaged.*checksum"),
         ("manifest.json", newer, "format 99.*upgrade"),
@@ -50,7 +51,7 @@ def test_a_mistyped_path_is_not_created(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("pattern", ["*/ssa/002/data", "*/concepts/index"])
+@pytest.mark.parametrize("pattern", ["*/ssa/000/data", "*/concepts/index"])
 def test_verify_finds_any_flipped_bit(copy, pattern, capsys):
     (path,) = copy.glob(pattern)
     content = path.read_bytes()
@@ -62,7 +63,7 @@ def test_verify_finds_any_flipped_bit(copy, pattern, capsys):
 
 
 def test_a_damaged_record_gives_no_score(copy):
-    value = bytes(ssa_core.load(copy).store.tables["ssa"].get(b"tiger"))
+    value = bytes(ssa_core.load(copy).store.vectors(Word("tiger")).topic.astype("i1"))
     for path in copy.glob("*/ssa/*/data"):
         path.write_bytes(path.read_bytes().replace(value, value[:-1] + bytes([value[-1] ^ 1])))
     with pytest.raises(ssa_core.ModelError, match="fails its checksum"):

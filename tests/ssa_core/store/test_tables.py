@@ -30,7 +30,7 @@ def test_info_lists_the_tables(model, capsys):
     assert main(["info", "--json", "--model", str(model.path)]) == 0
     listed = json.loads(capsys.readouterr().out)["tables"]
     assert [*listed] == [
-        name for name, table in TABLES.items() if not (table.optional or table.until)
+        name for name, table in TABLES.items() if name == "names" or not table.optional
     ]
     files = model.path.glob("*/ssa/**/*")
     assert listed["ssa"]["bytes"] + 8 == sum(
@@ -70,11 +70,11 @@ def test_verify_reads_each_value_by_its_codec(model, tmp_path, capsys):
     assert "pages is damaged (a record cannot be read" in capsys.readouterr().err
 
 
-def test_a_table_of_a_later_format_is_asked_for_by_name(
+def test_a_table_that_a_model_lacks_is_asked_for_by_name(
     model, bridge, lexicon_file, tmp_path, monkeypatch
 ):
     monkeypatch.setitem(TABLES, "later", None)
-    later = replace(PAGES, name="later", since=model.manifest.format + 1, bridge=InBridge.COPY)
+    later = replace(PAGES, name="later", optional=True, bridge=InBridge.COPY)
     assert bridge(tmp_path / "m", "--lexicon", lexicon_file) == 0
     with pytest.raises(ssa_core.ModelError, match="no table 'later': build it again"):
         model.store.get(later, "key")

@@ -9,7 +9,6 @@ import pytest
 from jobs.generate import dense
 from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.settings import PhraseSettings
-from ssa_core.store.tables import SSA
 from ssa_core.text.phrases import phrase_hash
 from tests.support import dumps
 from tests.support.reference import stem as stem_of
@@ -65,7 +64,7 @@ def vectors_in(model):
             named(contexts.__getitem__, found.collocates, found.collocate_weights),
             found.hubness,
         )
-        for key, found in store.items(SSA)
+        for key, found in ((word.stem, store.vectors(word)) for word in store.vocabulary())
     }
 
 

@@ -1,0 +1,87 @@
+"""From a spelling to the id of its word."""
+
+from typing import NamedTuple
+
+from ssa_core.store.caching import cached
+from ssa_core.store.dbm import fingerprint
+from ssa_core.store.reader import Store
+from ssa_core.store.values import Word
+from ssa_core.text.capitals import MARK
+from ssa_core.text.language import STEM_MARK
+from ssa_core.text.words import is_number
+
+STOP_WORD, NUMBER, CONTENT = range(3)  # a spelling's kind, whatever its case
+NO_WORD = -1  # the id of a token that has no content word
+
+_CACHED_SPELLINGS = 1 << 16
+
+
+class Spelling(NamedTuple):
+    """What a model makes of a folded word, whatever its case."""
+
+    word: int | Word  # its id, or the word itself if the model lacks it
+    hash: int  # for `phrase_hash`
+    lemma: int  # the hash of its key, which a plural shares with its singular
+    kind: int
+    is_negation: bool
+
+
+class Dictionary:
+    """Looks up the words of one language of a model, and remembers the latest."""
+
+    def __init__(self, store: Store, code: str) -> None:
+        self._store, self._code, self._prefix = store, code, store.prefix(code)
+        self._negations = frozenset(store.languages[code].negations)
+        self.spelling = cached(self._spelling, _CACHED_SPELLINGS)
+        self.word_at = cached(self._word_at, _CACHED_SPELLINGS)
+
+    def __len__(self) -> int:
+        return len(self._store.word_keys)
+
+    def word(self, spelling: str) -> Word:
+        """That of a folded word whose case says nothing. A stop word's has no stem."""
+        word = self.spelling(spelling).word
+        return self.word_at(word) if isinstance(word, int) else word
+
+    def form(self, form: str) -> int | Word | None:
+        """The word of a form with marks of case or a hyphen, if the model has it as one."""
+        if not self._store.alias(self._prefix + form):
+            return None
+        (key,) = self._store.stems([form], self._code)
+        return self._found(key, form.lstrip(MARK))
+
+    def _spelling(self, spelling: str) -> Spelling:
+        (key,) = self._store.stems([spelling], self._code) if spelling else [""]
+        kind = STOP_WORD if not key else NUMBER if is_number(spelling) else CONTENT
+        lemma = key.removeprefix(self._prefix)
+        if kind != CONTENT or STEM_MARK in lemma:
+            lemma = spelling
+        hashes = fingerprint(spelling.encode()), fingerprint(lemma.encode())
+        return Spelling(self._found(key, spelling), *hashes, kind, spelling in self._negations)
+
+    def _found(self, key: str, spelling: str) -> int | Word:
+        id = self._store.word_keys.find(key) if key else NO_WORD
+        return Word(key, spelling=spelling) if id is None else id
+
+    def _word_at(self, id: int) -> Word:
+        return Word("") if id == NO_WORD else self._store.word_at(id)
+
+
+class Vocabulary(dict[int, Word]):
+    """The words of one batch, by id. Those that the model lacks get ids after all of its own."""
+
+    def __init__(self, dictionary: Dictionary) -> None:
+        self._dictionary = dictionary
+        self._unseen: dict[Word, int] = {}
+
+    def id_of(self, word: int | Word) -> int:
+        """From what `Dictionary` gave."""
+        if isinstance(word, int):
+            return word
+        id = self._unseen.setdefault(word, len(self._dictionary) + len(self._unseen))
+        self[id] = word
+        return id
+
+    def __missing__(self, id: int) -> Word:
+        self[id] = word = self._dictionary.word_at(id)
+        return word

@@ -1,0 +1,157 @@
+"""Tables of columns: row n is that of the word with the id n, and a record holds a block of rows.
+
+Such a table has one shard, in which every array is aligned. So the rows of any ids are gathered
+straight from the mapped file. A block's checksum is checked once, when it is first used.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import Any, Generic
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from ssa_core.store.arrays import ends_of, pack_arrays, packed_sizes, ranges, unpack_arrays
+from ssa_core.store.dbm import DbmReader, fingerprint
+from ssa_core.store.rows import Ints, Rows, count_of, rebuilt
+from ssa_core.text.phrases import phrase_key
+
+
+class Layout(Generic[Rows]):
+    """How a block is stored: its number of rows, and then every array of its columns."""
+
+    def __init__(self, empty: Rows, rows_per_key: int) -> None:
+        """`empty` has no rows, and arrays of the stored types and numbers of dimensions."""
+        self.empty, self.rows_per_key = empty, rows_per_key
+        self.types = ["<u4", *(array.dtype.str for array in _arrays_of(empty))]
+
+    def encode(self, block: Rows) -> bytes:
+        """A record's value."""
+        return pack_arrays([np.array([count_of(block)]), *_arrays_of(block)], self.types)
+
+    def decode(self, value: memoryview) -> Rows:
+        """Raises ValueError unless the columns fit each other."""
+        (size,), *arrays = unpack_arrays(value, self.types)
+        rest, columns = iter(arrays), list[Any]()
+        for empty in self.empty:
+            if isinstance(empty, tuple):
+                ends, *cells = (next(rest) for _ in empty)
+                is_rising = len(ends) == size + 1 and (ends[:-1] <= ends[1:]).all()
+                if not is_rising or any(len(array) != ends[-1] for array in cells):
+                    raise ValueError("its rows do not fit their arrays")
+                columns.append(rebuilt(empty, [ends, *cells]))
+            else:
+                columns.append(next(rest).reshape((size, -1)[: empty.ndim]))
+        return rebuilt(self.empty, columns)
+
+
+def _arrays_of(rows: tuple[Any, ...]) -> Iterator[NDArray[Any]]:
+    for column in rows:
+        yield from column if isinstance(column, tuple) else [column]
+
+
+class Columns(Generic[Rows]):
+    """Reads such a table. Threads and forked processes can share one."""
+
+    def __init__(self, files: DbmReader, layout: Layout[Rows]) -> None:
+        self._files, self._layout = files, layout
+        content = files.first_shard()
+        # The whole file, seen as each array's type.
+        self._views = [
+            np.frombuffer(content, kind, len(content) // np.dtype(kind).itemsize)
+            for kind in layout.types
+        ]
+        self._item_sizes = np.array([view.itemsize for view in self._views])
+        # Blocks × arrays: where each starts in its view. It is 0 until the block has been checked.
+        self._starts = np.zeros((len(files), len(self._views)), np.int64)
+        # For each column: the number of its first array, and its arrays or else its width.
+        self._plan: list[tuple[int, range | None, int | None]] = []
+        number = 1
+        for column in layout.decode(files.required(phrase_key(0))) if len(files) else layout.empty:
+            if isinstance(column, tuple):
+                self._plan.append((number, range(number + 1, number + len(column)), None))
+            else:
+                self._plan.append((number, None, column.shape[1] if column.ndim > 1 else None))
+            number += len(column) if isinstance(column, tuple) else 1
+
+    def take(self, ids: Ints) -> Rows:
+        """The rows of some ids, as copies."""
+        blocks, places = np.divmod(ids, self._layout.rows_per_key)
+        for block in {*blocks[self._starts[blocks, 0] == 0].tolist()}:
+            self._check(block)
+        starts, views, columns = self._starts[blocks].T, self._views, list[Any]()
+        for empty, (number, arrays, width) in zip(self._layout.empty, self._plan, strict=True):
+            view, at = views[number], starts[number] + places
+            if arrays:
+                firsts = view[at].astype(np.int64)
+                sizes = view[at + 1] - firsts
+                cells = [views[n].take(ranges(starts[n] + firsts, sizes)) for n in arrays]
+                columns.append(rebuilt(empty, [ends_of(sizes), *cells]))
+            elif width is not None:
+                columns.append(sliding_window_view(view, width)[starts[number] + places * width])
+            else:
+                columns.append(view[at])
+        return rebuilt(self._layout.empty, columns)
+
+    def row(self, id: int) -> list[Any]:
+        """Quicker for one id: a number or a view for each array, but for those of ends."""
+        block, place = divmod(id, self._layout.rows_per_key)
+        if not self._starts.item(block, 0):
+            self._check(block)
+        starts, views, values = self._starts[block].tolist(), self._views, []
+        for number, arrays, width in self._plan:
+            view, start = views[number], starts[number]
+            if arrays:
+                first, stop = view.item(start + place), view.item(start + place + 1)
+                for n in arrays:
+                    values.append(views[n][starts[n] + first : starts[n] + stop])
+            elif width is not None:
+                values.append(view[start + place * width : start + (place + 1) * width])
+            else:
+                values.append(view.item(start + place))
+        return values
+
+    def blocks(self) -> Iterator[Rows]:
+        """All rows, in the order of their ids."""
+        keys = map(phrase_key, range(len(self._files)))
+        return map(self._layout.decode, map(self._files.required, keys))
+
+    def _check(self, block: int) -> None:
+        key = phrase_key(block)
+        sizes = packed_sizes(self._files.required(key), self._layout.types)
+        starts = np.add.accumulate([self._files.offset(key), *sizes])[1:-1]
+        self._starts[block] = starts // self._item_sizes
+
+
+class Keys:
+    """Finds the id of a key. `hashes` are those of all keys, rising, so an id is a place there."""
+
+    def __init__(self, hashes: NDArray[np.uint64]) -> None:
+        self.hashes, self._listed = hashes, hashes.view(np.uint8).data.cast("Q")
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def find(self, key: str) -> int | None:
+        """A key's id, if it has one."""
+        wanted, listed = fingerprint(key.encode()), self._listed
+        place = bisect_left(listed, wanted)
+        return place if place < len(listed) and listed[place] == wanted else None
+
+    def find_many(self, keys: Sequence[str]) -> NDArray[np.int64]:
+        """Each key's id, or -1."""
+        return places_in(self.hashes, fingerprints(keys))
+
+
+def fingerprints(texts: Sequence[str]) -> NDArray[np.uint64]:
+    """64-bit hashes, which let tasks agree on words and titles without sharing a dictionary."""
+    return np.fromiter(map(fingerprint, map(str.encode, texts)), np.uint64, len(texts))
+
+
+def places_in(rising: NDArray[np.uint64], wanted: NDArray[np.uint64]) -> NDArray[np.int64]:
+    """The place of each wanted hash among some that rise, or -1."""
+    if not len(rising):
+        return np.full(len(wanted), -1)
+    places = rising.searchsorted(wanted)
+    return np.where(rising.take(places, mode="clip") == wanted, places, -1)
