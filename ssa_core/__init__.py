@@ -9,9 +9,9 @@ from ssa_core.errors import (
     UnknownWordWarning,
     UsageError,
 )
-from ssa_core.linking.mentions import Mention
 from ssa_core.linking.senses import Sense
 from ssa_core.model import Model, load, score
+from ssa_core.results.mentions import Mention
 
 __version__ = "0.1.0"
 

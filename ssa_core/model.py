@@ -14,18 +14,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.analysis.analyzer import Analyzer
+from ssa_core.catalog import DEFAULT_MEASURE, make_measure
 from ssa_core.errors import ModelError, UsageError
 from ssa_core.linking.linker import Linker
-from ssa_core.linking.mentions import Mention, Mentions, checked_threshold
+from ssa_core.linking.mentions import checked_threshold
 from ssa_core.linking.senses import Sense, concept_of, names_of, whole_name
-from ssa_core.measures import DEFAULT_MEASURE, make_measure
 from ssa_core.measures.base import Measure
-from ssa_core.measures.blas import on_one_thread
 from ssa_core.measures.pairs import BATCH, PairScorer
 from ssa_core.measures.reading import Reader
+from ssa_core.measures.ssa.columns import ConceptColumns, WordColumns
 from ssa_core.measures.ssa.embedding import DIMENSIONS, embedding
 from ssa_core.measures.ssa.explainer import Explainer
-from ssa_core.measures.ssa.explanation import Explanation
 from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.neighbors import (
     KINDS,
@@ -35,6 +34,8 @@ from ssa_core.measures.ssa.neighbors import (
     usual_min_articles,
 )
 from ssa_core.measures.unknown import Unknown, checked, warn, why_unknown
+from ssa_core.results.explanation import Explanation
+from ssa_core.results.mentions import Mention, Mentions
 from ssa_core.store.caching import cache_folder
 from ssa_core.store.folder import Folder
 from ssa_core.store.locating import is_url, located
@@ -61,6 +62,10 @@ class Model:
     def __init__(self, path: Folder, languages: Languages = None) -> None:
         self.store = Store(Path(path))
         self.path = Path(path).absolute()
+        self.word_columns, self.concept_columns = (
+            WordColumns(self.store),
+            ConceptColumns(self.store),
+        )
         self.default_measure = Ssa(self.store)
         self._measures: dict[str, Measure] = {DEFAULT_MEASURE: self.default_measure}
         self._explainer = Explainer(self.default_measure)
@@ -118,7 +123,6 @@ class Model:
         """The relatedness of two words or texts, from 0 to 1."""
         return self._scorer(measure, unknown, languages).one(a, b)
 
-    @on_one_thread
     def score_many(
         self,
         pairs: Iterable[tuple[str, str]],
@@ -137,7 +141,6 @@ class Model:
             scores.append(scorer.batch(batch))
         return np.concatenate(scores)
 
-    @on_one_thread
     def matrix(
         self,
         rows: Iterable[str],
@@ -154,7 +157,6 @@ class Model:
             languages = [self._chosen(languages)[0].code] * 2
         return self._scorer(measure, unknown, languages).matrix(firsts, seconds)
 
-    @on_one_thread
     def neighbors(
         self,
         word: str,
@@ -211,7 +213,6 @@ class Model:
         order = np.argsort(-weights, kind="stable")[: checked_top(top)]
         return [(self.store.title(int(concepts[i])), float(weights[i])) for i in order]
 
-    @on_one_thread
     def explain(
         self, a: str, b: str, top: int | None = 10, *, languages: Languages = None
     ) -> Explanation:
@@ -221,7 +222,6 @@ class Model:
         titles = [*(title for title, _ in found.concepts), *(own.title for own in found.senses)]
         return replace(found, texts=(a, b), urls={t: self.article_url(t) for t in titles})
 
-    @on_one_thread
     def embed(self, texts: Iterable[str], *, language: str | None = None) -> NDArray[np.float32]:
         """A dense row for each text, with length 1. A text of stop words alone gives zeros.
 
@@ -255,10 +255,10 @@ class Model:
         """
         linker = self._linker(language)
         if spans is None:
-            return Mentions(linker.link(text, checked_threshold(threshold)), self, text)
-        return Mentions(
-            linker.link_spans(text, spans, checked_threshold(threshold or 0)), self, text
-        )
+            mentions = linker.link(text, checked_threshold(threshold))
+        else:
+            mentions = linker.link_spans(text, spans, checked_threshold(threshold or 0))
+        return Mentions(mentions, text, self.article_url)
 
     def find_names(
         self, texts: Iterable[str], *, threshold: float | None = None, language: str | None = None

@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
+from ssa_core.catalog import DEFAULT_MEASURE
 from ssa_core.cli import flags
-from ssa_core.measures import DEFAULT_MEASURE
 
 from ..runtime.runners import Runner
 from ..scoring.driver import Request, score

@@ -42,7 +42,7 @@ def mixed_vectors(
     """
     known = general or base.zero_vectors._replace(hubness=NEUTRAL_HUBNESS)
     concepts = renumbered(own.profile(), numbering.concepts)
-    collocates = renumbered(_collocates(own), numbering.ranks)
+    collocates = renumbered(own.collocates, numbering.ranks)
     topic = unit_vector(collocates.weights @ base.concepts.context_topics.rows(collocates.concepts))
     shared = concepts.concepts < base.manifest.counts.concepts
     near = Profile(concepts.concepts[shared], concepts.weights[shared]).strongest(TOPIC_CONCEPTS)
@@ -57,7 +57,7 @@ def mixed_vectors(
     sparse = (
         mixed(known.profile(), concepts, share).strongest(CONCEPTS_KEPT),
         senses,
-        mixed(unit(_collocates(known)), unit(collocates), share).strongest(COLLOCATES_KEPT),
+        mixed(unit(known.collocates), unit(collocates), share).strongest(COLLOCATES_KEPT),
     )
     return VectorRows.of(
         SparseVectors.of(*(as_rows([unit(profile)]) for profile in sparse)),
@@ -72,8 +72,3 @@ def as_rows(profiles: Sequence[Profile]) -> SparseRows:
     """Profiles end to end."""
     ends = np.cumsum([0, *(len(profile.concepts) for profile in profiles)])
     return SparseRows(ends, *map(np.concatenate, zip(*profiles, strict=True)))
-
-
-def _collocates(vectors: WordVectors) -> Profile:
-    ranks, weights = vectors.collocates, vectors.collocate_weights
-    return Profile(np.array(ranks, np.uint32), np.array(weights, np.float64))

@@ -107,7 +107,7 @@ class Stage(Generic[Result]):
         receipt = _read(folder)
         if receipt and receipt.is_current():
             return self._finished(folder, receipt)
-        if receipt or (folder / "receipt").exists():  # The second is how 0.1.0 left it.
+        if receipt:
             raise BuildError(f"{folder} was made by another version: run `{command}` again")
         raise BuildError(f"{folder} holds no finished stage: run `{command}` first")
 

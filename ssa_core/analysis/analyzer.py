@@ -12,6 +12,7 @@ from ssa_core.analysis.tokens import Ints, Tokens, Types
 from ssa_core.analysis.words import NO_WORD, STOP_WORD, Dictionary, Vocabulary
 from ssa_core.store.arrays import ends_of
 from ssa_core.store.reader import Store
+from ssa_core.store.values import Word
 from ssa_core.text.capitals import MARK, Case, Shape, first_halves
 from ssa_core.text.tokens import Token
 
@@ -66,6 +67,16 @@ class Analyzer:
             gaps=gaps,
             opens=opens,
         )
+
+    def lone_word(self, text: str) -> tuple[str, Word] | None:
+        """A short cut, with no arrays, if a text is one word of ASCII letters: its spelling too."""
+        tokens = self.language.tokens(text) if text.isascii() and text.isalpha() else []
+        if len(tokens) != 1 or tokens[0].written != text:
+            return None
+        _, spelling, shape = tokens[0]
+        case = Case.TITLE if shape is Shape.TITLE else Case.UPPER
+        word = None if shape is Shape.PLAIN else self.dictionary.form(case.form(spelling))
+        return spelling, self.dictionary.word(spelling if word is None else word)
 
     def _is_word(self, written: str) -> bool:
         spelling = " ".join(self.language.split(written))

@@ -38,9 +38,9 @@ class Dictionary:
     def __len__(self) -> int:
         return len(self._store.word_keys)
 
-    def word(self, spelling: str) -> Word:
-        """That of a folded word whose case says nothing. A stop word's has no stem."""
-        word = self.spelling(spelling).word
+    def word(self, given: str | int | Word) -> Word:
+        """That of a spelling whose case says nothing, or of an id. A stop word's has no stem."""
+        word = self.spelling(given).word if isinstance(given, str) else given
         return self.word_at(word) if isinstance(word, int) else word
 
     def form(self, form: str) -> int | Word | None:

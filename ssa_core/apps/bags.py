@@ -3,7 +3,7 @@
 The work for a collection is done once for each distinct word. A text's vectors are then a product.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -12,15 +12,11 @@ from scipy.sparse import csr_array
 
 from ssa_core.analysis.analyzer import batches
 from ssa_core.analysis.terms import terms_of
-from ssa_core.measures.ssa.terms import smoothed_idf
 from ssa_core.model import Model
 from ssa_core.store.arrays import ends_of
-from ssa_core.store.values import Word
-from ssa_core.text.words import is_number
+from ssa_core.store.values import Profile, Word
 
 Floats = NDArray[np.float32]
-
-_WORDS_AT_ONCE = 4096
 
 
 class WordNumbers:
@@ -66,50 +62,23 @@ class Bags:
     @cached_property
     def weights(self) -> csr_array:
         """By the model's idf, so that a text's row does not depend on the other texts."""
-        return weighted(self.counts, model_idf(self.model, self.words))
+        return weighted(self.counts, self.model.word_columns.idf(self.words))
 
     def topics(self) -> Floats:
         """Texts × axes, with rows of length 1, or 0 if no word is known."""
-        return unit_rows(self.weights @ word_axes(self.model, self.words))
+        return unit_rows(self.weights @ self.model.word_columns.axes(self.words))
 
     @cached_property
     def concepts(self) -> csr_array:
         """Words × concepts, with rows of length 1. A number or an unknown word has none."""
-        store, sizes = self.model.store, np.zeros(len(self.words) + 1, int)
-        concepts, weights = [np.empty(0, np.int32)], [np.empty(0, np.float32)]
-        for some in _known(self.words):
-            rows = store.vector_rows([self.words[n] for n in some.tolist()])
-            sizes[some + 1] = np.diff(rows.concepts.ends)
-            concepts.append(rows.concepts.columns.astype(np.int32))
-            weights.append(rows.concepts.weights * rows.concepts.spread(rows.scales[:, 0]))
-        cells = np.concatenate(weights), np.concatenate(concepts), sizes.cumsum()
-        return csr_array(cells, shape=(len(self.words), store.manifest.counts.concepts))
+        ends, concepts, weights = self.model.word_columns.profiles(self.words)
+        shape = len(self.words), len(self.model.concept_columns)
+        return csr_array((weights, concepts, ends), shape=shape)
 
-
-def word_axes(model: Model, words: Sequence[Word], usage: float = 0) -> Floats:
-    """Words × axes: topics of length 1, and usages of that length. An unknown word has zeros."""
-    zero = model.store.zero_vectors
-    axes = np.zeros((len(words), len(zero.topic) + (len(zero.usage) if usage else 0)), np.float32)
-    for some in _known(words):
-        rows = model.store.vector_rows([words[n] for n in some.tolist()])
-        scales = rows.scales
-        axes[some, : len(zero.topic)] = rows.topic * scales[:, 1:2]
-        if usage:
-            axes[some, len(zero.topic) :] = rows.usage * (usage * scales[:, 2:])
-    return axes
-
-
-def one_words_axes(model: Model, word: Word, usage: float) -> Floats:
-    """A row of `word_axes`, which is slow to start."""
-    found = model.store.vectors(word) if _known([word]) else model.store.zero_vectors
-    topic, own = found.unit_axes()
-    return np.concatenate([topic, usage * own], dtype=np.float32)
-
-
-def model_idf(model: Model, words: Sequence[Word]) -> Floats:
-    """Of each word."""
-    articles = model.manifest.all_articles
-    return np.array([smoothed_idf(word.articles / articles) for word in words], np.float32)
+    def profile(self, text: int) -> Profile:
+        """The weighted sum of a text's words' concepts."""
+        row = (self.weights[[text]] @ self.concepts).tocsr().sorted_indices()
+        return Profile(row.indices, row.data)
 
 
 def counted(columns: NDArray[np.integer], ends: NDArray[np.integer], width: int) -> csr_array:
@@ -139,8 +108,3 @@ def unit_rows(rows: NDArray[np.floating]) -> Floats:
     lengths = np.sqrt(np.vecdot(rows, rows)).clip(min=1e-12)
     scaled: Floats = (rows / lengths[..., None]).astype(np.float32, copy=False)
     return scaled
-
-
-def _known(words: Sequence[Word]) -> list[NDArray[np.intp]]:
-    known = np.flatnonzero([word.frequency and not is_number(word.stem) for word in words])
-    return [known[at : at + _WORDS_AT_ONCE] for at in range(0, len(known), _WORDS_AT_ONCE)]

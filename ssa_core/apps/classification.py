@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from ssa_core.apps.bags import Bags, Floats, unit_rows
 from ssa_core.errors import UsageError
-from ssa_core.measures.blas import on_one_thread
-from ssa_core.measures.ssa.evidence import EvidenceFinder
+from ssa_core.measures.vectors import products
 from ssa_core.model import Model
 from ssa_core.store.values import Profile
 from ssa_core.text.containers import texts_in
@@ -57,7 +57,6 @@ class Choice:
         return Choice, (self.label, self.score, self.fit, partial(list, self.concepts))
 
 
-@on_one_thread
 def classify(
     model: Model, texts: Iterable[str] | str, labels: Labels, *, threshold: float = 0
 ) -> list[Choice]:
@@ -87,9 +86,9 @@ def classify(
         odds[closeness < LEAST_CLOSENESS * closeness.max(axis=1, keepdims=True)] = -np.inf
     best, sure = odds.argmax(axis=1), softmax(odds / SURE_TEMPERATURE, axis=1).max(axis=1)
 
-    choices, finder = [Choice(None, 0, 0)] * len(own), EvidenceFinder(model.store)
+    choices = [Choice(None, 0, 0)] * len(own)
     for n, label in zip(known.tolist(), best[known].tolist(), strict=True):
-        fit, shared = fits.item(n, label), partial(_shared, finder, bags, profiles, n, label)
+        fit, shared = fits.item(n, label), partial(_shared, bags, profiles, n, label)
         is_kept = fit >= threshold and fit > 1e-3
         choices[n] = (
             Choice(names[label], sure.item(n), fit, shared) if is_kept else Choice(None, 0, fit)
@@ -103,36 +102,24 @@ def _label_vectors(model: Model, labels: Labels) -> tuple[list[str], Floats, csr
         labels = dict.fromkeys(texts_in(labels, "labels"), ())
     if not labels:
         raise UsageError("give at least one label")
-    measure, topics, profiles = model.default_measure, [], []
-    for name, about in labels.items():
+    texts: list[str] = []
+    owners, shares = list[int](), list[float]()
+    for number, (name, about) in enumerate(labels.items()):
         examples = [about] if isinstance(about, str) else [*texts_in(about, "a label's examples")]
-        texts = [
-            (name.replace("_", " "), 1.0),
-            *((text, len(examples) ** -0.5) for text in examples),
-        ]
-        read = [
-            ([w for w in dict.fromkeys(model.terms(text)) if measure.vectors(w)], weight)
-            for text, weight in texts
-        ]
-        read = [(terms, weight) for terms, weight in read if terms]
-        if not read:
-            raise UsageError(f"the model knows no word of the label {name!r}: describe it")
-        arrays = measure.lexicon.arrays([[*map(measure.term, terms)] for terms, _ in read])
-        own = arrays.summed_topics(arrays.records["whole"])
-        topics.append(np.dot([weight for _, weight in read], unit_rows(own)))
-        parts = [_row(model, measure.text_profile(terms)) * weight for terms, weight in read]
-        summed = sum(parts[1:], parts[0])
-        profiles.append(summed / (np.linalg.norm(summed.data) or 1))
-    return [*labels], unit_rows(np.array(topics)), csr_array(vstack(profiles))
+        texts += name.replace("_", " "), *examples
+        owners += [number] * (1 + len(examples))
+        shares += 1, *(len(examples) ** -0.5 for _ in examples)
+    bags = Bags(model, texts, model.languages[0])
+    mixing = csr_array((np.array(shares, np.float32), (owners, range(len(texts)))))
+    topics = unit_rows(mixing @ bags.topics())
+    for name in compress(labels, [not topic.any() for topic in topics]):
+        raise UsageError(f"the model knows no word of the label {name!r}: describe it")
+    profiles = _unit_sparse(mixing @ _unit_sparse(bags.weights @ bags.concepts))
+    return [*labels], topics, profiles
 
 
-def _row(model: Model, profile: Profile) -> csr_array:
-    cells = (
-        profile.weights.astype(np.float32),
-        profile.concepts.astype(np.int32),
-        [0, len(profile[0])],
-    )
-    return csr_array(cells, shape=(1, model.manifest.counts.concepts))
+def _unit_sparse(rows: csr_array) -> csr_array:
+    return csr_array(rows / np.sqrt(rows.power(2).sum(axis=1)).clip(min=1e-9)[:, None])
 
 
 def _learnt(start: Floats, topics: Floats, words: csr_array) -> Floats:
@@ -171,7 +158,7 @@ def _telling(words: csr_array, shares: Floats) -> csr_array:
     rates /= rates.sum(axis=0) + 1e-6
     purity = (rates**2).sum(axis=1) / (rates.sum(axis=1) ** 2 + 1e-18)
     weighed = csr_array(words * (purity * (np.bincount(words.indices, minlength=len(purity)) > 1)))
-    return csr_array(weighed / np.sqrt(weighed.power(2).sum(axis=1)).clip(min=1e-9)[:, None])
+    return _unit_sparse(weighed)
 
 
 def _neighbors(topics: Floats, words: csr_array, among: NDArray[np.integer]) -> NDArray[np.integer]:
@@ -203,8 +190,7 @@ def _scaled(scores: Floats) -> Floats:
     return found
 
 
-def _shared(
-    finder: EvidenceFinder, bags: Bags, profiles: csr_array, text: int, label: int
-) -> list[str]:
-    both = (bags.weights[[text]] @ bags.concepts).multiply(profiles[[label]]).tocsr()
-    return [title for title, _ in finder.concepts(Profile(both.indices, both.data), 1, 3)]
+def _shared(bags: Bags, profiles: csr_array, text: int, label: int) -> list[str]:
+    row = profiles[[label]].sorted_indices()
+    shared = products(bags.profile(text), Profile(row.indices, row.data))
+    return bags.model.concept_columns.best_titles(shared, 3)

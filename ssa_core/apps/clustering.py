@@ -47,7 +47,7 @@ def cluster(model: Model, texts: Iterable[str], count: int | None = None) -> lis
     if len(known):
         from sklearn.cluster import KMeans  # Slow to import. Its threads need it loaded.
 
-        with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+        with threadpool_limits(1, "openmp"), warnings.catch_warnings(action="ignore"):
             points = _smoothed(unit_rows(topics[known] - topics[known].mean(axis=0)))
             size = min(count or _clearest_count(points), len(points))
             labels = KMeans(
@@ -91,16 +91,16 @@ def _clearest_count(points: Floats) -> int:
 
 def _named(bags: Bags, members: NDArray[Any], overall: Floats, topic: Floats) -> Cluster:
     """By concepts of the words that it has more than the rest; broad ones that suit its topic."""
-    store, own = bags.model.store, bags.weights[members].sum(axis=0) / len(members)
+    concepts, own = bags.model.concept_columns, bags.weights[members].sum(axis=0) / len(members)
     weights = bags.concepts.T @ (own - overall).clip(min=0).astype(np.float32)
     best = np.argsort(-weights, kind="stable")[: min(NAME_CANDIDATES, np.count_nonzero(weights))]
     worth = weights[best]
     if len(best):
-        rows = [*map(store.concepts.vectors, best.tolist())]
+        rows = [*map(concepts.vectors, best.tolist())]
         fits = np.array([row.topic @ topic for row in rows]).clip(min=0.01)
         worth = worth * fits * np.log1p([row.mentions for row in rows])
     titles = [
-        store.title(concept) for concept in best[np.argsort(-worth, kind="stable")[:12]].tolist()
+        concepts.title(concept) for concept in best[np.argsort(-worth, kind="stable")[:12]].tolist()
     ]
     words: list[str] = []
     for title in map(without_qualifier, titles):  # "Film" and "Films" are one.

@@ -17,7 +17,6 @@ from scipy.sparse.csgraph import connected_components
 
 from ssa_core.apps.bags import Bags, counted, tf_idf, unit_rows
 from ssa_core.errors import UsageError
-from ssa_core.measures.blas import on_one_thread
 from ssa_core.model import Model, checked_top
 from ssa_core.text.containers import texts_in
 
@@ -44,7 +43,6 @@ class Duplicate(NamedTuple):
     score: float
 
 
-@on_one_thread
 def duplicates(
     model: Model,
     texts: Iterable[str],

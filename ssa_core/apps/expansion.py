@@ -39,7 +39,7 @@ def _concepts(model: Model, words: Sequence[Word]) -> Iterator[tuple[str, float]
     concepts, sums = total([Profile(found, weights**_POWER) for found, weights in profiles])
     asked, seen = {w.stem for word in words for w in model.words(word.spelling)}, set()
     for place in np.argsort(-sums, kind="stable"):
-        term = without_qualifier(model.store.title(int(concepts[place])))
+        term = without_qualifier(model.concept_columns.title(int(concepts[place])))
         stems = frozenset(word.stem for word in model.words(term, model.manifest.language.code))
         if not (stems <= asked or stems in seen):
             seen.add(stems)

@@ -9,11 +9,12 @@ from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from ssa_core.catalog import DEFAULT_MEASURE
 from ssa_core.errors import ModelError, UsageError
-from ssa_core.measures import DEFAULT_MEASURE
 from ssa_core.measures.vectors import unit
 from ssa_core.model import Model, checked_top, kept_open
 from ssa_core.store.folder import Folder
+from ssa_core.store.values import NO_PROFILE
 from ssa_core.text.containers import texts_in
 
 
@@ -77,7 +78,9 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """The title of each column's concept."""
-        return np.array([*map(self._fitted_model().store.title, self.concepts_.tolist())], object)
+        return np.array(
+            [*map(self._fitted_model().concept_columns.title, self.concepts_.tolist())], object
+        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -97,7 +100,7 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
         except TypeError as error:
             raise _NotTextsError(str(error)) from None
         top = checked_top(self.top)
-        measure, rows = model.measure(self.measure), [model.store.zero_vectors.concepts]
+        measure, rows = model.measure(self.measure), [NO_PROFILE]
         for words in (model.terms(text, measure) for text in texts):
             profile = measure.text_profile(words) if words else rows[0]
             rows.append(unit(profile if top is None else profile.strongest(top)))

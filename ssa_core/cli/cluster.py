@@ -11,8 +11,8 @@ examples:
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ssa_core.apps.cluster_page import cluster_page
 from ssa_core.apps.clustering import cluster
+from ssa_core.apps.views.cluster_map import cluster_page
 from ssa_core.cli import flags
 from ssa_core.cli.inputs import records_in, whole_text
 from ssa_core.cli.output import aligned, progress

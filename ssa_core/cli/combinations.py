@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ssa_core.catalog import DEFAULT_MEASURE
 from ssa_core.cli import flags
 from ssa_core.cli.output import aligned, print_json, progress
 from ssa_core.cli.with_flags import add_with, together_of
@@ -22,7 +23,6 @@ from ssa_core.evaluation.plot import check_target
 from ssa_core.evaluation.ratings import read_ratings
 from ssa_core.languages.together import Scores
 from ssa_core.languages.translators import Pair
-from ssa_core.measures import DEFAULT_MEASURE
 
 
 def configure(parser: ArgumentParser) -> None:

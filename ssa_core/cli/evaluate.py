@@ -14,13 +14,13 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from ssa_core.catalog import DEFAULT_MEASURE
 from ssa_core.cli import flags
 from ssa_core.cli.output import aligned, print_json, progress
 from ssa_core.errors import FileError
 from ssa_core.evaluation.evaluation import Evaluation, evaluate, fit_threshold
 from ssa_core.evaluation.plot import check_target, scatter
 from ssa_core.evaluation.ratings import read_ratings
-from ssa_core.measures import DEFAULT_MEASURE
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -9,8 +9,8 @@ examples:
 
 from argparse import ArgumentParser, Namespace
 
-from ssa_core.apps.facts import explanation_facts
 from ssa_core.apps.page import explanation_page
+from ssa_core.apps.views.facts import explanation_facts
 from ssa_core.cli import flags
 from ssa_core.cli.output import print_json
 from ssa_core.io.contents import Content

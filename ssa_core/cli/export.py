@@ -15,12 +15,12 @@ examples:
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
+from ssa_core.catalog import DEFAULT_MEASURE
 from ssa_core.cli.output import progress
 from ssa_core.cli.written import add_written
 from ssa_core.export.flat import write_flat
 from ssa_core.export.vectors import WRITERS
 from ssa_core.io.contents import Content
-from ssa_core.measures import DEFAULT_MEASURE
 from ssa_core.model import load
 
 

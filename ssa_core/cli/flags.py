@@ -4,11 +4,11 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from pathlib import Path
 from typing import get_args
 
+from ssa_core.catalog import AGGREGATIONS, DEFAULT_MEASURE, MEASURES
 from ssa_core.cli.written import add_written
 from ssa_core.io.contents import Content
 from ssa_core.io.output import table_content
 from ssa_core.io.sheets import Layout
-from ssa_core.measures import AGGREGATIONS, DEFAULT_MEASURE, MEASURES
 from ssa_core.measures.unknown import Unknown
 from ssa_core.model import Model, load
 

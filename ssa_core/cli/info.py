@@ -7,10 +7,10 @@ example:
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
+from ssa_core.catalog import MEASURES, measure_class
 from ssa_core.cli import flags
 from ssa_core.cli.output import print_json
 from ssa_core.io.terminal import one_line
-from ssa_core.measures import MEASURES, measure_class
 from ssa_core.model import load
 from ssa_core.store.manifest import Manifest
 

@@ -18,8 +18,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from ssa_core.apps.facts import Facts, mention_facts
-from ssa_core.apps.mentions_page import PAGE_END, document_section, page_start
+from ssa_core.apps.views.facts import Facts, mention_facts
 from ssa_core.cli import flags
 from ssa_core.cli.inputs import are_texts, is_file
 from ssa_core.cli.output import progress
@@ -31,6 +30,7 @@ from ssa_core.io.documents import Record, field_value
 from ssa_core.io.replacing import text_output
 from ssa_core.io.spans import Span, read_spanned
 from ssa_core.linking.settings import DEFAULT_THRESHOLD
+from ssa_core.results.mentions import PAGE_END, document_section, page_start
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -75,7 +75,7 @@ def run(options: Namespace) -> None:
             found = [mention_facts(model, document.text, mention) for mention in mentions]
             print(json.dumps(_line(document, found), default=str), file=lines)
             if page:
-                page.write(document_section(model, document, mentions))
+                page.write(document_section(*document, mentions, model.article_url))
         if not document:
             raise FileError(f"there is no document in {', '.join(options.inputs)}")
         if page:

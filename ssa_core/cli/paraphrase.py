@@ -17,15 +17,15 @@ from functools import partial
 from pathlib import Path
 
 from ssa_core.apps.paraphrases import PLAIN_THRESHOLD, THRESHOLD, Paraphrase
-from ssa_core.apps.scored_rows import scored_batches
+from ssa_core.catalog import DEFAULT_MEASURE
 from ssa_core.cli import flags
 from ssa_core.cli.output import counted
+from ssa_core.cli.scored_rows import scored_batches
 from ssa_core.errors import UsageError
 from ssa_core.evaluation.ratings import read_ratings
 from ssa_core.io.columns import PAIR, as_number
 from ssa_core.io.output import Extended, write_extended
 from ssa_core.io.sheets import Layout, Sheet
-from ssa_core.measures import DEFAULT_MEASURE
 from ssa_core.measures.base import Measure
 from ssa_core.model import Model
 

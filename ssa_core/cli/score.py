@@ -10,9 +10,9 @@ examples:
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from ssa_core.apps.scored_rows import scored_batches
 from ssa_core.cli import flags
 from ssa_core.cli.output import counted
+from ssa_core.cli.scored_rows import scored_batches
 from ssa_core.errors import UsageError
 from ssa_core.io.columns import PAIR
 from ssa_core.io.output import Extended, write_extended

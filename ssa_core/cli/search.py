@@ -19,8 +19,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from ssa_core.apps.facts import hit_facts
 from ssa_core.apps.search import Hit, Index
+from ssa_core.apps.views.facts import hit_facts
 from ssa_core.cli import flags
 from ssa_core.cli.index import new_index
 from ssa_core.cli.output import print_json, progress

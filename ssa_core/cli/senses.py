@@ -9,7 +9,7 @@ example:
 import warnings
 from argparse import ArgumentParser, Namespace
 
-from ssa_core.apps.facts import concept_facts
+from ssa_core.apps.views.facts import concept_facts
 from ssa_core.cli import flags
 from ssa_core.cli.output import print_json, print_ranked
 

@@ -15,7 +15,7 @@ from ssa_core.io.contents import Content
 from ssa_core.io.files import open_packed
 from ssa_core.io.replacing import replaced, text_output
 from ssa_core.measures.base import Measure
-from ssa_core.store.values import Profile, Word
+from ssa_core.store.values import NO_PROFILE, Profile, Word
 
 Rows = Iterable[tuple[str, Word]]  # each word under its key
 
@@ -60,7 +60,7 @@ def write_npz(measure: Measure, rows: Rows, path: Path) -> None:
     lists = [path.with_suffix(f".{name}.txt") for name in ("words", "concepts")]
     for taken in filter(Path.exists, () if path.exists() else lists):
         raise FileError(f"{taken} exists, and belongs to no matrix: name another file")
-    keys, profiles = [], [Profile.from_bytes(b"")]
+    keys, profiles = [], [NO_PROFILE]
     for key, word in rows:
         concepts, weights = measure.profile(word)
         keys.append(key)

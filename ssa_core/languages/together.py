@@ -8,9 +8,9 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from ssa_core.catalog import DEFAULT_MEASURE
 from ssa_core.errors import UsageError
 from ssa_core.languages.translators import Pair, Parallel, Translator
-from ssa_core.measures import DEFAULT_MEASURE
 from ssa_core.measures.unknown import Unknown, checked, unknown_score
 from ssa_core.model import Model
 from ssa_core.text.containers import pairs_in

@@ -10,7 +10,7 @@ from ssa_core.analysis.tokens import Tokens
 from ssa_core.linking.choosing import CONTEXT_FEATURES, Choices, Passage, choices
 from ssa_core.linking.context import Context, Floats, Ints
 from ssa_core.linking.lookup import NameFinder
-from ssa_core.linking.mentions import Mention, checked_text, outside, wiki_links
+from ssa_core.linking.mentions import checked_text, outside, wiki_links
 from ssa_core.linking.senses import concept_of
 from ssa_core.linking.settings import (
     DEFAULT_THRESHOLD,
@@ -20,6 +20,7 @@ from ssa_core.linking.settings import (
 from ssa_core.linking.short_names import in_unknown_names, longer_names, with_short_names
 from ssa_core.linking.spans import checked_spans, name_of
 from ssa_core.linking.spotting import NO_NAME, NameKey, Run, Spotter, Written, probability
+from ssa_core.results.mentions import Mention
 from ssa_core.store.reader import Store
 
 PASSAGE_WORDS = 1500  # A longer text's senses are chosen a passage at a time.

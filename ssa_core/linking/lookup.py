@@ -6,9 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from ssa_core.analysis.analyzer import Analyzer, batches
-from ssa_core.linking.mentions import Mention, checked_text, outside, wiki_links
+from ssa_core.linking.mentions import checked_text, outside, wiki_links
 from ssa_core.linking.settings import ConfidenceWeights
 from ssa_core.linking.spotting import Spotter, probability
+from ssa_core.results.mentions import Mention
 from ssa_core.store.reader import Store
 
 USUAL_FIT = 2.0  # what context adds to a sense's log odds, as a rule

@@ -1,44 +1,19 @@
-"""What the linker gives, and what it is given."""
+"""What the linker is given: texts, thresholds and wiki links."""
 
 import reprlib
 from bisect import bisect
-from collections.abc import Iterable, Sequence
-from pkgutil import resolve_name
-from typing import NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import TypeVar
 
 from ssa_core.errors import UsageError
 from ssa_core.linking.senses import linked_concepts
 from ssa_core.linking.settings import DEFAULT_THRESHOLD
+from ssa_core.results.mentions import Mention
 from ssa_core.store.reader import Store
 
 MAX_LINKED_LENGTH = 16 << 20
 
 Item = TypeVar("Item")
-
-
-class Mention(NamedTuple):
-    """`text[start:end]` names the concept `title`, with a confidence from 0 to 1."""
-
-    start: int
-    end: int
-    title: str | None
-    score: float
-
-
-class Mentions(list[Mention]):
-    """A list that a notebook draws as its text, with the mentions marked."""
-
-    def __init__(self, mentions: Iterable[Mention] = (), *source: object) -> None:
-        """`source` is the model and the text."""
-        super().__init__(mentions)
-        self._source = source
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return list, ([*self],)
-
-    def _repr_html_(self) -> str | None:
-        draw = resolve_name("ssa_core.apps.notebooks:mentions_html")
-        return str(draw(self, *self._source)) if self._source else None
 
 
 def wiki_links(store: Store, code: str, text: str) -> list[tuple[Mention, int]]:

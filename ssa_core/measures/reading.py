@@ -58,13 +58,11 @@ class Reader:
         return [*self.views(self.analyzer.analyze([*map(checked_text, texts)]))]
 
     def lone_word(self, text: str) -> Text | None:
-        """A short cut for the commonest text, one word in lower case, which needs no arrays."""
-        if not (checked_text(text).isascii() and text.isalpha() and text.islower()):
+        """See `Analyzer.lone_word`."""
+        if not (found := self.analyzer.lone_word(checked_text(text))):
             return None
-        if [token.spelling for token in self.analyzer.language.tokens(text)] != [text]:
-            return None
-        word = self.analyzer.dictionary.word(text)
-        return Text([word] if word.stem else [], [text], [word.stem], self.code, [text])
+        spelling, word = found
+        return Text([word] if word.stem else [], [spelling], [word.stem], self.code, [text])
 
     def views(self, tokens: Tokens) -> Iterator[Text]:
         """Each text of a batch. The two halves of a word like e-mail are one spelling."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.store.values import Profile
+from ssa_core.store.values import Profile, SparseRows
 
 Indices = NDArray[np.intp]
 
@@ -25,13 +25,32 @@ def unit_vector(vector: NDArray[np.floating]) -> NDArray[np.floating]:
     return vector / (math.sqrt(vector.dot(vector)) or 1)
 
 
-def dot(a: Profile, b: Profile) -> float:
-    """The dot product."""
-    if not len(b.concepts):
-        return 0.0
+def products(a: Profile, b: Profile) -> Profile:
+    """The terms of a dot product: each concept that both have, with its weights' product."""
+    if len(a.concepts) > len(b.concepts):
+        a, b = b, a
+    if not len(a.concepts):
+        return a
     places = b.concepts.searchsorted(a.concepts)
     (shared,) = (b.concepts.take(places, mode="clip") == a.concepts).nonzero()
-    return float(a.weights.take(shared).dot(b.weights.take(places.take(shared))))
+    weights = a.weights.take(shared), b.weights.take(places.take(shared))
+    return Profile(a.concepts.take(shared), np.multiply(*weights, dtype=np.float64))
+
+
+def dot(a: Profile, b: Profile) -> float:
+    """The dot product."""
+    return float(np.add.reduce(products(a, b).weights))
+
+
+def end_to_end(rows: SparseRows) -> Profile:
+    """Many rows as one profile, in which row n has the concepts from n · 2³² on."""
+    return Profile(rows.spread(np.arange(len(rows.ends) - 1) << 32) | rows.columns, rows.weights)
+
+
+def row_dots(a: Profile, b: Profile, rows: int) -> NDArray[np.float64]:
+    """The dot product of each row of one `end_to_end` with that row of another."""
+    cells, weights = products(a, b)
+    return np.bincount(cells >> 32, weights, rows).astype(np.float64)
 
 
 def numbered(concepts: NDArray[np.integer]) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:

@@ -13,16 +13,16 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 
-from ssa_core.apps import facts
 from ssa_core.apps.classification import classify
-from ssa_core.apps.examples import examples_of, queries_of
-from ssa_core.apps.facts import Facts
 from ssa_core.apps.grading import assess
-from ssa_core.apps.page import MEANINGS
 from ssa_core.apps.search import Index
+from ssa_core.apps.views import facts
+from ssa_core.apps.views.facts import Facts
 from ssa_core.errors import UsageError
 from ssa_core.model import Model
+from ssa_core.results.explanation_html import MEANINGS
 from ssa_core.server import requests, responses
+from ssa_core.server.examples import examples_of, queries_of
 from ssa_core.server.settings import Limits
 from ssa_core.server.work import Workers
 from ssa_core.store.credit import credit_and_licence

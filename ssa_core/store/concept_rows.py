@@ -1,7 +1,7 @@
 """The concepts' own rows: the words around their mentions, and the concepts linked beside them.
 
-A row is a few dozen bytes, and so every concept can have one. Its topic is not stored: that is the
-sum of its words' topics, from `ContextTopics`.
+A row is a few dozen bytes, and so every concept can have one. Its topic is the sum of its
+words' topics, from `ContextTopics`, and is stored only for the commonest.
 """
 
 import math
@@ -16,6 +16,8 @@ from ssa_core.store.arrays import ends_of
 from ssa_core.store.caching import cached
 
 ROWS_PER_KEY = 4096
+
+_MOST_STORED, _LEAST_MENTIONS = 20_000, 50  # of the concepts whose topics are stored
 
 
 class ConceptRows(NamedTuple):
@@ -92,10 +94,27 @@ class ContextTopics(NamedTuple):
 TOPIC_TYPES = "<f4", "i1"
 
 
+class ConceptTopics(NamedTuple):
+    """Those of the commonest concepts, which the build works out since most texts need some."""
+
+    concepts: NDArray[np.uint32]  # rising
+    levels: NDArray[np.int8]  # concepts × axes, row after row
+
+
+STORED_TOPIC_TYPES = "<u4", "i1"
+NO_TOPICS = ConceptTopics._make(np.empty(0, kind) for kind in STORED_TOPIC_TYPES)
+
+
 class Concepts:
     """Looks rows up. `read` gives the record of one of the table's keys."""
 
-    def __init__(self, read: Callable[[int], ConceptRows], topics: ContextTopics) -> None:
+    def __init__(
+        self,
+        read: Callable[[int], ConceptRows],
+        topics: ContextTopics,
+        stored: ConceptTopics = NO_TOPICS,
+    ) -> None:
+        self._stored = stored
         self._read, self.context_topics = read, topics
         self._records: dict[int, tuple[memoryview, memoryview, ConceptRows]] = {}
         self.vectors = cached(self._vectors, 1 << 15)
@@ -118,10 +137,28 @@ class Concepts:
             rows.neighbor_weights[neighbors],
         )
 
+    def commonest_topics(self, keys: int) -> ConceptTopics:
+        """For a table with so many keys."""
+        mentions = np.concatenate([np.empty(0), *(self._read(key).mentions for key in range(keys))])
+        (common,) = (mentions >= _LEAST_MENTIONS).nonzero()
+        chosen = np.sort(common[np.argsort(-mentions[common], kind="stable")[:_MOST_STORED]])
+        if not len(chosen):
+            return NO_TOPICS
+        topics = np.array([self._summed_topic(self.row(concept)) for concept in chosen.tolist()])
+        return ConceptTopics(chosen.astype(np.uint32), ContextTopics.of(topics).levels)
+
+    def _summed_topic(self, row: ConceptRow) -> NDArray[np.float32]:
+        return row.word_weights.astype(np.float32) @ self.context_topics.rows(row.words)
+
     def _vectors(self, concept: int) -> ConceptVectors:
         row = self.row(concept)
         words, neighbors = (w.astype(np.float32) for w in (row.word_weights, row.neighbor_weights))
-        topic = words @ self.context_topics.rows(row.words)
+        concepts, levels = self._stored
+        place = concepts.searchsorted(np.uint32(concept))
+        if place < len(concepts) and concepts[place] == concept:
+            topic = levels.reshape(len(concepts), -1)[place].astype(np.float32)
+        else:
+            topic = self._summed_topic(row)
         for vector in (topic, words, neighbors):
             vector /= math.sqrt(vector.dot(vector)) or 1
         return ConceptVectors(row.mentions, topic, row.words, words, row.neighbors, neighbors)

@@ -14,7 +14,7 @@ from ssa_core.errors import ModelError
 from ssa_core.store import compact
 from ssa_core.store.codecs import Key, NumberMap, Value, lines_of
 from ssa_core.store.columns import Columns, Keys
-from ssa_core.store.concept_rows import Concepts
+from ssa_core.store.concept_rows import NO_TOPICS, Concepts
 from ssa_core.store.dbm import DbmReader
 from ssa_core.store.manifest import Manifest
 from ssa_core.store.names import NO_NAMES, Names
@@ -25,6 +25,7 @@ from ssa_core.store.tables import (
     ALIASES,
     COMMON,
     CONCEPT_ROWS,
+    CONCEPT_TOPICS,
     CONCEPTS,
     CONTEXT_STEMS,
     CONTEXT_TOPICS,
@@ -44,7 +45,7 @@ from ssa_core.store.tables import (
     check_names,
 )
 from ssa_core.store.upgrading import current
-from ssa_core.store.values import Profile, Word, guest_prefix
+from ssa_core.store.values import NO_PROFILE, Profile, Word, guest_prefix
 from ssa_core.store.word_vectors import VectorRows, WordVectors
 from ssa_core.text.base import BaseLanguage
 from ssa_core.text.capitals import MARK
@@ -240,9 +241,9 @@ class Store:
         """A word's row in a table of profiles, such as "pmi". An unknown word's is empty."""
         declared = TABLES[table]
         if not isinstance(declared, ColumnTable):
-            return self.get(declared, word.stem) or Profile.from_bytes(b"")
+            return self.get(declared, word.stem) or NO_PROFILE
         row = self._row(declared, word)
-        return compact.from_bytes(row[0].data) if row else Profile.from_bytes(b"")
+        return compact.from_bytes(row[0].data) if row else NO_PROFILE
 
     def lsa_vector(self, word: Word) -> NDArray[np.float64]:
         """A known word's row in the table `lsa`."""
@@ -267,7 +268,7 @@ class Store:
         """Vectors of this model's sizes that are related to nothing."""
         rows = self.columns(SSA).take(np.empty(0, int))
         topic, usage = (np.zeros(axes.shape[1], np.float32) for axes in (rows.topic, rows.usage))
-        return WordVectors(-1, 1.0, Profile.from_bytes(b""), topic, usage, (0, 0, 0))
+        return WordVectors(-1, 1.0, NO_PROFILE, topic, usage, (0, 0, 0))
 
     @cached_property
     def context_stems(self) -> list[str]:
@@ -306,6 +307,7 @@ class Store:
         return Concepts(
             partial(CONCEPT_ROWS.read, self.tables[CONCEPT_ROWS.name]),
             self.required(CONTEXT_TOPICS, 0),
+            self.required(CONCEPT_TOPICS, 0) if CONCEPT_TOPICS.name in self.tables else NO_TOPICS,
         )
 
     def title_of_page(self, page: int) -> str | None:

@@ -126,6 +126,16 @@ CONTEXT_TOPICS = Table(
     "context-topics", UINT64_KEY, codecs.CONTEXT_TOPICS, bridge=InBridge.COPY, shards=1
 )
 
+# One key, 0. It follows from the two tables above, and a shrunk model does without it.
+CONCEPT_TOPICS = Table(
+    "concept-topics",
+    UINT64_KEY,
+    codecs.CONCEPT_TOPICS,
+    bridge=InBridge.COPY,
+    optional=True,
+    shards=1,
+)
+
 # Key k has the titles of a run of concepts, from k * TITLES_PER_KEY on.
 CONCEPTS = Table("concepts", DECIMAL_KEY, codecs.LINES, bridge=InBridge.COPY)
 TITLES_PER_KEY = 64

@@ -94,6 +94,9 @@ class Profile(NamedTuple):
         return Profile(self.concepts[keep], self.weights[keep])
 
 
+NO_PROFILE = Profile.from_bytes(b"")
+
+
 class SparseRows(NamedTuple):
     """Many profiles in CSR form: row n is `columns[ends[n]:ends[n + 1]]` with its weights."""
 

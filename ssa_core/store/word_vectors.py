@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ssa_core.store.values import Profile, SparseRows
+from ssa_core.store.values import NO_PROFILE, Profile, SparseRows
 
 FULL_BYTE = 255  # The vectors of senses and of collocates are stored with this length.
 
@@ -24,24 +24,19 @@ class WordVectors(NamedTuple):
     topic: NDArray[np.float32]
     usage: NDArray[np.float32]
     scales: Sequence[float] = (1, 1, 1)  # what gives each of those three length 1
-    senses: Sequence[int] = ()  # the concepts that editors link the word to, rising
-    sense_weights: Sequence[int] = ()
-    collocates: Sequence[int] = ()  # the ranks of the context words that stand near it, rising
-    collocate_weights: Sequence[int] = ()
+    senses: Profile = NO_PROFILE  # the concepts that editors link the word to
+    collocates: Profile = NO_PROFILE  # the ranks of the context words that stand near it
 
     @classmethod
     def of_row(cls, row: Sequence[Any]) -> "WordVectors":
         """From `Columns.row`. The arrays are copied, so that they hold no file open."""
-        rank, hubness, scales, topic, usage, concepts, weights, *others = row
-        return cls(
-            rank,
-            hubness,
-            Profile(concepts.copy(), weights.astype(np.float64)),
-            topic.astype(np.float32),
-            usage.astype(np.float32),
-            scales.tolist(),
-            *(array.copy().data for array in others),
+        rank, hubness, scales, topic, usage, *sparse = row
+        concepts, senses, collocates = (
+            Profile(columns.copy(), weights.astype(np.float64))
+            for columns, weights in zip(sparse[::2], sparse[1::2], strict=True)
         )
+        axes = topic.astype(np.float32), usage.astype(np.float32)
+        return cls(rank, hubness, concepts, *axes, scales.tolist(), senses, collocates)
 
     def profile(self) -> Profile:
         """The concepts, scaled to length 1."""
@@ -49,37 +44,17 @@ class WordVectors(NamedTuple):
 
     def sense_profile(self) -> Profile:
         """The senses, scaled to length 1."""
-        return Profile(np.array(self.senses, np.uint32), np.array(self.sense_weights) / FULL_BYTE)
+        return Profile(self.senses.concepts, self.senses.weights / FULL_BYTE)
 
     def unit_axes(self) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
         """The topic and the usage, each scaled to length 1."""
         return self.topic * self.scales[1], self.usage * self.scales[2]
 
-    def collocation(self, other: "WordVectors") -> int:
+    def collocation(self, other: "WordVectors") -> float:
         """The weight of the other word among this one's collocates."""
-        place = bisect_left(self.collocates, other.rank)
-        found = place < len(self.collocates) and self.collocates[place] == other.rank
-        return self.collocate_weights[place] if found else 0
-
-    def named_by(self, other: "WordVectors") -> float:
-        """The dot product of this word's concepts with the other's senses."""
-        concepts, weights = self.concepts
-        if not (other.senses and len(concepts)):
-            return 0.0
-        senses = np.asarray(other.senses)
-        places = concepts.searchsorted(senses)
-        (found,) = (concepts.take(places, mode="clip") == senses).nonzero()
-        return float(
-            sum([weights.item(places.item(n)) * other.sense_weights[n] for n in found.tolist()])
-        )
-
-    def shared_senses(self, other: "WordVectors") -> dict[int, int]:
-        """The product of the two words' weights for each sense that both have."""
-        return {
-            concept: self.sense_weights[bisect_left(self.senses, concept)]
-            * other.sense_weights[bisect_left(other.senses, concept)]
-            for concept in set(self.senses).intersection(other.senses)
-        }
+        ranks, weights = self.collocates
+        place = bisect_left(ranks.data, other.rank)
+        return weights.item(place) if place < len(ranks) and ranks.item(place) == other.rank else 0
 
 
 class SparseVectors(NamedTuple):

@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ import xxhash
 
 from ssa_core.errors import ModelError
 from ssa_core.store.columns import Columns, Keys
-from ssa_core.store.concept_rows import ConceptRows
+from ssa_core.store.concept_rows import ConceptRows, Concepts
 from ssa_core.store.dbm import DbmReader, DbmWriter, TableInfo, fingerprint
 from ssa_core.store.manifest import MANIFEST, Manifest
 from ssa_core.store.rows import Rows, in_blocks
@@ -23,6 +24,8 @@ from ssa_core.store.tables import (
     ALIAS_HASHES,
     ALIASES,
     CONCEPT_ROWS,
+    CONCEPT_TOPICS,
+    CONTEXT_TOPICS,
     TABLES,
     WORD_HASHES,
     WORDS,
@@ -116,8 +119,15 @@ class ModelWriter:
         return DbmReader(self._folder / table.name, self._written[table.name])
 
     def finish(self, is_bridge: bool = False, is_shrunk: bool = False) -> dict[str, TableInfo]:
-        """What the manifest records of the tables. None that a model needs may be missing."""
+        """Writes what follows from the tables, and gives their part of the manifest."""
         check_names(self._written, is_bridge, is_shrunk)
+        if not is_shrunk and CONCEPT_TOPICS.name not in self._written:
+            rows, topics = (
+                self.read(CONCEPT_ROWS),
+                CONTEXT_TOPICS.read(self.read(CONTEXT_TOPICS), 0),
+            )
+            stored = Concepts(partial(CONCEPT_ROWS.read, rows), topics).commonest_topics(len(rows))
+            self.write(CONCEPT_TOPICS, CONCEPT_TOPICS.records([0], [stored]))
         return {name: self._written[name] for name in TABLES if name in self._written}
 
 

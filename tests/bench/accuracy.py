@@ -16,10 +16,10 @@ import numpy as np
 import Stemmer
 
 import ssa_core
+from ssa_core.catalog import measure_class
 from ssa_core.evaluation import metrics
 from ssa_core.evaluation.evaluation import fit_threshold
 from ssa_core.evaluation.ratings import read_ratings
-from ssa_core.measures import measure_class
 from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.settings import PhraseSettings, TextSettings, Weighting, WordSettings
 from ssa_core.measures.ssa.words import WORD_PARTS

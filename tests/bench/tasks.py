@@ -38,7 +38,8 @@ minilm = None if os.environ.get("NO_MINILM") else lambda texts: loaded()(texts)
 
 @contextmanager
 def no_model():
-    with patch("ssa_core.apps.bags._known", lambda words: []):
+    """Every word is taken for a number, which has no vectors."""
+    with patch("ssa_core.measures.ssa.columns.is_number", lambda _: True):
         yield
 
 

@@ -19,7 +19,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 import ssa_core
-from ssa_core.measures import AGGREGATIONS, MEASURES
+from ssa_core.catalog import AGGREGATIONS, MEASURES
 from ssa_core.server.app import create_app
 from ssa_core.server.settings import Settings
 from tests.support import dumps

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import ssa_core
 from tests.support.wikis import TOPICS
@@ -121,3 +122,20 @@ def test_scoring_writes_nothing_and_imports_nothing_of_the_build(model_folder):
         print(*sorted({*others, *(f"ssa_core.{name}" for name in outer)} & set(sys.modules)))
     """
     assert subprocess.check_output([sys.executable, "-c", code, model_folder]).strip() == b""
+
+
+def test_a_warning_points_at_the_caller(model):
+    with pytest.warns(UserWarning, match="zzyzx") as caught:
+        model.matrix(["zzyzx"], ["car"])
+    assert caught[0].filename == __file__
+
+
+def test_the_threads_of_blas_are_left_as_the_caller_set_them(model):
+    def pairs():
+        seen.extend(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
+        yield "tiger", "lion"
+
+    seen = []
+    with threadpool_limits(2):
+        model.score_many(pairs())
+    assert {*seen} == {2}

@@ -18,7 +18,6 @@ from ssa_core.apps.grading.settings import GradingSettings
 from ssa_core.apps.grading.typed import as_meant
 from ssa_core.apps.grading.vocabulary import Vocabulary
 from ssa_core.errors import UsageError
-from ssa_core.measures.blas import on_one_thread
 from ssa_core.measures.reading import checked_text
 from ssa_core.model import Model
 from ssa_core.text.containers import texts_in
@@ -33,7 +32,6 @@ def grade(
     return np.array([found.score for found in assess(model, answers, keys, question)], np.float64)
 
 
-@on_one_thread
 def assess(
     model: Model,
     answers: Iterable[str],

@@ -9,7 +9,7 @@ from ssa_core.apps.grading.findings import Flag
 from ssa_core.apps.grading.quiz import Item, Quiz
 from ssa_core.apps.grading.review import Graded, Review
 from ssa_core.apps.grading.typed import as_meant
-from ssa_core.apps.page import page_head
+from ssa_core.results.html import page_head
 
 MEANINGS = {
     Flag.NO_ANSWER: "It is blank, says “I don’t know”, or only repeats the question.",

@@ -7,8 +7,7 @@ from itertools import groupby, product
 from typing import NamedTuple
 
 from ssa_core.apps.grading.wordlists import wordlists
-from ssa_core.linking.senses import entry_of
-from ssa_core.measures.reading import Text, checked_text
+from ssa_core.measures.reading import checked_text, places_in_views
 from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.names import Name
 from ssa_core.store.names import Entry, Route
@@ -91,9 +90,9 @@ class Language:
             measure.readers[code],
             wordlists(code),
         )
-        self.code, self._title = code, measure.store.title
+        self.code, self._title = code, measure.concept_columns.title
         self._entries: dict[str, Entry | None] = {}
-        self._rules = measure.store.languages[code]
+        self._rules = self._reader.analyzer.language
         self.negations = frozenset(self._rules.negations)
         self.decimal = self._rules.decimal
         self._symmetric = {*self._reader.read(", ".join(self.lists.symmetric)).terms()}
@@ -108,8 +107,7 @@ class Language:
 
     def read(self, text: str) -> Reading:
         """Clauses end at punctuation, and before a conjunction."""
-        pieces = self._reader.read_many(_PAUSE.split(checked_text(text)))
-        clauses = [clause for piece in pieces for clause in self._clauses(piece)]
+        clauses = [*self._clauses(checked_text(text))]
         tokens = [token for clause in clauses for token in clause.tokens]
         terms = self._measure.read(text, self._reader).words
         words = dict.fromkeys(token.word for token in tokens if token.word)
@@ -165,9 +163,10 @@ class Language:
         return word.stem in self._opposites
 
     def _entry(self, name: str) -> Entry | None:
-        store = self._measure.store
         if name not in self._entries:
-            self._entries[name] = entry_of(store, self.code, self._rules.split(name))
+            self._entries[name] = self._measure.concept_columns.senses(
+                self._rules.split(name), self.code
+            )
         return self._entries.get(name)
 
     def is_content(self, word: str) -> bool:
@@ -215,15 +214,21 @@ class Language:
         """Whether two words have one Snowball stem."""
         return len({*self._rules.snowball([a.spelling.lower(), b.spelling.lower()])}) == 1
 
-    def _clauses(self, text: Text) -> Iterator[Clause]:
-        tokens = list[Token]()
-        words, negations = iter(text.words), list[int]()
-        for spelling, written, stem in zip(text.spellings, text.written, text.stems, strict=True):
+    def _clauses(self, text: str) -> Iterator[Clause]:
+        analyzed = self._reader.analyzer.analyze([text])
+        (view,) = self._reader.views(analyzed)
+        pauses = analyzed.starts.searchsorted([pause.start() for pause in _PAUSE.finditer(text)])
+        after_pause = {*places_in_views(analyzed, pauses).tolist()}
+        negating = {*places_in_views(analyzed, analyzed.negations.nonzero()[0]).tolist()}
+        tokens, words, negations = list[Token](), iter(view.words), list[int]()
+        for place, (spelling, written, stem) in enumerate(
+            zip(view.spellings, view.written, view.stems, strict=True)
+        ):
             word = next(words) if stem else None
-            if tokens and spelling in self.lists.conjunctions:
+            if tokens and (place in after_pause or spelling in self.lists.conjunctions):
                 yield _clause(tokens, negations)
                 tokens, negations = [], []
-            if spelling in self.negations:
+            if place in negating and " " not in spelling:
                 word = None
                 # "ne ... pas" is one negation, and "not ... without" two.
                 if not negations or len(tokens) - negations[-1] > 2:

@@ -10,14 +10,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count, repeat
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import Any, NamedTuple, overload
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.analysis.terms import terms_of
 from ssa_core.apps.search.arrays import MAGIC, Arrays, StoredArrays, damaged
+from ssa_core.apps.search.hits import Hit, Hits
 from ssa_core.apps.search.indexing import LONGEST_TITLE, Indexer, decoded_record, key_of
 from ssa_core.apps.search.ranking import WEIGHTS, Ranker
 from ssa_core.errors import FileError, UsageError
@@ -26,55 +26,19 @@ from ssa_core.io.documents import Document, Record, field_value
 from ssa_core.io.permissions import restrict
 from ssa_core.io.replacing import check_output, replaced
 from ssa_core.measures.base import Measure
-from ssa_core.measures.blas import on_one_thread, one_thread
 from ssa_core.measures.reading import MAX_TEXT_LENGTH, checked_text
-from ssa_core.measures.ssa.evidence import EvidenceFinder
 from ssa_core.measures.unknown import warn, why_unknown
+from ssa_core.measures.vectors import products
 from ssa_core.model import Model, checked_top, kept_open
 from ssa_core.store.folder import Folder
 from ssa_core.store.packs import identity_of
 from ssa_core.store.scratch import sole_writer
-from ssa_core.store.values import Profile, Word
+from ssa_core.store.values import Word
 from ssa_core.text.containers import texts_in
 
 MEASURED = 200  # documents that a named measure scores, at least
 
 Documents = Iterable[str | tuple[str, str] | Mapping[str, Any]] | Mapping[Any, str]
-
-
-class _Hit(NamedTuple):
-    number: int  # from 0, in the order of adding. It stays when others are removed.
-    score: float
-    title: str
-    text: str
-
-
-class Hit(_Hit):
-    """A document that a search found. It also has the attributes below."""
-
-    id: str = ""  # or else its number
-    has_id: bool = False
-    heading: str = ""  # its title, unless that is only an id
-    fields: Mapping[str, str] = {}
-    passage: tuple[int, int] = 0, 0  # the place of the best one in `text`
-    parts: Mapping[str, float] = {}
-
-    def __repr__(self) -> str:
-        start = f"Hit(number={self.number}, score={self.score}, title={self.title!r}"
-        return f"{start}, text={self.text[:100] + '...' * (len(self.text) > 100)!r})"
-
-
-class Hits(list[Hit]):
-    """A list that a notebook draws with the reasons for each hit."""
-
-    index_searched: "Index"
-    query: str
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return list, ([*self],)
-
-    def _repr_html_(self) -> str | None:
-        return str(resolve_name("ssa_core.apps.notebooks:hits_html")(self)) if vars(self) else None
 
 
 @dataclass(frozen=True)
@@ -150,7 +114,7 @@ class Index:
         `sources` has the files that they came from, once they are read. Whoever cannot read those
         cannot read the saved index.
         """
-        with self._lock, one_thread():
+        with self._lock:
             indexer, numbers = self._indexer or Indexer(self.model), count(self._next)
             try:
                 self._indexer = None  # The documents may come from a search of this index.
@@ -176,7 +140,6 @@ class Index:
                 raise UsageError(f"no document has the id {ids[numbers.index(-1)]!r}")
             self._removed.update(numbers)
 
-    @on_one_thread
     def search(
         self,
         query: str,
@@ -245,9 +208,7 @@ class Index:
         if not all(sides):
             return []
         first, second = map(model.default_measure.text_profile, sides)
-        both, i, j = np.intersect1d(first.concepts, second.concepts, return_indices=True)
-        shared = Profile(both, first.weights[i] * second.weights[j])
-        return [title for title, _ in EvidenceFinder(model.store).concepts(shared, 1, top)]
+        return model.concept_columns.best_titles(products(first, second), top)
 
     def count(self, where: Mapping[str, object]) -> int:
         """The number of documents that a filter of `search` lets through."""

@@ -18,7 +18,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.apps.bags import WordNumbers, counted, model_idf, weighted, word_axes
+from ssa_core.apps.bags import WordNumbers, counted, weighted
 from ssa_core.apps.search.arrays import Arrays
 from ssa_core.io.documents import Record, field_value
 from ssa_core.model import Model
@@ -67,7 +67,7 @@ def decoded_record(content: memoryview) -> Record:
 
 def term_keys(model: Model, words: Sequence[Word]) -> NDArray[np.uint64]:
     """The term of each word, in the documents' language."""
-    language = model.store.languages[model.languages[1]]
+    language = model.analyzer(model.languages[1]).language
     spellings = [
         "".join(language.split(w.spelling)) if not w.spelling.islower() else w.spelling
         for w in words
@@ -97,7 +97,7 @@ class Indexer:
 
     def __init__(self, model: Model) -> None:
         self._model, self._numbers = model, WordNumbers(model, model.languages[1])
-        self._axes, self._idf = word_axes(model, []), model_idf(model, [])
+        self._axes, self._idf = model.word_columns.axes([]), model.word_columns.idf([])
         self._rows = np.empty(0, np.int32)  # of each word in `_axes`, or -1
         self._read = defaultdict[str, bytearray](bytearray)  # These grow without a copy.
         self._words = self._numbers.words
@@ -122,7 +122,7 @@ class Indexer:
         old_places, new_places = np.split(places.astype(np.int32), [len(old_terms)])
         columns = new | {"tokens": new_places[new["tokens"]]}
         known = np.flatnonzero(self._rows >= 0)
-        in_model = self._model.store.word_keys.find_many([self._words[n].stem for n in known])
+        in_model = self._model.word_columns.ids([self._words[n] for n in known])
         words = [np.array([in_model, new_places[known]], np.int32).T]
         if old:
             before = {name: old.whole(name) for name in (*_DOCUMENTS, *_PASSAGES, *_RUNS)}
@@ -169,14 +169,14 @@ class Indexer:
 
     def _topics(self, tokens: NDArray[np.int32], ends: NDArray[np.int64]) -> NDArray[np.int8]:
         new = self._words[len(self._rows) :]
-        axes = word_axes(self._model, [word for word in new if word.frequency])
+        axes = self._model.word_columns.axes([word for word in new if word.frequency])
         is_known = np.array([word.frequency > 0 for word in new], bool)
         self._rows = np.append(
             self._rows, np.where(is_known, len(self._axes) + is_known.cumsum() - 1, -1)
         )
         self._axes = np.vstack([self._axes, axes]) if len(axes) else self._axes
         self._idf = np.append(
-            self._idf, model_idf(self._model, [word for word in new if word.frequency])
+            self._idf, self._model.word_columns.idf([word for word in new if word.frequency])
         )
         rows = self._rows[tokens]
         counts = counted(rows[rows >= 0], np.append(0, np.cumsum(rows >= 0))[ends], len(self._axes))

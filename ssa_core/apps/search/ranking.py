@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.apps.bags import Floats, model_idf, one_words_axes, unit_rows, word_axes
+from ssa_core.apps.bags import Floats, unit_rows
 from ssa_core.apps.search.arrays import Arrays
 from ssa_core.apps.search.indexing import term_keys
 from ssa_core.model import Model
@@ -66,7 +66,13 @@ class Ranker:
         for term, weight in (item for word in found for item in word.terms.items()):
             query[term] = query.get(term, 0) + weight
         topic = unit_rows(
-            np.sum([self._model.store.zero_vectors.topic, *(w.topic for w in found)], axis=0)
+            np.sum(
+                [
+                    np.zeros(self._model.word_columns.topic_axes, np.float32),
+                    *(w.topic for w in found),
+                ],
+                axis=0,
+            )
         )
         scores = self._bm25(query)
         if allowed is not None:
@@ -183,9 +189,9 @@ class Ranker:
 
     def _look_up(self, word: Word, with_synonyms: bool) -> QueryWord:
         model, (term,) = self._model, self.terms_of([word]).tolist()
-        is_foreign = model.store.language_of(word) != model.languages[1]
-        axes = unit_rows(one_words_axes(model, word, USAGE))
-        topic = unit_rows(axes[: len(model.store.zero_vectors.topic)]) * model_idf(model, [word])
+        is_foreign = model.word_columns.language_of(word) != model.languages[1]
+        axes = unit_rows(model.word_columns.axes([word], USAGE)[0])
+        topic = unit_rows(axes[: model.word_columns.topic_axes]) * model.word_columns.idf([word])
         terms = {term: 1.0} if term >= 0 else {}
         if axes.any() and (is_foreign or (with_synonyms and not terms)):
             theirs, places = self._vocabulary
@@ -225,8 +231,8 @@ class Ranker:
         words = words[
             np.argsort(self._arrays.rows("idf", words[:, 1]), kind="stable")[:STAND_INS_AMONG]
         ]
-        read = self._model.store.words_at(words[:, 0])
-        return unit_rows(word_axes(self._model, read, USAGE)), words[:, 1]
+        read = self._model.word_columns.at(words[:, 0])
+        return unit_rows(self._model.word_columns.axes(read, USAGE)), words[:, 1]
 
 
 def _highest(scores: NDArray[np.floating], count: int) -> Ints:

@@ -25,6 +25,8 @@ def _run(name: str, module: str, argv: list[str] | None) -> int:
 
 def ssa(argv: list[str] | None = None) -> int:
     """Runs `ssa`."""
+    # Its products are small, and those are several times slower on threads if the machine is busy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     return _run("ssa", "ssa_core.cli", argv)
 
 

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.measures.ssa.explanation import Evidence, strongest
-from ssa_core.measures.vectors import total
+from ssa_core.measures.vectors import products, total
+from ssa_core.results.parts import Evidence, strongest
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Profile, Word
 from ssa_core.store.word_vectors import FULL_BYTE, WordVectors
@@ -16,12 +16,6 @@ from ssa_core.text.words import is_number
 HALF_ATTESTED = 50  # mentions. An article of its own counts as 20.
 ONE_OFF = 5  # A concept with fewer mentions is listed only if nothing else is shared.
 _WEIGHED = 300  # A text shares thousands of concepts. The weaker ones could not lead anyway.
-
-
-def products(a: Profile, b: Profile) -> Profile:
-    """The terms of a dot product."""
-    concepts, i, j = np.intersect1d(a.concepts, b.concepts, return_indices=True)
-    return Profile(concepts, a.weights[i] * b.weights[j].astype(np.float64))
 
 
 class EvidenceFinder:
@@ -73,13 +67,13 @@ class EvidenceFinder:
 
     def company(self, x: WordVectors, y: WordVectors, top: int | None) -> Evidence:
         """The collocates of both, each with the lesser of its two weights."""
-        stems, first = (
-            self._store.context_stems,
-            dict(zip(x.collocates, x.collocate_weights, strict=True)),
+        first, second = (
+            dict(zip(*(array.tolist() for array in word.collocates), strict=True))
+            for word in (x, y)
         )
         shared = {
-            stems[rank]: min(weight, first[rank]) / FULL_BYTE
-            for rank, weight in zip(y.collocates, y.collocate_weights, strict=True)
+            self._store.context_stems[rank]: min(weight, first[rank]) / FULL_BYTE
+            for rank, weight in second.items()
             if rank in first and rank not in (x.rank, y.rank)
         }
         return strongest(((w.spelling, shared[w.stem]) for w in self._store.words([*shared])), top)

@@ -5,16 +5,7 @@ from dataclasses import replace
 
 from ssa_core.measures.reading import Reader, Text
 from ssa_core.measures.ssa.arrays import TermArrays
-from ssa_core.measures.ssa.evidence import EvidenceFinder, products
-from ssa_core.measures.ssa.explanation import (
-    ChosenSense,
-    Evidence,
-    Explanation,
-    GuessedWord,
-    Pairing,
-    Part,
-    strongest,
-)
+from ssa_core.measures.ssa.evidence import EvidenceFinder
 from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.names import Name
 from ssa_core.measures.ssa.pairings import matches_in_context, weights_in_context
@@ -25,7 +16,9 @@ from ssa_core.measures.ssa.texts import TEXT_PARTS, text_parts
 from ssa_core.measures.ssa.whole import shared_names
 from ssa_core.measures.ssa.wording import shared_terms
 from ssa_core.measures.ssa.words import WORD_PARTS, score_of, word_evidence
-from ssa_core.measures.vectors import total
+from ssa_core.measures.vectors import products, total
+from ssa_core.results.explanation import Explanation
+from ssa_core.results.parts import ChosenSense, Evidence, GuessedWord, Pairing, Part, strongest
 from ssa_core.store.values import Profile, Word
 from ssa_core.text.words import is_number
 

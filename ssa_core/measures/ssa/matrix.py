@@ -16,7 +16,6 @@ from ssa_core.measures.reading import Text
 from ssa_core.measures.ssa.arrays import Floats
 from ssa_core.measures.ssa.lexicon import Lexicon
 from ssa_core.measures.ssa.matches import term_matches
-from ssa_core.measures.ssa.packed import unpack
 from ssa_core.measures.ssa.pairings import both_ways, coverage, cues, weights_in_context
 from ssa_core.measures.ssa.phrases import is_bare
 from ssa_core.measures.ssa.settings import TextSettings
@@ -57,10 +56,10 @@ class Side:
                 *(self.arrays.records[name][0, columns] for name in ("whole", "own_axis")),
             )
         )
-        packed = [term.concepts for term in self.terms]
-        concepts, strengths = unpack(packed, [term.scale for term in self.terms])
-        cells = strengths, concepts.astype(np.int32), np.cumsum([0, *map(len, packed)])
-        shape = len(packed), lexicon.store.manifest.counts.concepts
+        profiles = [term.concepts for term in self.terms]
+        concepts, strengths = map(np.concatenate, zip(*profiles, strict=True))
+        cells = strengths, concepts.astype(np.int32), np.cumsum([0, *(len(p[0]) for p in profiles)])
+        shape = len(profiles), lexicon.store.manifest.counts.concepts
         self.profiles = self.whole @ csr_array(cells, shape=shape)
         self.unit_topics = self.arrays.records["topic"][0] * self.arrays.records["topic_scale"].T
         self.topics = self.whole @ self.unit_topics

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ssa_core.measures.base import Measure
 from ssa_core.measures.reading import Reader, Text, checked_text
+from ssa_core.measures.ssa.columns import ConceptColumns
 from ssa_core.measures.ssa.lexicon import CACHED_WORDS, Lexicon
 from ssa_core.measures.ssa.names import Name
 from ssa_core.measures.ssa.phrases import PhraseVectors, phrase_evidence, share_by_form
@@ -25,7 +26,7 @@ from ssa_core.measures.vectors import Indices, unit
 from ssa_core.store.caching import cached
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import SSA
-from ssa_core.store.values import Profile, Word
+from ssa_core.store.values import NO_PROFILE, Profile, Word
 from ssa_core.text.tokens import MAX_WORD_LENGTH
 from ssa_core.text.words import is_number
 
@@ -51,6 +52,7 @@ class Ssa(Measure):
         self.phrase_settings = phrases or PhraseSettings()
         self.readers = {code: Reader(store, code) for code in store.languages}
         self.lexicon = Lexicon(store, self.readers, self.phrase_settings, self.text_settings)
+        self.concept_columns = ConceptColumns(store)
         self.vectors, self.term = self.lexicon.vectors, self.lexicon.term
         self._cached_read = cached(self._read, CACHED_WORDS)
 
@@ -102,7 +104,7 @@ class Ssa(Measure):
     def profile(self, word: Word) -> Profile:
         """The word's concepts, with length 1."""
         vectors = self.vectors(word)
-        return vectors.profile() if vectors else Profile.from_bytes(b"")
+        return vectors.profile() if vectors else NO_PROFILE
 
     def vector(self, word: Word) -> NDArray[np.floating]:
         """Topic and usage, so weighted that a dot product is their evidence before hubness."""

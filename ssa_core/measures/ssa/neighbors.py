@@ -59,7 +59,7 @@ def candidates(
     for word in words:
         if vectors := measure.vectors(word):
             axes.append(np.concatenate(vectors.unit_axes()) * measure.term(word).weight)
-            collocates.update(vectors.collocates if len(words) == 1 else ())
+            collocates.update(vectors.collocates.concepts.tolist() if len(words) == 1 else ())
     if not axes:
         return []
     nearest = store.signatures[language].nearest(np.sum(axes, axis=0), count, min_articles)

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ssa_core.measures.ssa.names import Name
-from ssa_core.measures.ssa.packed import Packed, pack, unpack
 from ssa_core.measures.ssa.settings import TextSettings, Weighting
 from ssa_core.measures.vectors import total
 from ssa_core.store.values import Profile, Word
@@ -54,9 +53,7 @@ class Term(NamedTuple):
     weight: float  # in a whole text
     vectorless: bool  # a number or an unknown word: in a whole text, it is an axis of its own
     senses: Sequence[int]  # the concepts that it may name
-    concepts: Packed
-    scale: float  # what gives the concepts length 1
-    square: float  # of their length before that
+    concepts: Profile  # with length 1
 
 
 def smoothed_idf(share: float) -> float:
@@ -109,12 +106,9 @@ def term_of(
         *scales[1:],
     )
     record = b"".join([head, axes[0].data, axes[1].data])
-    strengths = vectors.concepts.weights
-    square = float(strengths.dot(strengths))
-    concepts = pack(vectors.concepts)
-    return Term(word, record, weights.whole, vectorless, senses, concepts, scales[0], square)
+    return Term(word, record, weights.whole, vectorless, senses, vectors.profile())
 
 
 def summed_profile(terms: Sequence[Term]) -> Profile:
     """The weighted sum of the terms' concepts."""
-    return total([unpack([t.concepts for t in terms], [t.scale * t.weight for t in terms])])
+    return total([Profile(t.concepts.concepts, t.concepts.weights * t.weight) for t in terms])

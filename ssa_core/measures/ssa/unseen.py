@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.measures.ssa.packed import HEAVIEST
 from ssa_core.measures.vectors import total, unit
 from ssa_core.store.caching import cached
 from ssa_core.store.reader import Store
@@ -85,7 +84,6 @@ def made_vectors(
     length: float = 1,
 ) -> WordVectors:
     """Vectors that are in no table, in the form of those that are."""
-    whole = Profile(concepts.concepts, np.rint(unit(concepts).weights * HEAVIEST))
     axes = topic.astype(np.float32), usage.astype(np.float32)
-    lengths = HEAVIEST, *(math.sqrt(own.dot(own)) for own in axes)
-    return WordVectors(-1, hubness, whole, *axes, [length / (own or 1) for own in lengths])
+    scales = [length, *(length / (math.sqrt(vector.dot(vector)) or 1) for vector in axes)]
+    return WordVectors(-1, hubness, unit(concepts), *axes, scales)

@@ -6,12 +6,9 @@ from typing import Any
 import numpy as np
 
 from ssa_core.measures.ssa.arrays import Floats, TermArrays, summed
-from ssa_core.measures.ssa.packed import cross_dots
 from ssa_core.measures.ssa.settings import TextSettings
 from ssa_core.measures.ssa.terms import Term, summed_profile
 from ssa_core.measures.vectors import dot
-
-_FEW_TERMS = 100
 
 
 def whole_cosine(pairs: TermArrays, settings: TextSettings) -> list[Floats]:
@@ -51,16 +48,5 @@ def _profile_products(first: Sequence[Term], second: Sequence[Term]) -> tuple[fl
     """Of each text's summed profile with itself, and then with the other's."""
     if not (first and second):
         return 0, 0, 0
-    if len(first) + len(second) > _FEW_TERMS:
-        p, q = summed_profile(first), summed_profile(second)
-        return dot(p, p), dot(q, q), dot(p, q)
-    # For sentences, the quickest way is by the products of all their distinct terms.
-    mine, theirs = ({term.word: term for term in terms} for terms in (first, second))
-    terms = mine | theirs
-    products = cross_dots([term.concepts for term in terms.values()])
-    products.ravel()[:: len(terms) + 1] = [term.square for term in terms.values()]
-    bags = np.array(
-        [[t.weight * t.scale * (w in own) for w, t in terms.items()] for own in (mine, theirs)]
-    )
-    (own, both), (_, other) = bags.dot(products).dot(bags.T).tolist()
-    return own, other, both
+    p, q = summed_profile(first), summed_profile(second)
+    return float(p.weights.dot(p.weights)), float(q.weights.dot(q.weights)), dot(p, q)

@@ -9,10 +9,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.measures.ssa.packed import row_dots, row_keys
 from ssa_core.measures.ssa.settings import WordSettings
-from ssa_core.measures.vectors import Indices, dot
-from ssa_core.store.values import Profile
+from ssa_core.measures.vectors import Indices, dot, end_to_end, row_dots
+from ssa_core.store.rows import taken
 from ssa_core.store.word_vectors import FULL_BYTE, VectorRows, WordVectors
 
 WORD_PARTS = ("concepts", "senses", "topic", "usage", "company")
@@ -33,8 +32,9 @@ def word_evidence(x: WordVectors, y: WordVectors, settings: WordSettings) -> tup
         x.hubness**-settings.hubness_power * y.hubness**-settings.hubness_power,
         [*map(operator.mul, x.scales, y.scales)],
         dot(x.concepts, y.concepts),
-        math.sqrt(sum(x.shared_senses(y).values())),
-        math.sqrt(y.named_by(x) * y.scales[0]) + math.sqrt(x.named_by(y) * x.scales[0]),
+        math.sqrt(dot(x.senses, y.senses)),
+        math.sqrt(dot(x.senses, y.concepts) * y.scales[0])
+        + math.sqrt(dot(y.senses, x.concepts) * x.scales[0]),
         max(0.0, float(x.topic.dot(y.topic))),
         max(0.0, float(x.usage.dot(y.usage))),
         x.collocation(y) + y.collocation(x),
@@ -53,25 +53,24 @@ def pair_scores(
 ) -> NDArray[np.float64]:
     """`score_of(word_evidence(...))` for pairs of the batch's rows, each part as one array."""
     scaling = np.array([hubness**-settings.hubness_power for hubness in words.hubness.tolist()])
-    concepts, senses, scores = (
-        row_keys(words.concepts.padded()),
-        row_keys(words.senses.padded()),
-        [],
-    )
-    scales, collocates = words.scales.astype(np.float64), words.collocates.padded()
+    scales, scores = words.scales.astype(np.float64), []
     for start in range(0, len(firsts), _PAIRS_AT_ONCE):
         i, j = (rows[start : start + _PAIRS_AT_ONCE] for rows in (firsts, seconds))
+        x, y, size = taken(words, i), taken(words, j), len(i)
+        x_concepts, x_senses, y_concepts, y_senses = map(
+            end_to_end, (x.concepts, x.senses, y.concepts, y.senses)
+        )
         parts = _weighted(
             settings,
             scaling[i] * scaling[j],
             (scales[i] * scales[j]).T,
-            row_dots(concepts[i], concepts[j]),
-            np.sqrt(row_dots(senses[i], senses[j])),
-            np.sqrt(row_dots(senses[i], concepts[j]) * scales[j, 0])
-            + np.sqrt(row_dots(senses[j], concepts[i]) * scales[i, 0]),
-            *(_dense_dots(axes[i], axes[j]) for axes in (words.topic, words.usage)),
-            _collocations(collocates, i, words.ranks[j])
-            + _collocations(collocates, j, words.ranks[i]),
+            row_dots(x_concepts, y_concepts, size),
+            np.sqrt(row_dots(x_senses, y_senses, size)),
+            np.sqrt(row_dots(x_senses, y_concepts, size) * scales[j, 0])
+            + np.sqrt(row_dots(y_senses, x_concepts, size) * scales[i, 0]),
+            _dense_dots(x.topic, y.topic),
+            _dense_dots(x.usage, y.usage),
+            _collocations(x, y) + _collocations(y, x),
         )
         scores.append(score_of(parts))
     return np.concatenate(scores)
@@ -96,9 +95,7 @@ def _dense_dots(a: NDArray[np.int8], b: NDArray[np.int8]) -> NDArray[np.float64]
     return np.asarray(products.clip(min=0), np.float64)
 
 
-def _collocations(rows: Profile, owners: Indices, ranks: NDArray[np.int32]) -> NDArray[np.float64]:
-    """`WordVectors.collocation` for pairs of rows."""
-    collocates, weights = rows
-    found = np.flatnonzero(collocates[owners] == ranks[:, None])  # Beats `nonzero`.
-    pairs, places = np.divmod(found, collocates.shape[1])
-    return np.bincount(pairs, weights[owners[pairs], places], len(owners)).astype(np.float64)
+def _collocations(owners: VectorRows, others: VectorRows) -> NDArray[np.float64]:
+    """`WordVectors.collocation` for each row of the first with that row of the second."""
+    rows = owners.collocates
+    return rows.reduced(np.maximum, rows.weights * (rows.columns == rows.spread(others.ranks)))

@@ -59,7 +59,7 @@ def test_the_hosts_words_keep_their_signatures(bridged, model):
 
 def test_a_guests_sparse_vectors_are_in_rising_order(bridged):
     guests = [bridged.store.vectors(w) for w in bridged.store.vocabulary() if w.stem[:3] == "xx:"]
-    rows = [[*row] for v in guests for row in (v.concepts.concepts, v.senses, v.collocates)]
+    rows = [[*row.concepts] for v in guests for row in (v.concepts, v.senses, v.collocates)]
     assert max(map(len, rows)) > 2
     assert rows == [*map(sorted, rows)]
 

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from tests.support.running import ROOT, build, script, tables
+from tests.support.running import ROOT, build, tables
 
 
 def test_changed_settings_redo_only_the_stages_that_they_affect(dump, tmp_path, capsys):
@@ -74,12 +74,3 @@ def test_a_changed_constant_redoes_its_stage_and_the_later_ones(
         )
     assert run("mapper_reducer.py", dump, "--model", "model").count("Reusing") == reused
     assert tables(folder / "model") != before
-
-
-def test_a_work_folder_of_the_first_release_is_redone_or_refused(dump, model_folder, tmp_path):
-    (tmp_path / "ssa-parser").mkdir()
-    (tmp_path / "ssa-parser/receipt").write_text("KLUv/SQ=")
-    said = script("mapper_reducer.py", "--only", "--work-dir", tmp_path).stderr
-    assert "another version: run `python jobs/wiki_parser.py DUMP --work-dir DIR`" in said
-    assert build(dump, "--model", tmp_path / "m", "--work-dir", tmp_path) == 0
-    assert tables(tmp_path / "m") == tables(model_folder)

@@ -1,7 +1,7 @@
 import pytest
 
-from ssa_core.apps.cluster_page import cluster_page
 from ssa_core.apps.clustering import NO_TOPIC, cluster
+from ssa_core.apps.views.cluster_map import cluster_page
 from ssa_core.errors import UsageError
 from tests.support.wikis import TOPICS, texts_by_topic
 

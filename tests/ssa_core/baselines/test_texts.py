@@ -3,8 +3,8 @@ import math
 import pytest
 
 from ssa_core.baselines.aggregations import idf
+from ssa_core.catalog import AGGREGATIONS, MEASURES
 from ssa_core.errors import UsageError
-from ssa_core.measures import AGGREGATIONS, MEASURES
 
 A, B = "The tiger hunts fish, fish and prey", "A lion hunts fish"
 LEXICAL = [name for name, path in MEASURES.items() if "lexical" in path]

@@ -30,7 +30,9 @@ def test_info_lists_the_tables(model, capsys):
     assert main(["info", "--json", "--model", str(model.path)]) == 0
     listed = json.loads(capsys.readouterr().out)["tables"]
     assert [*listed] == [
-        name for name, table in TABLES.items() if name == "names" or not table.optional
+        name
+        for name, table in TABLES.items()
+        if name in ("names", "concept-topics") or not table.optional
     ]
     files = model.path.glob("*/ssa/**/*")
     assert listed["ssa"]["bytes"] + 8 == sum(

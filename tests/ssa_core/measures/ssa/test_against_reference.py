@@ -59,9 +59,9 @@ def vectors_in(model):
     return {
         stem_of(key): Vectors(
             unit(named(store.title, *found.concepts)),
-            named(store.title, found.senses, found.sense_weights),
+            named(store.title, *found.senses),
             *(unit(dict(enumerate(axes.tolist()))) for axes in (found.topic, found.usage)),
-            named(contexts.__getitem__, found.collocates, found.collocate_weights),
+            named(contexts.__getitem__, *found.collocates),
             found.hubness,
         )
         for key, found in ((word.stem, store.vectors(word)) for word in store.vocabulary())

@@ -5,9 +5,10 @@ import pytest
 import ssa_core
 from ssa_core.apps.page import explanation_page
 from ssa_core.apps.sklearn import ConceptVectorizer
-from ssa_core.measures.ssa.explanation import Explanation, Part
 from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.settings import TextSettings
+from ssa_core.results.explanation import Explanation
+from ssa_core.results.parts import Part
 from ssa_core.text.splits import Prefixes
 
 

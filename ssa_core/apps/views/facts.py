@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from ssa_core.apps.search import Hit, Index
-from ssa_core.linking.mentions import Mention
-from ssa_core.measures.ssa.explanation import Explanation
 from ssa_core.model import Model
+from ssa_core.results.explanation import Explanation
+from ssa_core.results.mentions import Mention
 from ssa_core.text.words import is_number
 
 Facts = dict[str, Any]

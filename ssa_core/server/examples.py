@@ -5,8 +5,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ssa_core.apps.facts import unknown_words
 from ssa_core.apps.search import Index
+from ssa_core.apps.views.facts import unknown_words
 from ssa_core.model import Model
 from ssa_core.store.values import Word
 from ssa_core.text.words import is_number
@@ -62,8 +62,7 @@ def queries_of(index: Index) -> list[str]:
 
 def _topical_words(model: Model, code: str) -> list[str]:
     """Common words that articles are about, and with several senses if the model has those."""
-    positions, articles, _ = model.store.signatures[code]
-    commonest = map(model.store.word_at, positions[articles.argsort()[::-1]].tolist())
+    commonest = model.word_columns.at(model.word_columns.commonest(code)[: 2 * _LOOKED_AT])
     words = (word for word in commonest if word.spelling.isalpha() and len(word.spelling) > 1)
     topical = sorted(islice(words, _LOOKED_AT), key=_burstiness, reverse=True)
     spellings = [word.spelling for word in topical[: 40 * SHOWN]]

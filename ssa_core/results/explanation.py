@@ -1,51 +1,15 @@
 """What `Model.explain` gives: a score in parts, each with what carries it."""
 
-import reprlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pkgutil import resolve_name
-from typing import NamedTuple
+from html import escape
 
-Evidence = list[tuple[str, float]]
+from ssa_core.results import explanation_html
+from ssa_core.results.html import notebook_cell
+from ssa_core.results.parts import ChosenSense, Evidence, GuessedWord, Pairing, Part, strongest
 
 TINY_PART, TINY_SHARE = 0.01, 0.03  # A part under either amount is shown with the other tiny ones.
-
-
-@dataclass(frozen=True)
-class Part:
-    """A share of a score. The evidence is strongest first; docs/scoring.md says what it holds."""
-
-    name: str
-    score: float
-    evidence: Evidence
-
-    def __repr__(self) -> str:
-        return f"Part({self.name!r}, {self.score:.3f}, {reprlib.repr(self.evidence)})"
-
-
-class Pairing(NamedTuple):
-    """A word of the first text, one of the second, and what their match adds to the score."""
-
-    a: str
-    b: str
-    score: float
-
-
-class ChosenSense(NamedTuple):
-    """The concept that a word or name was taken for."""
-
-    side: int  # 0 for the first text, and 1 for the second
-    words: str
-    title: str
-
-
-class GuessedWord(NamedTuple):
-    """A word that the model never met, and the known ones that stood in for it."""
-
-    side: int
-    word: str
-    pieces: list[str]
 
 
 @dataclass(frozen=True)
@@ -84,12 +48,33 @@ class Explanation:
             notes.append(f'"{word}" is unknown, and guessed from {quoted}')
         return [*dict.fromkeys(notes)]
 
+    def html(self, top: int | None) -> str:
+        """The body of a page, or of a notebook's cell."""
+        (a, b), url_of = self.texts, self.urls.get
+        sections = {
+            "How the words are read": explanation_html.reading(self.senses, self.guesses, url_of),
+            "Word pairings": explanation_html.pairings(self.pairings),
+            "Shared concepts": explanation_html.concepts(self.concepts[:top], url_of),
+            "What the score is made of": explanation_html.parts(self.shown_parts(), self.score),
+        }
+        body = "".join(
+            f"<section><h2>{name}</h2>{content}</section>\n"
+            for name, content in sections.items()
+            if content
+        )
+        return (
+            f'<header><p class="a" dir="auto">{escape(a)}</p>'
+            f"<h1>{self.score:.2f}<small>related, from 0 to 1</small></h1>"
+            f'<p class="b" dir="auto">{escape(b)}</p></header>\n'
+            f"<main>{body or '<p>The model finds nothing that they share.</p>'}</main>"
+        )
+
     def __repr__(self) -> str:
         parts = ", ".join(f"{part.name} {part.score:.3f}" for part in self.parts)
         return f"Explanation({self.score:.3f}: {parts})"
 
     def _repr_html_(self) -> str:
-        return str(resolve_name("ssa_core.apps.notebooks:explanation_html")(self))
+        return notebook_cell(self.html(12))
 
     def __str__(self) -> str:
         lines = [f"{self.score:.3f}"]
@@ -97,8 +82,3 @@ class Explanation:
             names = "; ".join(name for name, _ in part.evidence)
             lines.append(f"  {part.score:.3f}  {part.name:<8}  {names}".rstrip())
         return "\n".join([*lines, *(f"  {note}" for note in self.notes())])
-
-
-def strongest(evidence: Iterable[tuple[str, float]], top: int | None) -> Evidence:
-    """The best of those above 0."""
-    return sorted((item for item in evidence if item[1] > 0), key=lambda item: -item[1])[:top]

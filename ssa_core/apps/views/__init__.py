@@ -1,0 +1,1 @@
+"""The apps' results as JSON and as pages. No algorithm is here."""

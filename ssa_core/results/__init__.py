@@ -1,0 +1,1 @@
+"""What `explain` and `link` give, and how a page or a notebook shows it."""
