@@ -67,10 +67,16 @@ class Tokens:
 
     @cached_property
     def lemmas(self) -> Hashes:
-        """See `Spelling`. A word that its capitals set apart is no plural: AIDS."""
-        is_apart = self.ids != self.types.ids.take(self.type_ids)
-        is_apart[self.compounds + 1] = False
-        return np.where(is_apart, self.hashes, self.types.lemmas.take(self.type_ids))
+        """See `Spelling`. An acronym is no plural: AIDS."""
+        return np.where(self.acronyms, self.hashes, self.types.lemmas.take(self.type_ids))
+
+    @cached_property
+    def acronyms(self) -> Flags:
+        """Whether its capitals make it another word than its letters are: WHO, but not NATO."""
+        is_other = self.ids != self.types.ids.take(self.type_ids)
+        is_other[self.compounds] = is_other[self.compounds + 1] = False
+        acronyms: Flags = is_other & (self.shapes >= Shape.ACRONYM.value)
+        return acronyms
 
     @cached_property
     def kinds(self) -> NDArray[np.int8]:

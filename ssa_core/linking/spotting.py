@@ -1,6 +1,7 @@
 """Finds the runs of words that are mentions, without weighing their context."""
 
 import math
+import re
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -15,6 +16,7 @@ from ssa_core.analysis.words import CONTENT, STOP_WORD
 from ssa_core.linking.senses import lower_share, names_of, with_singular
 from ssa_core.linking.settings import MentionWeights
 from ssa_core.store.caching import cached
+from ssa_core.store.dbm import fingerprint
 from ssa_core.store.names import Route
 from ssa_core.store.reader import Store
 from ssa_core.text.capitals import Shape
@@ -23,6 +25,7 @@ MOST_CANDIDATES = 12
 LEAST_KEYPHRASENESS = 0.001  # of a name with no capital
 STOP_KEYPHRASENESS = 0.05  # at least, of stop words in capitals
 LEAST_ODDS = -4.0  # A less likely mention is not worth a look at its context.
+OTHER_CASE_SHARE = 0.01  # what "WHO" leaves of a sense whose title has "Who"
 WORD_BONUS = 1.5  # in log odds, for each word of a mention that competes with shorter ones
 
 _STRONG = int(Route.ANCHOR | Route.TITLE | Route.REDIRECT)
@@ -46,6 +49,7 @@ class NameKey(NamedTuple):
     lemma: int  # the hash with the last word's key
     written: int  # see `Written`
     concept: int = -1  # of a wiki link
+    acronym: int = 0  # the hash of its last word, if that is one of `Tokens.acronyms`
 
 
 NO_NAME = NameKey(0, 0, Written.UNCLEAR)
@@ -132,10 +136,12 @@ class Spotter:
         written = np.where(marked > 0, Written.CAPITAL, lower * Written.LOWER)[kept]
         starts, stops = starts[kept], stops[kept]
         hashes, lemmas = hashes[kept], lemmas[kept]
+        acronyms = words.hashes[stops - 1] * words.acronyms[stops - 1]
         _, firsts, places = np.unique(
-            hashes + written.astype(np.uint64), return_index=True, return_inverse=True
+            hashes + acronyms + written.astype(np.uint64), return_index=True, return_inverse=True
         )
-        keys = [*map(NameKey, *(column[firsts].tolist() for column in (hashes, lemmas, written)))]
+        fields = hashes, lemmas, written, np.full(len(kept), -1), acronyms
+        keys = [*map(NameKey, *(column[firsts].tolist() for column in fields))]
         names = [*map(keys.__getitem__, places.tolist())]
         own = np.array([self.candidates(key).mention_features for key in keys])
         own = own.reshape(-1, 5)[places].T
@@ -156,7 +162,9 @@ class Spotter:
             self._stray_commas(words, starts, stops, names),
         )
         features = np.array(columns, np.float64).T
-        return Spots(starts, stops, names, features, (features * self._weights).sum(axis=1))
+        odds = (features * self._weights).sum(axis=1)
+        odds[(acronyms > 0) & (own[-1] >= 1 - OTHER_CASE_SHARE)] = -np.inf  # "The WHO" is no band.
+        return Spots(starts, stops, names, features, odds)
 
     def _stray_commas(self, words: Tokens, starts: Ints, stops: Ints, names: list[NameKey]) -> Ints:
         """Whether each run has a comma that its title lacks: "Young, Labour" is no party."""
@@ -166,7 +174,7 @@ class Spotter:
         return stray
 
     def _candidates(self, name: NameKey) -> Candidates:
-        own, lemma, written, linked = name
+        own, lemma, written, linked, acronym = name
         if not own:
             return Candidates([linked], [(0, 0, 0, 0)], 1, ()) if linked >= 0 else _NO_SENSES
         singular = self._names.get(lemma) if lemma != own else None
@@ -176,7 +184,10 @@ class Spotter:
         total, senses = sum(entry.weights), []
         for concept, weight, lower, routes in zip(*entry[1:], strict=True):
             in_lower = lower_share(weight, lower, routes)
-            senses.append((weight * (1, in_lower, 1 - in_lower)[written], weight, routes, concept))
+            share = (1, in_lower, 1 - in_lower)[written]
+            if acronym and _has_in_lower_case(self.title(concept), acronym):
+                share *= OTHER_CASE_SHARE
+            senses.append((weight * share, weight, routes, concept))
         senses.sort(reverse=True)
         in_case, (best, _, routes, _) = sum([sense[0] for sense in senses]), senses[0]
         del senses[MOST_CANDIDATES:]
@@ -195,6 +206,11 @@ class Spotter:
                 1 - in_case / total,
             ),
         )
+
+
+def _has_in_lower_case(title: str, acronym: int) -> bool:
+    words = (word for word in re.findall(r"\w+", title) if not word.isupper())
+    return any(fingerprint(word.lower().encode()) == acronym for word in words)
 
 
 def beside_capital(words: Tokens, starts: Ints, stops: Ints) -> NDArray[np.bool_]:

@@ -20,6 +20,8 @@ import ssa_core
 from jobs.dumps.pages import read_site
 from jobs.parse.collector import ArticleCollector
 from jobs.runtime.job import seldom_collecting
+from ssa_core.analysis.analyzer import batches
+from ssa_core.analysis.names import name_spans
 from ssa_core.evaluation.ratings import read_ratings
 from ssa_core.io.files import read_lines
 from ssa_core.measures.ssa.neighbors import usual_min_articles
@@ -102,6 +104,11 @@ def looking_up(folder, gold):
     yield "its recall", f"{np.mean(hits):.0%}"
 
 
+def analyzed(model, texts):
+    names = model.store.names[model.languages[0]]
+    return [name_spans(model.analyzer().analyze(batch), names) for batch in batches(texts)]
+
+
 def linking(folder, gold):
     """Words a second in whole news articles, with a model that was just loaded."""
     texts = [
@@ -110,6 +117,7 @@ def linking(folder, gold):
     ]
     words = sum(len(text.split()) for text in texts)
     for name, work in {
+        "the analysis with names": lambda model: analyzed(model, texts),
         "`link`": lambda model: [*map(model.link, texts)],
         "`find_names`": lambda model: model.find_names(texts),
     }.items():

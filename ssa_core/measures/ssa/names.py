@@ -172,6 +172,8 @@ class NameReader:
 
     def _differs_from_its_word(self, entry: Entry, text: Text) -> bool:
         """Whether a name means something else than its one content word is linked to."""
+        if any(word.stem[1:].isupper() for word in text.words):  # "The WHO" is no band.
+            return False
         spellings = [s for s, stem in zip(text.spellings, text.stems, strict=True) if stem]
         alone = self.entry(" ".join(spellings))
         return not (
