@@ -49,7 +49,7 @@ class NameKey(NamedTuple):
     lemma: int  # the hash with the last word's key
     written: int  # see `Written`
     concept: int = -1  # of a wiki link
-    acronym: int = 0  # the hash of its last word, if that is one of `Tokens.acronyms`
+    acronym: int = 0  # the hash of its last word that is one of `Tokens.acronyms`
 
 
 NO_NAME = NameKey(0, 0, Written.UNCLEAR)
@@ -136,7 +136,8 @@ class Spotter:
         written = np.where(marked > 0, Written.CAPITAL, lower * Written.LOWER)[kept]
         starts, stops = starts[kept], stops[kept]
         hashes, lemmas = hashes[kept], lemmas[kept]
-        acronyms = words.hashes[stops - 1] * words.acronyms[stops - 1]
+        latest = np.maximum.accumulate(np.where(words.acronyms, np.arange(len(words)), -1))
+        acronyms = words.hashes[latest[stops - 1]] * (latest[stops - 1] >= starts)
         _, firsts, places = np.unique(
             hashes + acronyms + written.astype(np.uint64), return_index=True, return_inverse=True
         )

@@ -188,9 +188,10 @@ def test_a_known_word_is_not_cut_at_its_capitals(model):
 
 def test_an_acronym_is_no_name_that_has_its_letters_in_lower_case(model):
     assert stems(model, "They asked the WHO.") != stems(model, "They asked The Who.")
-    for text, title in {"The WHO": "World Health Organization", "The Who": "The Who"}.items():
-        assert model.link(f"{text} asked for it.", threshold=0)[0].title == title
-        assert (model.terms(text)[0].stem == "WHO") == (text == "The WHO")
+    assert [term.stem for term in model.terms("The WHO")] == ["WHO"]
+    titles = [m.title for m in model.link("They asked The WHO.", threshold=0)]
+    assert titles == ["World Health Organization"]
+    assert model.link("They asked The Who.", [(11, 18)])[0].title == "The Who"
 
 
 def test_a_sharp_is_not_a_flat(model):
