@@ -10,7 +10,7 @@ DUMP := $(SSA_DATA)/corpora/enwiki-large-multistream.xml.bz2
 RAW_DUMP := "$(SSA_DATA)/corpora/enwiki-raw-multistream.xml.bz2"
 endif
 
-.PHONY: demo pack test test-large test-lowest lint bench bench-growth bench-peers bench-accuracy bench-linking bench-grading bench-tasks bench-serve bench-pack reproduce hadoop-up hadoop-down test-hadoop test-hadoop-full clean
+.PHONY: demo pack test test-large test-lowest lint bench bench-release bench-growth bench-peers bench-accuracy bench-linking bench-grading bench-tasks bench-serve bench-pack reproduce hadoop-up hadoop-down test-hadoop test-hadoop-full clean
 .DELETE_ON_ERROR:
 
 demo: $(DEMO)/enwiki-sample.xml.bz2
@@ -45,6 +45,10 @@ lint: $(VENV)/.lint
 
 bench: $(VENV)/.test
 	$(BIN)/python -m tests.bench.speed "$(SSA_DATA)/gold" "$(DUMP)" $(RAW_DUMP)
+
+# RELEASE names a clone of a release, in which `make demo` has run.
+bench-release: $(VENV)/.test
+	$(BIN)/python -m tests.bench.release "$(RELEASE)" "$(DUMP)" "$(SSA_DATA)/tasks/topics/tune/bbc.tsv.gz"
 
 bench-growth: $(VENV)/.test
 	$(BIN)/python -m tests.bench.growth "$(DUMP)" $(COPIES)

@@ -18,7 +18,7 @@ from ssa_core.catalog import DEFAULT_MEASURE, make_measure
 from ssa_core.errors import ModelError, UsageError
 from ssa_core.linking.linker import Linker
 from ssa_core.linking.mentions import checked_threshold
-from ssa_core.linking.senses import Sense, concept_of, names_of, whole_name
+from ssa_core.linking.senses import Sense, concept_of, for_acronym, names_of, whole_name
 from ssa_core.measures.base import Measure
 from ssa_core.measures.pairs import BATCH, PairScorer
 from ssa_core.measures.reading import Reader
@@ -235,7 +235,10 @@ class Model:
         """The concepts that a word or name may mean, commonest first. Their shares add up to 1."""
         reader = self._side(language)
         names_of(self.store, reader.code)
-        entry = whole_name(self.store, reader.code, name, reader.read(name).spellings)
+        view = reader.read(name)
+        entry = whole_name(self.store, reader.code, name, view.spellings)
+        for stem in view.stems if "[[" not in name else ():
+            entry = for_acronym(entry, stem, self.store.title)
         senses = zip(entry.concepts, entry.weights, strict=True) if entry else ()
         total = sum(entry.weights) if entry else 0
         return [Sense(self.store.title(concept), weight / total) for concept, weight in senses]

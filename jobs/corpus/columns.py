@@ -1,6 +1,5 @@
 """Lookup tables of the build: columns in one file, which all tasks on a node map and share."""
 
-import json
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,12 +11,12 @@ from typing import Self
 
 import numpy as np
 
-from ssa_core.store.arrays import ranges
+from ssa_core.store.arrays import ALIGNMENT, ranges, unpack_arrays
 from ssa_core.store.columns import fingerprints
 
 from .arrays import Index, Ints, Keys
 
-_ALIGNMENT = 64
+_HEAD_SIZE = 128  # bytes with the columns' types. The layout of `pack_arrays` follows.
 _ROWS_AT_ONCE = 50_000
 
 
@@ -47,13 +46,14 @@ class Columns:
                     column = np.ascontiguousarray(getattr(piece, name))
                     types[name] = column.dtype.str
                     spool.write(column.data)
-            layout = {name: (types[name], spool.tell()) for name, spool in spools.items()}
-            with (folder / cls.file_name()).open("wb") as file:
-                file.write(json.dumps(layout).encode() + b"\n")
+            lengths = [spool.tell() // np.dtype(types[n]).itemsize for n, spool in spools.items()]
+            with cls.path(folder).open("wb") as file:
+                file.write(" ".join(types.values()).ljust(_HEAD_SIZE).encode())
+                file.write(np.array(lengths, "<u8").data)
                 for spool in spools.values():
-                    file.write(bytes(-file.tell() % _ALIGNMENT))
                     spool.seek(0)
                     shutil.copyfileobj(spool, file)
+                    file.write(bytes(-file.tell() % ALIGNMENT))
         return cls._mapped(cls.path(folder))
 
     @classmethod
@@ -63,15 +63,8 @@ class Columns:
 
     @classmethod
     def _mapped(cls, path: Path) -> Self:
-        with path.open("rb") as file:
-            layout, offset = json.loads(file.readline()), file.tell()
-        content = np.asarray(np.memmap(path, np.uint8, "r"))
-        columns = {}
-        for name, (dtype, size) in layout.items():
-            offset += -offset % _ALIGNMENT
-            columns[name] = content[offset : offset + size].view(dtype)
-            offset += size
-        return cls(**columns)
+        content = np.memmap(path, np.uint8, "r").data
+        return cls(*unpack_arrays(content[_HEAD_SIZE:], str(content[:_HEAD_SIZE], "ascii").split()))
 
 
 @dataclass(frozen=True)
@@ -85,7 +78,6 @@ class Keyed(Columns):
         """The file ends with the index, so that tasks share that too."""
         firsts = Index(super().write(folder, pieces).keys).firsts
         with cls.path(folder).open("ab") as file:
-            file.write(bytes(-file.tell() % _ALIGNMENT))
             file.write(firsts.data)
         return cls.open(cls.path(folder))
 

@@ -2,25 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from operator import getitem
-from typing import TypeVar
 
 import numpy as np
 
-from ssa_core.store.concept_rows import ROW_TYPES, ConceptRows
 from ssa_core.store.names import MOST_SENSES, NO_NAMES, NameRows, Route, key_of
+from ssa_core.store.rows import joined
 
 from .arrays import Ints
 
 LEAST_KEYPHRASENESS = 1e-7  # that 16 bits can hold
-
-Rows = TypeVar("Rows", NameRows, ConceptRows)
-
-NO_ROWS = ConceptRows._make(np.empty(0, kind) for kind in ROW_TYPES)
-
-
-def joined(runs: Sequence[Rows]) -> Rows:
-    """The runs end to end."""
-    return type(runs[0])(*map(np.concatenate, zip(*runs, strict=True)))
 
 
 def name_records(runs: Iterable[NameRows], keys: int) -> Iterator[tuple[int, NameRows]]:

@@ -6,9 +6,10 @@ from itertools import chain, islice
 import numpy as np
 
 from ssa_core.store.codecs import NumberMap
-from ssa_core.store.concept_rows import ConceptRows
+from ssa_core.store.concept_rows import ConceptRows, blank_rows
 from ssa_core.store.names import NameRows
 from ssa_core.store.reader import Store
+from ssa_core.store.rows import joined
 from ssa_core.store.tables import (
     ADDRESSES,
     CONCEPT_ROWS,
@@ -48,7 +49,7 @@ def write_concepts(writer: ModelWriter, own: Store, base: Store, numbering: Numb
 
 def _rows(own: Store, base: Store, numbering: Numbering) -> Iterator[ConceptRows]:
     """The base's last record is filled up with the added concepts."""
-    records = [name_runs.NO_ROWS]
+    records = [blank_rows(0)]
     for key in range(len(base.tables[CONCEPT_ROWS.name])):
         yield from records if key else ()
         records = [base.required(CONCEPT_ROWS, key)]
@@ -57,7 +58,7 @@ def _rows(own: Store, base: Store, numbering: Numbering) -> Iterator[ConceptRows
         near = renumbered(row[3:], numbering.concepts)
         sizes = ([len(some.concepts)] for some in (words, near))
         records.append(ConceptRows._make(map(np.array, ([row.mentions], *sizes, *words, *near))))
-    yield from name_runs.joined(records).records()
+    yield from joined(records).records()
 
 
 def _names(own: Store, base: Store, numbering: Numbering) -> Iterator[tuple[int, NameRows]]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ssa_core.analysis.cleaning import Cleaned, clean
 from ssa_core.analysis.scanning import cases_of, gaps_before, scan
 from ssa_core.analysis.tokens import Ints, Tokens, Types
-from ssa_core.analysis.words import NO_WORD, STOP_WORD, Dictionary, Vocabulary
+from ssa_core.analysis.words import NO_WORD, STOP_WORD, BatchWords, Dictionary
 from ssa_core.store.arrays import ends_of
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
@@ -46,7 +46,7 @@ class Analyzer:
         _restore_places(starts, stops, cleaned, text_ends)
 
         # A word has the id of its spelling, unless its capitals or a hyphen make it another.
-        vocabulary = Vocabulary(self.dictionary)
+        vocabulary = BatchWords(self.dictionary)
         types = self._types(scanned.types, vocabulary)
         ids = types.ids.take(type_ids)
         _mark_sure_capitals(cases, types, type_ids, text_ends)
@@ -55,8 +55,8 @@ class Analyzer:
         return Tokens(
             types=types,
             vocabulary=vocabulary,
+            plain_texts=plain,
             text_ends=text_ends,
-            cased_texts=np.array([not (t.isupper() or t == t.lower()) for t in plain], bool),
             compounds=compounds,
             ids=ids,
             type_ids=type_ids,
@@ -82,7 +82,7 @@ class Analyzer:
         spelling = " ".join(self.language.split(written))
         return self.dictionary.word(spelling).frequency > 0 or spelling in self.language.stop_words
 
-    def _types(self, tokens: list[Token], vocabulary: Vocabulary) -> Types:
+    def _types(self, tokens: list[Token], vocabulary: BatchWords) -> Types:
         spellings = [self.dictionary.spelling(token.spelling) for token in tokens]
         words, hashes, lemmas, kinds, negations = [*zip(*spellings, strict=True)] or [()] * 5
         return Types(
@@ -95,7 +95,7 @@ class Analyzer:
         )
 
     def _tell_by_case(
-        self, ids: Ints, vocabulary: Vocabulary, types: Types, type_ids: Ints, cases: Cases
+        self, ids: Ints, vocabulary: BatchWords, types: Types, type_ids: Ints, cases: Cases
     ) -> None:
         """Gives US, May and AIDS their own ids, where their capitals are clear."""
         (places,) = cases.nonzero()
@@ -110,7 +110,7 @@ class Analyzer:
             ids[places] = form_ids.take(forms)
 
     def _join_halves(
-        self, ids: Ints, vocabulary: Vocabulary, types: Types, type_ids: Ints, halves: Ints
+        self, ids: Ints, vocabulary: BatchWords, types: Types, type_ids: Ints, halves: Ints
     ) -> Ints:
         """Makes one word of two halves that the model has as one, and says where it did."""
         joined = []

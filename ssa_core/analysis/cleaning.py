@@ -8,28 +8,33 @@ from typing import NamedTuple
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
 
+from ssa_core.analysis.tokens import Ints
 from ssa_core.text.tokens import UNSPACED
 
-Ints = NDArray[np.int64]
-
-# Only HTML's own names make a tag, so `List<String>` and `a<b and c>d` keep their words.
+# Only HTML's names and syntax make a tag, so `List<String>` and `a<b and c=d>e` keep their words.
 _INSIDE_WORDS = (
     "a|abbr|b|bdi|bdo|big|cite|code|del|dfn|em|font|i|ins|kbd|mark|nobr|s|samp|small|span|strike"
     "|strong|sub|time|tt|u|var|wbr"
 )
-_BETWEEN_WORDS = "img|label|q|sup"
+_BETWEEN_WORDS = "button|img|input|label|link|meta|o:p|q|sup"
 _BETWEEN_LINES = (
-    "article|blockquote|body|br|caption|center|dd|div|dl|dt|figcaption|figure|h[1-6]|hr|html|li|ol"
-    "|p|pre|section|table|tbody|td|tfoot|th|thead|tr|ul"
+    "article|aside|blockquote|body|br|caption|center|dd|details|div|dl|dt|figcaption|figure|footer"
+    "|form|h[1-6]|head|header|hr|html|li|main|nav|ol|option|p|pre|section|select|summary|table"
+    "|tbody|td|tfoot|th|thead|title|tr|ul"
+)
+_ATTRIBUTE = (
+    r"""[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++)"""
+    "|checked|disabled|download|hidden|nowrap|open|required|selected"
 )
 _MARKUP = re.compile(
-    rf"</?(?:(?P<inside>{_INSIDE_WORDS})|(?P<words>{_BETWEEN_WORDS})|{_BETWEEN_LINES})"
-    r"(?:\s(?=[^<>=]{1,100}+=)[^<>]{1,2000}+|\s?/?)>"
+    r"<(?:!--[^<]*?--|!doctype[^<>]*+|(?:script|style)[^<]*+</(?:script|style))>"
+    rf"|</?(?:(?P<inside>{_INSIDE_WORDS})|(?P<words>{_BETWEEN_WORDS})|{_BETWEEN_LINES})"
+    rf"(?=[\s/>])(?:\s++(?:{_ATTRIBUTE})|)*+\s*+/?>"
     r"|(?P<entity>&(?:[a-z][a-z0-9]{1,30}+|#[0-9]{1,7}+|#x[0-9a-f]{1,6}+);)",
     re.IGNORECASE,
 )
+_NAMED_TAG = re.compile(r"(?<!\S)<(?!br>)\w++>(?![^\s.,])|\A<br>\Z", re.IGNORECASE)
 
 _FULL_LINE = 40  # characters. A line so long is prose, whatever its capitals.
 _FULL_UNSPACED_LINE = 20
@@ -38,6 +43,7 @@ _LIST_ITEM = re.compile(r"(?:[-*+•–]|\d{1,3}[.)])\s|[#|]")
 _UNSPACED_PAIR = regex.compile(f"[{UNSPACED}]{{2}}")
 _FIRST_HALF = regex.compile(r"(?r)([\p{L}\p{M}\p{N}]{1,64})([\-‐\xad])$")
 _SECOND_HALF = regex.compile(r"[\p{L}\p{M}\p{N}]{1,64}")
+_MARGIN = " \t>"
 _HYPHENS = ("-", "‐", "\xad")
 
 
@@ -88,12 +94,13 @@ def _edited(text: str, edits: Iterable[Edit]) -> str:
 
 
 def _markup(text: str) -> Iterator[Edit]:
+    has_elements = "</" in text
     for found in _MARKUP.finditer(text):
         if found["entity"]:
             # `unescape` also reads the start of a longer name, as in "&copyright;".
             if len(character := html.unescape(found[0])) == 1:
                 yield Edit(*found.span(), character)
-        else:
+        elif has_elements or not _NAMED_TAG.match(text, found.start()):  # not "the <ul> tag"
             yield Edit(*found.span(), "" if found["inside"] else " " if found["words"] else "\n\n")
 
 
@@ -101,11 +108,14 @@ def _wraps(text: str, is_word: Callable[[str], bool]) -> Iterator[Edit]:
     """An edit for each line end that stands only where the page was full."""
     line_start = 0
     for whole_line, whole_next in pairwise(text.split("\n")):
-        line, following = whole_line.rstrip(" \r"), whole_next.lstrip(" ")
+        line, following = whole_line.rstrip(" \r"), whole_next.lstrip(_MARGIN)
         start = line_start + len(line)
         line_start += len(whole_line) + 1
         stop = line_start + len(whole_next) - len(following)
-        if not line or not following or following[0].isspace() or _LIST_ITEM.match(following):
+        line = line.lstrip(_MARGIN)
+        if not (line and following.strip()) or _LIST_ITEM.match(following):
+            continue
+        if _margin(whole_next) not in (_margin(whole_line), _margin(whole_line).strip("\t")):
             continue
         first = _FIRST_HALF.search(line[-65:]) if line.endswith(_HYPHENS) else None
         if first and (second := _SECOND_HALF.match(following)):
@@ -114,8 +124,13 @@ def _wraps(text: str, is_word: Callable[[str], bool]) -> Iterator[Edit]:
         elif _UNSPACED_PAIR.match(line[-1] + following[0]):
             if len(line) >= _FULL_UNSPACED_LINE:
                 yield Edit(start, stop, "")
-        elif _is_prose(line.lstrip()):
+        elif _is_prose(line):
             yield Edit(start, stop, " ")
+
+
+def _margin(line: str) -> str:
+    """The tabs of its indent, and the marks of a quoted e-mail."""
+    return line[: len(line) - len(line.lstrip(_MARGIN))].replace(" ", "")
 
 
 def _is_one_word(first: str, second: str, is_word: Callable[[str], bool]) -> bool:

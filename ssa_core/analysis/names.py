@@ -22,15 +22,15 @@ class NameSpans(NamedTuple):
 
 def name_spans(tokens: Tokens, names: Names) -> NameSpans:
     """No name runs over the end of a sentence, of a paragraph or of a text."""
-    parts = []
     joinable = tokens.gaps < Gap.END.value
-    for runs in runs_of(tokens.types.hashes, tokens.type_ids, names.find_many, joinable):
-        lasts, keyphraseness = runs.starts + (runs.length - 1), runs.values
-        lemmas = runs.hashes - tokens.hashes.take(lasts) + tokens.lemmas.take(lasts)
-        (inflected,) = ((lemmas != runs.hashes) & (keyphraseness == 0)).nonzero()
-        if len(inflected):
-            keyphraseness[inflected], _ = names.find_many(lemmas.take(inflected))
-        (found,) = keyphraseness.nonzero()
-        columns = runs.starts, lasts + 1, runs.hashes, lemmas, keyphraseness
-        parts.append([column.take(found) for column in columns])
-    return NameSpans._make(map(np.concatenate, zip(*parts, strict=True)))
+    runs = [*runs_of(tokens.types.hashes, tokens.type_ids, names.find_many, joinable)]
+    lengths, *columns = zip(*runs, strict=True)
+    starts, hashes, keyphraseness = map(np.concatenate, columns)
+    lasts = starts + np.array(lengths).repeat([*map(len, columns[0])]) - 1
+    lemmas = hashes + (tokens.lemmas - tokens.hashes).take(lasts)
+    (inflected,) = ((lemmas != hashes) & (keyphraseness == 0)).nonzero()
+    keyphraseness[inflected], _ = names.find_many(lemmas.take(inflected))
+    (named,) = keyphraseness.nonzero()
+    return NameSpans._make(
+        c.take(named) for c in (starts, lasts + 1, hashes, lemmas, keyphraseness)
+    )

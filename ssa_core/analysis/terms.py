@@ -8,7 +8,7 @@ import regex
 
 from ssa_core.analysis.analyzer import Analyzer
 from ssa_core.analysis.tokens import Ints
-from ssa_core.analysis.words import NO_WORD, Vocabulary
+from ssa_core.analysis.words import NO_WORD, BatchWords
 from ssa_core.store.arrays import ends_of, ranges
 from ssa_core.store.values import Word
 
@@ -19,7 +19,7 @@ _DOT_OR_HUMP = regex.compile(r"\.(?=\p{L})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\
 class Terms(NamedTuple):
     """As the fields of `Tokens` with these names. A part has the place of its whole word."""
 
-    vocabulary: Vocabulary
+    vocabulary: BatchWords
     text_ends: Ints
     ids: Ints
     starts: Ints

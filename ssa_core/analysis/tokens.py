@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.analysis.words import Vocabulary
+from ssa_core.analysis.words import BatchWords
 from ssa_core.text.capitals import Shape
 from ssa_core.text.tokens import Token
 
@@ -43,12 +43,12 @@ class Tokens:
     """The words of some texts, stop words too. Each array has an item for each word."""
 
     types: Types
-    vocabulary: Vocabulary
+    vocabulary: BatchWords
+    plain_texts: list[str]  # without their tags and wraps
     text_ends: Ints  # Text n has the words from `text_ends[n]` to `text_ends[n + 1]`.
-    cased_texts: Flags  # whether each text has both capitals and lower case
     compounds: Ints  # the first halves of words like e-mail. A second half has `NO_WORD`.
 
-    ids: Ints  # the model's, or `NO_WORD`. See `Vocabulary` for words that it lacks.
+    ids: Ints  # the model's, or `NO_WORD`. See `BatchWords` for words that it lacks.
     type_ids: Ints  # places in `types`
     texts: Ints  # the number of the word's text
     starts: Ints  # in the characters of that text
@@ -96,7 +96,8 @@ class Tokens:
     @cached_property
     def cased(self) -> Flags:
         """Whether the word's text has both capitals and lower case."""
-        return self.cased_texts.take(self.texts)
+        cased = [not (text.isupper() or text == text.lower()) for text in self.plain_texts]
+        return np.array(cased, bool).take(self.texts)
 
     @cached_property
     def marked(self) -> Flags:

@@ -67,7 +67,7 @@ class Dictionary:
         return Word("") if id == NO_WORD else self._store.word_at(id)
 
 
-class Vocabulary(dict[int, Word]):
+class BatchWords(dict[int, Word]):
     """The words of one batch, by id. Those that the model lacks get ids after all of its own."""
 
     def __init__(self, dictionary: Dictionary) -> None:

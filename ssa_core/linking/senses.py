@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ssa_core.errors import ModelError
@@ -33,7 +33,7 @@ def names_of(store: Store, code: str) -> Names:
     """Raises `ModelError` if the language has none."""
     if not store.names[code]:
         raise ModelError(
-            "this model holds no names, as none of format 1 does: build it again with ssa-build"
+            "this model has format 1, which holds no names: build it again with ssa-build"
             + ", and then its bridge" * bool(store.manifest.guest)
         )
     return store.names[code]
@@ -56,6 +56,17 @@ def with_singular(written: Entry | None, singular: Entry | None) -> Entry | None
     ranked = sorted(senses.values(), key=lambda sense: -sense[1])
     keyphraseness = written.keyphraseness if written else SINGULAR_WEIGHT * singular.keyphraseness
     return Entry(keyphraseness, *map(list, zip(*ranked, strict=True)))
+
+
+def for_acronym(entry: Entry | None, acronym: str, title: Callable[[int], str]) -> Entry | None:
+    """Without the senses whose titles have its letters in other capitals: WHO is not The Who."""
+    if not (entry and acronym[1:].isupper()):
+        return entry
+    other_case = re.compile(rf"\b(?!{re.escape(acronym)})(?i:{re.escape(acronym)})\b")
+    kept = [
+        sense for sense in zip(*entry[1:], strict=True) if not other_case.search(title(sense[0]))
+    ]
+    return Entry(entry.keyphraseness, *map(list, zip(*kept, strict=True))) if kept else None
 
 
 def entry_of(store: Store, code: str, words: list[str]) -> Entry | None:

@@ -1,7 +1,6 @@
 """Finds the runs of words that are mentions, without weighing their context."""
 
 import math
-import re
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -12,11 +11,10 @@ from numpy.typing import NDArray
 
 from ssa_core.analysis.names import name_spans
 from ssa_core.analysis.tokens import Gap, Tokens
-from ssa_core.analysis.words import CONTENT, STOP_WORD
-from ssa_core.linking.senses import lower_share, names_of, with_singular
+from ssa_core.analysis.words import CONTENT, NO_WORD, STOP_WORD
+from ssa_core.linking.senses import for_acronym, lower_share, names_of, with_singular
 from ssa_core.linking.settings import MentionWeights
 from ssa_core.store.caching import cached
-from ssa_core.store.dbm import fingerprint
 from ssa_core.store.names import Route
 from ssa_core.store.reader import Store
 from ssa_core.text.capitals import Shape
@@ -25,7 +23,6 @@ MOST_CANDIDATES = 12
 LEAST_KEYPHRASENESS = 0.001  # of a name with no capital
 STOP_KEYPHRASENESS = 0.05  # at least, of stop words in capitals
 LEAST_ODDS = -4.0  # A less likely mention is not worth a look at its context.
-OTHER_CASE_SHARE = 0.01  # what "WHO" leaves of a sense whose title has "Who"
 WORD_BONUS = 1.5  # in log odds, for each word of a mention that competes with shorter ones
 
 _STRONG = int(Route.ANCHOR | Route.TITLE | Route.REDIRECT)
@@ -49,7 +46,7 @@ class NameKey(NamedTuple):
     lemma: int  # the hash with the last word's key
     written: int  # see `Written`
     concept: int = -1  # of a wiki link
-    acronym: int = 0  # the hash of its last word that is one of `Tokens.acronyms`
+    acronym: str = ""  # the spelling of its last word that is one of `Tokens.acronyms`
 
 
 NO_NAME = NameKey(0, 0, Written.UNCLEAR)
@@ -64,7 +61,7 @@ class Candidates(NamedTuple):
     mention_features: tuple[float, ...]  # keyphraseness, links, title, weak_route and wrong_case
 
 
-_NO_SENSES = Candidates([], [], 0, ())
+_NO_SENSES = Candidates([], [], 0, (0,) * 5)
 
 
 class Run(NamedTuple):
@@ -137,12 +134,17 @@ class Spotter:
         starts, stops = starts[kept], stops[kept]
         hashes, lemmas = hashes[kept], lemmas[kept]
         latest = np.maximum.accumulate(np.where(words.acronyms, np.arange(len(words)), -1))
-        acronyms = words.hashes[latest[stops - 1]] * (latest[stops - 1] >= starts)
+        acronyms = np.where(latest[stops - 1] >= starts, words.ids[latest[stops - 1]], NO_WORD)
         _, firsts, places = np.unique(
-            hashes + acronyms + written.astype(np.uint64), return_index=True, return_inverse=True
+            hashes + (acronyms * len(Written) + written).astype(np.uint64),
+            return_index=True,
+            return_inverse=True,
         )
-        fields = hashes, lemmas, written, np.full(len(kept), -1), acronyms
-        keys = [*map(NameKey, *(column[firsts].tolist() for column in fields))]
+        fields = (column[firsts].tolist() for column in (hashes, lemmas, written, acronyms))
+        keys = [
+            NameKey(spelled, lemma, case, acronym=words.vocabulary[acronym].spelling)
+            for spelled, lemma, case, acronym in zip(*fields, strict=True)
+        ]
         names = [*map(keys.__getitem__, places.tolist())]
         own = np.array([self.candidates(key).mention_features for key in keys])
         own = own.reshape(-1, 5)[places].T
@@ -164,7 +166,7 @@ class Spotter:
         )
         features = np.array(columns, np.float64).T
         odds = (features * self._weights).sum(axis=1)
-        odds[(acronyms > 0) & (own[-1] >= 1 - OTHER_CASE_SHARE)] = -np.inf  # "The WHO" is no band.
+        odds[np.array([not self.candidates(key).concepts for key in keys], bool)[places]] = -np.inf
         return Spots(starts, stops, names, features, odds)
 
     def _stray_commas(self, words: Tokens, starts: Ints, stops: Ints, names: list[NameKey]) -> Ints:
@@ -179,16 +181,13 @@ class Spotter:
         if not own:
             return Candidates([linked], [(0, 0, 0, 0)], 1, ()) if linked >= 0 else _NO_SENSES
         singular = self._names.get(lemma) if lemma != own else None
-        entry = with_singular(self._names.get(own), singular)
+        entry = for_acronym(with_singular(self._names.get(own), singular), acronym, self.title)
         if not entry:
             return _NO_SENSES
         total, senses = sum(entry.weights), []
         for concept, weight, lower, routes in zip(*entry[1:], strict=True):
             in_lower = lower_share(weight, lower, routes)
-            share = (1, in_lower, 1 - in_lower)[written]
-            if acronym and _has_in_lower_case(self.title(concept), acronym):
-                share *= OTHER_CASE_SHARE
-            senses.append((weight * share, weight, routes, concept))
+            senses.append((weight * (1, in_lower, 1 - in_lower)[written], weight, routes, concept))
         senses.sort(reverse=True)
         in_case, (best, _, routes, _) = sum([sense[0] for sense in senses]), senses[0]
         del senses[MOST_CANDIDATES:]
@@ -207,11 +206,6 @@ class Spotter:
                 1 - in_case / total,
             ),
         )
-
-
-def _has_in_lower_case(title: str, acronym: int) -> bool:
-    words = (word for word in re.findall(r"\w+", title) if not word.isupper())
-    return any(fingerprint(word.lower().encode()) == acronym for word in words)
 
 
 def beside_capital(words: Tokens, starts: Ints, stops: Ints) -> NDArray[np.bool_]:

@@ -1,5 +1,6 @@
 """A value that is several arrays, which are read in place: nothing is copied."""
 
+import struct
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from ssa_core.text.phrases import MULTIPLIER
 
-_ALIGNMENT = 8
+ALIGNMENT = 8
 _CHECKSUM_SIZE = 4
 _FEW_KEYS = 300  # A dict numbers so few more quickly than arrays do.
 
@@ -21,8 +22,8 @@ def pack_arrays(arrays: Sequence[NDArray[Any]], kinds: Sequence[str]) -> bytes:
     """
     pieces = [np.array([array.size for array in arrays], "<u8").tobytes()]
     for array, kind in zip(arrays, kinds, strict=True):
-        pieces += (content := array.astype(kind).tobytes()), bytes(-len(content) % _ALIGNMENT)
-    return b"".join([*pieces, bytes(_ALIGNMENT - _CHECKSUM_SIZE)])
+        pieces += (content := array.astype(kind).tobytes()), bytes(-len(content) % ALIGNMENT)
+    return b"".join([*pieces, bytes(ALIGNMENT - _CHECKSUM_SIZE)])
 
 
 def unpack_arrays(value: memoryview, kinds: Sequence[str]) -> list[NDArray[Any]]:
@@ -31,14 +32,18 @@ def unpack_arrays(value: memoryview, kinds: Sequence[str]) -> list[NDArray[Any]]
     arrays, offset = [], lengths.nbytes
     for length, kind in zip(lengths.tolist(), kinds, strict=True):
         arrays.append(np.frombuffer(value, kind, length, offset))
-        offset += arrays[-1].nbytes + -arrays[-1].nbytes % _ALIGNMENT
+        offset += arrays[-1].nbytes + -arrays[-1].nbytes % ALIGNMENT
     return arrays
 
 
 def packed_sizes(value: memoryview, kinds: Sequence[str]) -> list[int]:
-    """The bytes of such a value's lengths, and of each array with its padding."""
-    arrays = unpack_arrays(value, kinds)
-    return [8 * len(kinds), *(own.nbytes + -own.nbytes % _ALIGNMENT for own in arrays)]
+    """The bytes of such a value's lengths, and of each array with its padding.
+
+    A kind ends with its items' size, as "<u4" does.
+    """
+    lengths = struct.unpack_from(f"<{len(kinds)}Q", value)
+    sizes = (length * int(kind[-1]) for length, kind in zip(lengths, kinds, strict=True))
+    return [8 * len(kinds), *(size + -size % ALIGNMENT for size in sizes)]
 
 
 def ends_of(sizes: NDArray[np.integer]) -> NDArray[np.int64]:

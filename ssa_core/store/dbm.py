@@ -21,6 +21,7 @@ import semidbm
 import xxhash
 
 from ssa_core.errors import ModelError
+from ssa_core.store.caching import cache_folder
 
 fingerprint = xxhash.xxh3_64_intdigest
 
@@ -182,7 +183,11 @@ class DbmReader:
 
     def damaged(self, cause: str) -> ModelError:
         """The error that names this table."""
-        return ModelError(f"{self._folder} is damaged ({cause}): copy or build the model again")
+        remedy, cache = "copy or build the model again", cache_folder("")
+        if self._folder.is_relative_to(cache):
+            entry = cache.joinpath(*self._folder.relative_to(cache).parts[:2])
+            remedy = f"remove {entry} from the cache, and it is made again"
+        return ModelError(f"{self._folder} is damaged ({cause}): {remedy}")
 
     def _record(self, position: int, whole: bool = True) -> tuple[memoryview, memoryview]:
         """A key, checked against the index; and a value, checked too if `whole`."""

@@ -8,7 +8,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ssa_core.errors import ModelError
+from ssa_core.store.dbm import DbmReader
 from ssa_core.store.manifest import MANIFEST, Manifest, describes_a_model
+from ssa_core.store.scratch import scratch_folder, sole_writer
 from ssa_core.store.writer import TABLES_PREFIX, locked
 
 WORK_SUFFIX = ".ssa-work"
@@ -84,6 +86,35 @@ class ModelFolder:
         for old in self.path.iterdir():
             if is_tables(old.name) and old != final:
                 shutil.rmtree(old, ignore_errors=True)
+
+
+def is_whole(folder: Path) -> bool:
+    """Whether a model in the cache is there, and no cleaner has taken some of its files."""
+    try:
+        manifest = Manifest.read(folder)
+        for name, info in manifest.tables.items():
+            DbmReader(folder / manifest.tables_folder / name, info)
+    except ModelError:
+        return False
+    return True
+
+
+@contextmanager
+def cached_model(folder: Path, source: object) -> Iterator[Path]:
+    """A place to make a model of some source, which then appears whole in the cache as `folder`."""
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with scratch_folder(folder.parent) as scratch:
+            yield scratch / "model"
+            with sole_writer(folder):
+                if not is_whole(folder):  # Otherwise another process was quicker.
+                    shutil.rmtree(folder, ignore_errors=True)
+                    (scratch / "model").rename(folder)
+    except OSError as error:
+        raise ModelError(
+            f"{source} needs a copy in the cache {folder.parent} ({error.strerror or error}): set "
+            f"$XDG_CACHE_HOME to a folder with room, or run `ssa import {source} --model NEW`"
+        ) from error
 
 
 def is_tables(name: str) -> bool:

@@ -18,10 +18,10 @@ import zstandard
 
 from ssa_core.errors import ModelError
 from ssa_core.store.caching import cache_folder
+from ssa_core.store.folder import cached_model, is_whole
 from ssa_core.store.manifest import MANIFEST, Manifest
 from ssa_core.store.planes import read_records, write_records
 from ssa_core.store.reader import Store
-from ssa_core.store.scratch import scratch_folder
 from ssa_core.store.tables import TABLES
 from ssa_core.store.upgrading import upgrade_in_place
 from ssa_core.store.writer import copy_table, tables_folder_name
@@ -67,24 +67,17 @@ def unpacked(path: Path, name: object) -> Path:
     with _opened(path, name) as archive:
         folder = models / hashlib.sha256(_note(archive, CHECKSUMS)).hexdigest()[:32]
         checked = folder / f"checked-{hashlib.sha256(ascii(identity).encode()).hexdigest()[:16]}"
-        if folder.exists() and not _opens(folder):  # A cleaner has taken some of its files.
-            shutil.rmtree(folder)
-        if checked.exists():
+        is_there = is_whole(folder)
+        if is_there and checked.exists():
             return folder
         manifest = _checked_manifest(archive, name)
-        if not folder.exists():
-            models.mkdir(parents=True, exist_ok=True)
-            with scratch_folder(models) as scratch:
-                _read_tables(archive, manifest, tables := Path(scratch, "model", "tables"))
-                manifest = upgrade_in_place(manifest, tables)
-                tables.rename(tables.with_name(manifest.tables_folder))
-                Path(scratch, "model", MANIFEST).write_text(manifest.to_json(), "utf-8")
-                Store(Path(scratch, "model")).verify()
-                try:
-                    Path(scratch, "model").rename(folder)
-                except OSError:
-                    if not folder.exists():  # Otherwise another process was quicker.
-                        raise
+        if not is_there:
+            with cached_model(folder, name) as draft:
+                _read_tables(archive, manifest, draft / "tables")
+                manifest = upgrade_in_place(manifest, draft / "tables")
+                (draft / "tables").rename(draft / manifest.tables_folder)
+                (draft / MANIFEST).write_text(manifest.to_json(), "utf-8")
+                Store(draft).verify()
     with suppress(OSError):  # A cache that is only read still serves.
         checked.touch()
     return folder
@@ -123,14 +116,6 @@ def _opened(path: Path, name: object) -> Iterator[zipfile.ZipFile]:
             yield archive
     except _DAMAGE as error:
         raise BadPackError(f"{name} is cut off or damaged ({error}): get it again") from None
-
-
-def _opens(folder: Path) -> bool:
-    try:
-        Store(folder)
-    except ModelError:
-        return False
-    return True
 
 
 def _checksums(archive: zipfile.ZipFile) -> str:

@@ -22,6 +22,7 @@ from ssa_core.store.arrays import ends_of
 from ssa_core.store.caching import cache_folder
 from ssa_core.store.concept_rows import ContextTopics, blank_rows
 from ssa_core.store.dbm import DbmReader
+from ssa_core.store.folder import cached_model, is_whole
 from ssa_core.store.manifest import FORMAT, MANIFEST, Manifest
 from ssa_core.store.rows import Strings, batched
 from ssa_core.store.scratch import scratch_folder
@@ -61,20 +62,9 @@ def current(folder: Path, manifest: Manifest) -> tuple[Path, Manifest]:
     # `ssa tune` changes a manifest and no table. Such models share their converted files.
     same_tables = cache_folder("converted") / _digest(repr(manifest.tables))
     target = same_tables / _digest(manifest.to_json())
-    try:
-        if target.exists() and not _is_whole(target):  # A cleaner has taken some of its files.
-            shutil.rmtree(target)
-        if not target.exists():
-            same_tables.mkdir(parents=True, exist_ok=True)
-            with scratch_folder(same_tables) as scratch:
-                _convert_folder(folder, manifest, scratch / "model", same_tables)
-                _rename_unless_taken(scratch / "model", target)
-    except OSError as error:
-        raise ModelError(
-            f"{folder} has model format {manifest.format}, and its conversion cannot be written to "
-            f"{same_tables.parent} ({error.strerror or error}): set $XDG_CACHE_HOME to a folder "
-            f"with {manifest.size / 1e6:,.0f} MB of room, or run `ssa import {folder} --model NEW`"
-        ) from error
+    if not is_whole(target):
+        with cached_model(target, folder) as draft:
+            _convert_folder(folder, manifest, draft, same_tables)
     return target, Manifest.read(target)
 
 
@@ -114,7 +104,7 @@ def _with_tables(old: Manifest, tables: Any) -> Manifest:
 
 
 def _convert_folder(folder: Path, manifest: Manifest, target: Path, same_tables: Path) -> None:
-    if other := next(filter(_is_whole, same_tables.glob("[!.]*")), None):
+    if other := next(filter(is_whole, same_tables.glob("[!.]*")), None):
         new = _with_tables(manifest, Manifest.read(other).tables)
         shutil.copytree(other / new.tables_folder, target / "tables", copy_function=os.link)
     else:
@@ -198,21 +188,3 @@ def _write_blank_concepts(
 
 def _digest(content: str) -> str:
     return hashlib.sha256(content.encode()).hexdigest()[:16]
-
-
-def _is_whole(folder: Path) -> bool:
-    try:
-        manifest = Manifest.read(folder)
-        for name, info in manifest.tables.items():
-            DbmReader(folder / manifest.tables_folder / name, info)
-    except ModelError:
-        return False
-    return True
-
-
-def _rename_unless_taken(source: Path, target: Path) -> None:
-    try:
-        source.rename(target)
-    except OSError:
-        if not target.exists():  # Otherwise another process was quicker.
-            raise

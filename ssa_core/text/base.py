@@ -42,7 +42,7 @@ class BaseLanguage(ABC):
     same_letters: Mapping[str, str] = field(default_factory=dict)  # what each is read as
     articles: Sequence[str] = ()  # that are written onto the front of a word; longest first
     segmenter: str = ""
-    decimal: str = "."
+    decimal = "."
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.code!r})"

@@ -29,6 +29,7 @@ class Language(BaseLanguage):
     """docs/languages.md says what a data file's fields hold."""
 
     rules: int = 2  # the format that brought these word rules; a manifest picks the class by it
+    decimal: str = "."
     dotless_i: bool = False  # The lower case of I is ı.
     simplified: bool = False  # Traditional Chinese is read as simplified.
     contractions: Mapping[str, str] = field(default_factory=dict)

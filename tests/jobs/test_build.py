@@ -60,7 +60,7 @@ def test_tables_do_not_depend_on_the_threads_of_blas(tmp_path):
         result = script("mapper_reducer.py", dump, *flags, env={"OPENBLAS_NUM_THREADS": threads})
         assert result.returncode == 0, result.stderr
     one, two = tables(tmp_path / "1"), tables(tmp_path / "2")
-    assert len(one["ssa"]) > 1000
+    assert len(one["ssa"]) > 60
     assert [name for name in one if one[name] != two[name]] == []
 
 

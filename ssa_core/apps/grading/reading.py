@@ -6,6 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, product
 from typing import NamedTuple
 
+import numpy as np
+
+from ssa_core.analysis.tokens import Gap
 from ssa_core.apps.grading.wordlists import wordlists
 from ssa_core.measures.reading import checked_text, places_in_views
 from ssa_core.measures.ssa.measure import Ssa
@@ -14,7 +17,7 @@ from ssa_core.store.names import Entry, Route
 from ssa_core.store.values import Word
 
 _BLANK = re.compile(r"[-–—_.…?!/\s\u200b\ufeff'\"]*")
-_PAUSE = re.compile(r"(?!(?<=\b[A-Z])\. [A-Z])[,.;:!?]+(?!\w)|[\n，。；、]")  # not an initial's dot
+_PAUSE = re.compile(r"(?!(?<=\b[A-Z])\. [A-Z])[,.;:!?]+(?!\w)|[，。；、]")  # not an initial's dot
 
 _ONES = "", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"
 _ROMAN = {"X" * (n // 10) + _ONES[n % 10]: n for n in range(2, 30)}  # I is mostly the pronoun.
@@ -107,9 +110,12 @@ class Language:
 
     def read(self, text: str) -> Reading:
         """Clauses end at punctuation, and before a conjunction."""
-        clauses = [*self._clauses(checked_text(text))]
+        literal = checked_text(text).replace(
+            "<", "="
+        )  # `as_meant` leaves only tags that are meant.
+        clauses = [*self._clauses(literal)]
         tokens = [token for clause in clauses for token in clause.tokens]
-        terms = self._measure.read(text, self._reader).words
+        terms = self._measure.read(literal, self._reader).words
         words = dict.fromkeys(token.word for token in tokens if token.word)
         names = [term for term in terms if isinstance(term, Name)]
         first, *rest = clauses[0].tokens if clauses else [Token("", "", None)]
@@ -119,7 +125,7 @@ class Language:
 
     def spellings(self, text: str) -> list[str]:
         """Its words, folded."""
-        return " ".join(self._reader.read(text).spellings).split()
+        return " ".join(self._reader.read(text.replace("<", "=")).spellings).split()
 
     def senses(self, name: str) -> dict[int, float]:
         """Each concept's share of the links of a word or name, commonest first."""
@@ -218,6 +224,7 @@ class Language:
         analyzed = self._reader.analyzer.analyze([text])
         (view,) = self._reader.views(analyzed)
         pauses = analyzed.starts.searchsorted([pause.start() for pause in _PAUSE.finditer(text)])
+        pauses = np.append(pauses, np.flatnonzero(analyzed.gaps == Gap.END))
         after_pause = {*places_in_views(analyzed, pauses).tolist()}
         negating = {*places_in_views(analyzed, analyzed.negations.nonzero()[0]).tolist()}
         tokens, words, negations = list[Token](), iter(view.words), list[int]()

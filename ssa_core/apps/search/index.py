@@ -8,7 +8,8 @@ import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import count, repeat
+from itertools import count, groupby, repeat
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, overload
 
@@ -196,7 +197,14 @@ class Index:
         return [(*span, word) for span, word in matched.items()]
 
     def _query_words(self, query: str) -> list[Word]:
-        return terms_of(self.model.analyzer(), [checked_text(query)]).words()
+        """The parts of `invoice.pdf` are looked for only if no document has the whole."""
+        terms, words = terms_of(self.model.analyzer(), [checked_text(query)]), list[Word]()
+        spans = zip(terms.starts.tolist(), terms.stops.tolist(), strict=True)
+        for _, placed in groupby(zip(spans, terms.words(), strict=True), itemgetter(0)):
+            whole, *parts = map(itemgetter(1), placed)
+            is_missing = parts and self._current()[1].terms_of([whole])[0] < 0
+            words += parts if is_missing else [whole]
+        return words
 
     def concepts(self, query: str, hit: Hit, top: int = 3) -> list[str]:
         """The titles of the concepts that a query and a hit's passage share, strongest first."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from ssa_core.linking.senses import for_acronym
 from ssa_core.measures.reading import Reader, Text
 from ssa_core.measures.ssa.arrays import TermArrays
 from ssa_core.measures.ssa.names import Name, NameReader
@@ -78,6 +79,7 @@ class Lexicon:
             reader, is_name = self.readers.get(code), isinstance(term, Name)
             is_link = isinstance(term, Name) and term.is_link
             entry = self._entry(term) if is_name else reader and reader.entry(typed)
+            entry = entry if is_name else for_acronym(entry or None, term.stem, self.store.title)
             if entry:
                 senses = Senses.of(entry, self.store.concepts, most_senses)
                 if not is_name and term.spelling.islower():  # as the corpus mostly writes it

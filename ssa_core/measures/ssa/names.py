@@ -59,20 +59,23 @@ class NameReader:
         if len(texts) == 1 and (word := self._reader.lone_word(texts[0])):
             return [self._as_name(texts[0], word) or word]
         tokens = self._reader.analyzer.analyze([*map(checked_text, texts)])
-        return [
-            self._with_links(typed) or whole or _marked(typed, named)
-            for typed, (whole, named) in zip(texts, self.named(texts, tokens), strict=True)
-        ]
+        views = []
+        for typed, plain, (whole, named) in zip(
+            texts, tokens.plain_texts, self._named(tokens), strict=True
+        ):
+            linked = self._with_links(typed)
+            views.append(whole if whole and not linked else _marked(plain, linked or named))
+        return views
 
-    def named(self, texts: Sequence[str], tokens: Tokens) -> Iterator[tuple[Text | None, Text]]:
+    def _named(self, tokens: Tokens) -> Iterator[tuple[Text | None, Text]]:
         """Each text as one name, if it is that; and with the names that lie inside it."""
         views, edges = self._reader.views(tokens), pairwise(tokens.text_ends.tolist())
-        for typed, view, spans, (start, stop) in zip(
-            texts, views, self._spans(tokens), edges, strict=True
+        for plain, view, spans, (start, stop) in zip(
+            tokens.plain_texts, views, self._spans(tokens), edges, strict=True
         ):
-            has_layout = "\n" in typed or "\t" in typed
+            has_layout = "\n" in plain or "\t" in plain
             is_parted = has_layout and Gap.END in tokens.gaps[start + 1 : stop]
-            yield None if is_parted else self._as_name(typed, view), self._with_names(view, spans)
+            yield None if is_parted else self._as_name(plain, view), self._with_names(view, spans)
 
     def _with_links(self, typed: str) -> Text | None:
         """A wiki link is read as its concept's title, whatever its label."""
@@ -81,7 +84,7 @@ class NameReader:
             return None
         edges = [0, *(edge for link, _ in links for edge in link.span()), len(typed)]
         between = [typed[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
-        first, *others = self.named(between, self._reader.analyzer.analyze(between))
+        first, *others = self._named(self._reader.analyzer.analyze(between))
         titles = [self._store.title(concept) for _, concept in links]
         pieces = [first[1]]
         for (_, concept), title, view, (_, following) in zip(
@@ -94,7 +97,7 @@ class NameReader:
         joined = Text(
             [*chain(*words)], [*chain(*spellings)], [*chain(*stems)], self._code, [*chain(*written)]
         )
-        return _marked(typed, joined)
+        return joined
 
     def _entry(self, spellings: str) -> Entry | None:
         """The senses of folded words with spaces between them."""
@@ -130,12 +133,14 @@ class NameReader:
 
     def _spans(self, tokens: Tokens) -> list[list[tuple[int, int]]]:
         """For each view: its likely names of several words, leftmost and then longest first."""
-        by_text: list[list[tuple[int, int]]] = [[] for _ in tokens.cased_texts]
+        by_text: list[list[tuple[int, int]]] = [[] for _ in tokens.plain_texts]
         if len(tokens) < 2:
             return by_text
         starts, stops, _, _, keyphraseness = name_spans(tokens, self._store.names[self._code])
         kept = (stops - starts > 1) & (keyphraseness >= self._settings.keyphraseness)
         starts, stops = starts[kept], stops[kept]
+        if not len(starts):
+            return by_text
         has_word = tokens.ids != NO_WORD
         words_before = np.append(0, has_word.cumsum())
         # "the Beatles" is found without its article.

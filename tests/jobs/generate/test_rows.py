@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jobs.generate.rows import added, positive, strongest, unit
-from ssa_core.catalog import vectors
+from ssa_core.measures import vectors
 from ssa_core.store.values import Profile, SparseRows
 
 row = st.lists(st.sampled_from([-1, 0, 0.5, 2, 3]), min_size=6, max_size=6)

@@ -76,3 +76,18 @@ def test_damage_is_never_converted(old, cache):
     assert main(["verify", "--model", str(old)]) == 0
     path.write_bytes(damaged)
     assert main(["verify", "--model", str(old)]) == 1
+
+
+def test_a_damaged_copy_is_named_for_removal(old, cache):
+    expected, path = ssa_core.load(old).score("tiger", "lion"), next(cache.rglob("ssa/000/data"))
+    path.write_bytes(bytes(path.stat().st_size))
+    with pytest.raises(ssa_core.ModelError, match=r"remove .* from the cache") as caught:
+        ssa_core.load(old).score("tiger", "lion")
+    shutil.rmtree(str(caught.value).partition("remove ")[2].partition(" from")[0])
+    assert ssa_core.load(old).score("tiger", "lion") == expected
+
+
+def test_a_pack_without_a_cache_gets_the_same_way_out(cache):
+    cache.write_text("a file")
+    with pytest.raises(ssa_core.ModelError, match=r"XDG_CACHE_HOME.*ssa import"):
+        ssa_core.load(STORED / "format-2.ssa")

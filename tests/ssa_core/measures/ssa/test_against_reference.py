@@ -94,7 +94,7 @@ def test_hubness(plain):
 
 
 def check(model, scorer, pairs, measure="ssa"):
-    expected = pytest.approx([scorer.score(*pair) for pair in pairs], abs=1e-5)
+    expected = pytest.approx([scorer.score(*pair) for pair in pairs], abs=1e-4)  # Topics are bytes.
     assert model.score_many(pairs, measure) == expected
     assert [model.score(*pair, measure) for pair in pairs] == expected
 

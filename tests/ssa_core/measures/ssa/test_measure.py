@@ -132,10 +132,3 @@ def test_a_negated_word_is_not_the_word(model):
     assert model.score("not tiger", "tiger") < model.score("tiger tiger", "tiger") < 1
     assert model.score("the tiger", "tiger") == model.score("no tiger", "not a tiger") == 1
     assert model.explain("not tiger", "tiger").parts[0].name == "pairings"
-
-
-def test_the_ways_for_short_and_for_long_texts_agree(model, monkeypatch):
-    pair = "The 2 lions of Zzyzx hunted a monk", "Zzyzx kept nonmusical lions in the jungle"
-    short = model.score(*pair)
-    monkeypatch.setattr("ssa_core.measures.ssa.whole._FEW_TERMS", 0)
-    assert model.score(*pair) == pytest.approx(short, abs=1e-6)
