@@ -102,7 +102,7 @@ class GeneratorSettings(Settings):
 
     min_concept_count: int = _count(1, 10**9, "leave out of contexts concepts mentioned less often")
     lsa: bool = _switch("build the measure `lsa` too")
-    shards: int = _count(4, 999, "semidbm files in each table")
+    shards: int = _count(4, 999, "semidbm files in each table of names or concepts")
 
 
 @dataclass(frozen=True)

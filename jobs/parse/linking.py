@@ -47,7 +47,7 @@ class Linkable(Keyed, Lines):
 
     @classmethod
     def of_model(cls, store: Store) -> Iterator["Linkable"]:
-        """For a model of format 1, which has no linker: its clear anchors, as they are spelled."""
+        """For a model without names, which cannot link: its clear anchors, as they are spelled."""
         table = np.sort(np.fromiter(store.items(PHRASES), "u8,u4"), order="f0")
         for some in np.split(table, range(_ROWS_AT_ONCE, len(table), _ROWS_AT_ONCE)):
             yield cls(*Lines.pack([*map(store.title, some["f1"].tolist())]), some["f0"])

@@ -157,5 +157,5 @@ def _mark_sure_capitals(cases: Cases, types: Types, type_ids: Ints, text_ends: I
 def _restore_places(starts: Ints, stops: Ints, cleaned: list[Cleaned], text_ends: Ints) -> None:
     for number, text in enumerate(cleaned):
         if text.rounds:
-            own = slice(text_ends[number], text_ends[number + 1])
-            starts[own], stops[own] = text.original_places(starts[own], stops[own])
+            words = slice(text_ends[number], text_ends[number + 1])
+            starts[words], stops[words] = text.original_places(starts[words], stops[words])

@@ -20,6 +20,7 @@ from ssa_core.text.words import INVISIBLE, can_normalize
 LONGEST_ABBREVIATION = 3  # letters
 
 _MARKS = {TEXT_END: END, WORD_HYPHEN: HYPHEN}
+_PROSE, _ONE_WORD, _FEW_WORDS, _HEADLINE, _SHOUT = range(5)  # kinds of text
 _DOT = len(Gap)  # until the words around it have told which gap it is
 _GAPS = {HYPHEN: Gap.HYPHEN, PAUSE: Gap.PAUSE, BREAK: Gap.MARKS, END: Gap.END, FULL_STOP: _DOT}
 _CLUSTER = regex.compile(rf"(?s)([^{INVISIBLE}]\p{{M}}*+|[{INVISIBLE}])[{INVISIBLE}]*+")
@@ -63,12 +64,10 @@ def scan(texts: Sequence[str], language: BaseLanguage) -> Scan:
     owners = is_end.cumsum() - is_end
     piece_starts = pieces.character_starts()
     piece_starts -= np.append(0, piece_starts[is_end] + 1).take(owners)
-    starts, stops = np.array(edges, np.int64).reshape(-1, 2).T.take(numbers, axis=1)
-    piece_starts = piece_starts.repeat(sizes)
+    offsets = np.array(edges, np.int64).reshape(-1, 2).T  # 2 × types
+    starts, stops = offsets.take(numbers, axis=1) + piece_starts.repeat(sizes)
     shapes = np.array([token.shape for token in types], np.uint8).take(numbers)
-    return Scan(
-        types, numbers, shapes, owners.repeat(sizes), starts + piece_starts, stops + piece_starts
-    )
+    return Scan(types, numbers, shapes, owners.repeat(sizes), starts, stops)
 
 
 def gaps_before(scanned: Scan, words: Ints) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
@@ -115,9 +114,6 @@ def cases_of(texts: Sequence[str], scanned: Scan, sizes: Ints) -> NDArray[np.uin
         cases[(kind == _HEADLINE) & (cases == Case.TITLE.value)] = Case.UNCLEAR.value
         cases[kind == _SHOUT] = Case.NONE.value
     return cases
-
-
-_PROSE, _ONE_WORD, _FEW_WORDS, _HEADLINE, _SHOUT = range(5)
 
 
 def _kind_of(text: str, words: int) -> int:

@@ -6,7 +6,7 @@ straight from the mapped file. A block's checksum is checked once, when it is fi
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -51,6 +51,14 @@ def _arrays_of(rows: tuple[Any, ...]) -> Iterator[NDArray[Any]]:
         yield from column if isinstance(column, tuple) else [column]
 
 
+class _Column(NamedTuple):
+    """Where a column lies among a block's arrays."""
+
+    array: int  # the number of its first
+    cells: range  # If that holds the rows' ends: the numbers of the arrays that they point into.
+    width: int | None  # of a row, if the column is a matrix
+
+
 class Columns(Generic[Rows]):
     """Reads such a table. Threads and forked processes can share one."""
 
@@ -65,15 +73,14 @@ class Columns(Generic[Rows]):
         self._item_sizes = np.array([view.itemsize for view in self._views])
         # Blocks × arrays: where each starts in its view. It is 0 until the block has been checked.
         self._starts = np.zeros((len(files), len(self._views)), np.int64)
-        # For each column: the number of its first array, and its arrays or else its width.
-        self._plan: list[tuple[int, range | None, int | None]] = []
+        first_block = layout.decode(files.required(phrase_key(0))) if len(files) else layout.empty
+        self._plan: list[_Column] = []
         number = 1
-        for column in layout.decode(files.required(phrase_key(0))) if len(files) else layout.empty:
-            if isinstance(column, tuple):
-                self._plan.append((number, range(number + 1, number + len(column)), None))
-            else:
-                self._plan.append((number, None, column.shape[1] if column.ndim > 1 else None))
-            number += len(column) if isinstance(column, tuple) else 1
+        for column in first_block:
+            arrays = len(column) if isinstance(column, tuple) else 1
+            width = column.shape[1] if arrays == 1 and column.ndim > 1 else None
+            self._plan.append(_Column(number, range(number + 1, number + arrays), width))
+            number += arrays
 
     def take(self, ids: Ints) -> Rows:
         """The rows of some ids, as copies."""

@@ -130,4 +130,5 @@ class Merger:
             is_new = places < self._new
             sources = (new, places[is_new]), (old, places[~is_new] - self._new)
             parts = [take(chosen) for take, chosen in sources if len(chosen)]
-            yield taken(joined(parts), np.argsort(~is_new, kind="stable").argsort())
+            new_first = np.argsort(~is_new, kind="stable")  # the order of the rows in `parts`
+            yield taken(joined(parts), new_first.argsort())

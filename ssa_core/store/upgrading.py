@@ -8,7 +8,7 @@ import logging
 import os
 import shutil
 import struct
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -21,7 +21,7 @@ from ssa_core.store import compact
 from ssa_core.store.arrays import ends_of
 from ssa_core.store.caching import cache_folder
 from ssa_core.store.concept_rows import ContextTopics, blank_rows
-from ssa_core.store.dbm import DbmReader
+from ssa_core.store.dbm import DbmReader, TableInfo
 from ssa_core.store.folder import cached_model, is_whole
 from ssa_core.store.manifest import FORMAT, MANIFEST, Manifest
 from ssa_core.store.rows import Strings, batched
@@ -98,7 +98,7 @@ def convert(manifest: Manifest, source: Path, target: Path) -> Manifest:
     return _with_tables(manifest, tables)
 
 
-def _with_tables(old: Manifest, tables: Any) -> Manifest:
+def _with_tables(old: Manifest, tables: Mapping[str, TableInfo]) -> Manifest:
     folder = tables_folder_name(tables)
     return replace(old, format=FORMAT, tables=tables, tables_folder=folder, built_as=old.identity)
 
