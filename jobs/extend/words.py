@@ -9,7 +9,7 @@ import numpy as np
 
 from ssa_core.store.columns import fingerprints
 from ssa_core.store.compact import rounded_rows, unrounded_rows
-from ssa_core.store.reader import LanguageEntries, Store
+from ssa_core.store.reader import Store
 from ssa_core.store.rows import Merger, Rows, joined, taken
 from ssa_core.store.tables import (
     COMMON,
@@ -113,7 +113,9 @@ def _write_aliases(writer: ModelWriter, own: Store, base: Store, added: set[str]
             new[form] = keys
     assert isinstance(language, Language)  # A base of format 1 is not extended.
     for stem in stems:
-        ours, theirs = (language.with_stem(stem, LanguageEntries(s, "")) for s in (own, base))
+        ours, theirs = (
+            language.with_stem(stem, s.entries(s.manifest.language.code)) for s in (own, base)
+        )
         if relatives := [key for key in ours if key in added]:
             new[STEM_MARK + stem] = " ".join([*theirs, *relatives])
     write_aliases_over(writer, base, new)

@@ -45,12 +45,13 @@ def scan(texts: Sequence[str], language: BaseLanguage) -> Scan:
     types: list[Token] = []
     edges: list[int] = []  # each type's start and stop within its piece
     ends = [0]
+    tokens_of = language.tokens
     for encoded in pieces.at(pieces.samples):
         if encoded in _MARKS:
             types.append(_MARKS[encoded])
             edges += 0, 1
         else:
-            tokens = language.tokens(piece := encoded.decode())
+            tokens = tokens_of(piece := encoded.decode())
             types += tokens
             is_whole = len(tokens) == 1 and tokens[0].written == piece
             edges += (0, len(piece)) if is_whole else _edges_of(tokens, piece)

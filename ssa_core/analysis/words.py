@@ -30,7 +30,7 @@ class Dictionary:
     """Looks up the words of one language of a model, and remembers the latest."""
 
     def __init__(self, store: Store, code: str) -> None:
-        self._store, self._code, self._prefix = store, code, store.prefix(code)
+        self._store, self._key, self._prefix = store, store.entries(code).key, store.prefix(code)
         self._negations = frozenset(store.languages[code].negations)
         self.spelling = cached(self._spelling, _CACHED_SPELLINGS)
         self.word_at = cached(self._word_at, _CACHED_SPELLINGS)
@@ -47,17 +47,18 @@ class Dictionary:
         """The word of a form with marks of case or a hyphen, if the model has it as one."""
         if not self._store.alias(self._prefix + form):
             return None
-        (key,) = self._store.stems([form], self._code)
-        return self._found(key, form.lstrip(MARK))
+        return self._found(self._key(form), form.lstrip(MARK))
 
     def _spelling(self, spelling: str) -> Spelling:
-        (key,) = self._store.stems([spelling], self._code) if spelling else [""]
+        key = spelling and self._key(spelling)
         kind = STOP_WORD if not key else NUMBER if is_number(spelling) else CONTENT
         lemma = key.removeprefix(self._prefix)
         if kind != CONTENT or STEM_MARK in lemma:
             lemma = spelling
-        hashes = fingerprint(spelling.encode()), fingerprint(lemma.encode())
-        return Spelling(self._found(key, spelling), *hashes, kind, spelling in self._negations)
+        spelled = fingerprint(spelling.encode())
+        lemma_hash = spelled if lemma == spelling else fingerprint(lemma.encode())
+        word = self._found(key, spelling)
+        return Spelling(word, spelled, lemma_hash, kind, spelling in self._negations)
 
     def _found(self, key: str, spelling: str) -> int | Word:
         id = self._store.word_keys.find(key) if key else NO_WORD

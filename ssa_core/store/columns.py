@@ -4,6 +4,7 @@ Such a table has one shard, in which every array is aligned. So the rows of any 
 straight from the mapped file. A block's checksum is checked once, when it is first used.
 """
 
+import struct
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import Any, Generic, NamedTuple
@@ -12,7 +13,13 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from ssa_core.store.arrays import ends_of, pack_arrays, packed_sizes, ranges, unpack_arrays
+from ssa_core.store.arrays import (
+    ALIGNMENT,
+    ends_of,
+    pack_arrays,
+    ranges,
+    unpack_arrays,
+)
 from ssa_core.store.dbm import DbmReader, fingerprint
 from ssa_core.store.rows import Ints, Rows, count_of, rebuilt
 from ssa_core.text.phrases import phrase_key
@@ -70,7 +77,8 @@ class Columns(Generic[Rows]):
             np.frombuffer(content, kind, len(content) // np.dtype(kind).itemsize)
             for kind in layout.types
         ]
-        self._item_sizes = np.array([view.itemsize for view in self._views])
+        self._item_sizes = [view.itemsize for view in self._views]
+        self._lengths = struct.Struct(f"<{len(self._views)}Q")  # with which a block starts
         # Blocks × arrays: where each starts in its view. It is 0 until the block has been checked.
         self._starts = np.zeros((len(files), len(self._views)), np.int64)
         first_block = layout.decode(files.required(phrase_key(0))) if len(files) else layout.empty
@@ -125,10 +133,12 @@ class Columns(Generic[Rows]):
         return map(self._layout.decode, map(self._files.required, keys))
 
     def _check(self, block: int) -> None:
-        key = phrase_key(block)
-        sizes = packed_sizes(self._files.required(key), self._layout.types)
-        starts = np.add.accumulate([self._files.offset(key), *sizes])[1:-1]
-        self._starts[block] = starts // self._item_sizes
+        value = self._files.required(key := phrase_key(block))
+        start, starts = self._files.offset(key) + self._lengths.size, []
+        for length, size in zip(self._lengths.unpack_from(value), self._item_sizes, strict=True):
+            starts.append(start // size)
+            start += -(-length * size // ALIGNMENT) * ALIGNMENT
+        self._starts[block] = starts
 
 
 class Keys:
@@ -136,6 +146,9 @@ class Keys:
 
     def __init__(self, hashes: NDArray[np.uint64]) -> None:
         self.hashes, self._listed = hashes, hashes.view(np.uint8).data.cast("Q")
+        # Where the hashes with each first byte start. That halves the steps of a search.
+        firsts = np.arange(256, dtype=np.uint64) << 56
+        self._edges: list[int] = [*hashes.searchsorted(firsts).tolist(), len(hashes)]
 
     def __len__(self) -> int:
         return len(self.hashes)
@@ -143,7 +156,8 @@ class Keys:
     def find(self, key: str) -> int | None:
         """A key's id, if it has one."""
         wanted, listed = fingerprint(key.encode()), self._listed
-        place = bisect_left(listed, wanted)
+        start, stop = self._edges[wanted >> 56], self._edges[(wanted >> 56) + 1]
+        place = bisect_left(listed, wanted, start, stop)
         return place if place < len(listed) and listed[place] == wanted else None
 
     def find_many(self, keys: Sequence[str]) -> NDArray[np.int64]:

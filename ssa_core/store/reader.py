@@ -129,20 +129,12 @@ class Store:
 
     def stems(self, forms: Sequence[str], code: str = "") -> list[str]:
         """The key of each word of a language, by default the model's own; "" for a stop word."""
-        code = code or self.manifest.language.code
-        key, entries = self.languages[code].key, self.entries(code)
-        stems = [(stem := key(form, entries)) and entries.prefix + stem for form in forms]
-        for place, stem in enumerate(stems if entries.prefix else ()):
-            # Numbers, and the names that only the host has met, are the same in both languages.
-            if stem and self.word_keys.find(stem) is None:
-                (theirs,) = self.stems([forms[place].lstrip(MARK)])
-                if is_number(theirs) or self.word_keys.find(theirs) is not None:
-                    stems[place] = theirs
-        return stems
+        entries = self.entries(code or self.manifest.language.code)
+        return [entries.key(form) for form in forms]
 
     def entries(self, code: str) -> "LanguageEntries":
         """The part of the tables that one language's word rules ask about."""
-        return LanguageEntries(self, self.prefix(code))
+        return LanguageEntries(self, self.prefix(code), self.languages[code])
 
     def get(self, table: Table[Key, Value, Any], key: Key) -> Value | None:
         """The value of a key in a table, or None."""
@@ -336,6 +328,17 @@ class LanguageEntries(NamedTuple):
 
     store: Store
     prefix: str
+    language: BaseLanguage
+
+    def key(self, form: str) -> str:
+        """The key of a form's word, with the prefix; "" for a stop word."""
+        key = self.language.key(form, self)
+        if self.prefix and key and not self.has(key):
+            # Numbers, and the names that only the host has met, are the same in both languages.
+            (hosts,) = self.store.stems([form.lstrip(MARK)])
+            if is_number(hosts) or self.store.word_keys.find(hosts) is not None:
+                return hosts
+        return key and self.prefix + key
 
     def has(self, key: str) -> bool:
         """Whether a key has a row."""
