@@ -13,7 +13,7 @@ from statistics import median
 
 from tests.bench.costs import BIN, cost, size, table
 
-TURNS = 3
+TURNS = 5
 
 _TIMED = """
 import sys, time, ssa_core
