@@ -13,7 +13,7 @@ from urllib.parse import quote
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.analysis.analyzer import Analyzer
+from ssa_core.analysis.analyzer import Analyzer, batches
 from ssa_core.catalog import DEFAULT_MEASURE, make_measure
 from ssa_core.errors import ModelError, UsageError
 from ssa_core.linking.linker import Linker
@@ -21,7 +21,7 @@ from ssa_core.linking.mentions import checked_threshold
 from ssa_core.linking.senses import Sense, concept_of, for_acronym, names_of, whole_name
 from ssa_core.measures.base import Measure
 from ssa_core.measures.pairs import BATCH, PairScorer
-from ssa_core.measures.reading import Reader
+from ssa_core.measures.reading import Reader, checked_text
 from ssa_core.measures.ssa.columns import ConceptColumns, WordColumns
 from ssa_core.measures.ssa.embedding import DIMENSIONS, embedding
 from ssa_core.measures.ssa.explainer import Explainer
@@ -295,6 +295,11 @@ class Model:
     def words(self, text: str, language: str | None = None) -> list[Word]:
         """The content words of a text, as the model sees them."""
         return self._side(language).read(text).words
+
+    def words_of_each(self, texts: Iterable[str], language: str | None = None) -> list[list[Word]]:
+        """`words` of each text, but many times faster."""
+        reader, runs = self._side(language), batches(map(checked_text, texts))
+        return [view.words for batch in runs for view in reader.read_many(batch)]
 
     def terms(
         self, text: str, measure: str | Measure = DEFAULT_MEASURE, *, language: str | None = None

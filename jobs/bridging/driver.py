@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from itertools import compress
 from pathlib import Path
 
 from ssa_core.languages.lexicon import Entry
@@ -54,8 +55,8 @@ def bridge(
     The lexicon has pairs of words, and the language links pairs of titles.
     """
     entries = [*lexicon, *map(as_words, links)]
-    links = [link for link in links if as_words(link) not in excluded]
-    kept = [entry for entry in entries if entry not in excluded]
+    links = [*compress(links, excluded.allowed([*map(as_words, links)]))]
+    kept = [*compress(entries, excluded.allowed(entries))]
     seed = seed_pairs(kept, models[0], models[1], len(entries) - len(kept))
     log.info(
         "Seed: %s entries, %s excluded, %s pairs of known words",

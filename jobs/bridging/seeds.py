@@ -31,24 +31,25 @@ class Excluded:
         sheets = (Sheet(path, [_WORD], Layout(None, ["1"], encoding)) for path in files)
         cells = {c for sheet in sheets for row in sheet for c in row.cells if as_number(c) is None}
         self._models = models
-        self.stems = [{w.stem for cell in cells for w in model.words(cell)} for model in models]
+        self.stems = [
+            {w.stem for words in model.words_of_each(cells) for w in words} for model in models
+        ]
 
-    def __contains__(self, entry: Entry) -> bool:
-        sides = zip(entry, self._models, self.stems, strict=True)
-        return any(
-            word.stem in stems
-            for text, model, stems in sides
-            if stems
-            for word in model.words(text)
-        )
+    def allowed(self, entries: Sequence[Entry]) -> list[bool]:
+        """Whether each entry is free of them."""
+        free = [True] * len(entries)
+        for side, (model, stems) in enumerate(zip(self._models, self.stems, strict=True)):
+            read = model.words_of_each(entry[side] for entry in entries) if stems else []
+            for number, words in enumerate(read):
+                free[number] &= stems.isdisjoint(word.stem for word in words)
+        return free
 
 
 def seed_pairs(
     entries: Sequence[Entry], first: Model, second: Model, excluded: int = 0
 ) -> list[tuple[Word, Word]]:
     """Distinct pairs of known words, enough of them to map one model's axes onto the other's."""
-    short = ((_unless_phrase(a, first), _unless_phrase(b, second)) for a, b in entries)
-    words = known_words(short, first, second)
+    words = known_words(entries, first, second)
     pairs = sorted({(a, b) for a, b in words if a and b})
     vectors = [model.store.zero_vectors for model in (first, second)]
     if not all(len(v.topic) for v in vectors):
@@ -69,14 +70,6 @@ def seed_pairs(
     if min(known) < _USUAL_SHARE * max(known):
         warnings.warn(f"is the lexicon of these two languages? {facts}", stacklevel=1)
     return pairs
-
-
-def _unless_phrase(text: str, model: Model) -> str:
-    """Much of a lexicon is phrases. Their words as written tell so, far sooner than a reading."""
-    if " " not in text:
-        return text
-    is_content = model.manifest.language.is_content
-    return "" if sum(w.isalpha() and is_content(w) for w in text.lower().split()) > 1 else text
 
 
 def table_links(path: Path, models: Sequence[Model]) -> list[Entry]:

@@ -101,7 +101,8 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
             raise _NotTextsError(str(error)) from None
         top = checked_top(self.top)
         measure, rows = model.measure(self.measure), [NO_PROFILE]
-        for words in (model.terms(text, measure) for text in texts):
+        reader = model.default_measure.readers[model.languages[0]]
+        for words, *_ in measure.read_all(texts, reader):
             profile = measure.text_profile(words) if words else rows[0]
             rows.append(unit(profile if top is None else profile.strongest(top)))
         concepts, weights = map(np.concatenate, zip(*rows, strict=True))

@@ -1,7 +1,6 @@
 """A bilingual word list: two columns, with a row for each translation of a word."""
 
 from collections.abc import Iterable
-from functools import cache, partial
 from pathlib import Path
 
 from ssa_core.errors import FileError
@@ -57,10 +56,12 @@ def known_words(
     entries: Iterable[Entry], first: Model, second: Model
 ) -> list[tuple[Word | None, Word | None]]:
     """Each side of each entry, if it is one known word. A text that comes again is read once."""
-    ours, theirs = (cache(partial(_one_known, model)) for model in (first, second))
-    return [(ours(a), theirs(b)) for a, b in entries]
+    listed = [*entries]
+    ours = _single_known(first, {a for a, _ in listed})
+    theirs = _single_known(second, {b for _, b in listed})
+    return [(ours.get(a), theirs.get(b)) for a, b in listed]
 
 
-def _one_known(model: Model, text: str) -> Word | None:
-    words = model.words(text)
-    return words[0] if len(words) == 1 and words[0].frequency else None
+def _single_known(model: Model, texts: set[str]) -> dict[str, Word]:
+    read = zip(texts, model.words_of_each(texts), strict=True)
+    return {text: words[0] for text, words in read if len(words) == 1 and words[0].frequency}

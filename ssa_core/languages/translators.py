@@ -63,8 +63,10 @@ class Lexicon:
     def __init__(self, entries: Iterable[Entry], source: Model, target: Model) -> None:
         self._source, self._target = source, target
         self._entries: defaultdict[str, set[str]] = defaultdict(set)
-        for word, translation in entries:
-            for key in self._keys(word):
+        listed = [*entries]
+        read = source.words_of_each(text for text, _ in listed)
+        for (text, translation), words in zip(listed, read, strict=True):
+            for key in self._keys(text, words):
                 self._entries[key].add(translation)
 
     def translate(self, pairs: Sequence[Pair]) -> list[Pair | None]:
@@ -89,14 +91,15 @@ class Lexicon:
 
     def _senses(self, text: str) -> list[str]:
         """The translations that the target knows, commonest first."""
-        listed = next(filter(None, map(self._entries.get, self._keys(text))), set())
+        keys = self._keys(text, self._source.words(text))
+        listed = next(filter(None, map(self._entries.get, keys)), set())
         counts = {sense: _rarest(self._target.words(sense)) for sense in sorted(listed)}
         return sorted(filter(counts.get, counts), key=lambda sense: -counts[sense])[:SENSES]
 
-    def _keys(self, text: str) -> list[str]:
+    def _keys(self, text: str, words: Iterable[Word]) -> list[str]:
         """As it is spelled, and for other forms of the word, by its stems."""
         language = self._source.manifest.language
-        stems = " ".join(word.stem for word in self._source.words(text))
+        stems = " ".join(word.stem for word in words)
         return [" ".join(language.split(text)), f"~{stems}"] if stems else []
 
 

@@ -231,3 +231,8 @@ def test_a_sharp_is_not_a_flat(model):
     assert model.score("C♯", "C#") == 1 > model.score("C♯", "C♭")
     mentions = model.link("the key of C♯ or of C♭", threshold=0)
     assert [mention.title for mention in mentions] == ["C♯ minor", "C♭ major"]
+
+
+@given(st.lists(texts, max_size=4))
+def test_words_of_each(model, batch):
+    assert model.words_of_each(batch) == [*map(model.words, batch)]
