@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.text.phrases import MULTIPLIER
+
 Keys = NDArray[np.uint64]
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -47,6 +49,19 @@ class Index:
             behind = behind.compress(met < wanted[behind])
         numbers: Ints = (positions + 1) * (found == wanted) - 1
         return numbers
+
+
+def mixed(keys: Keys) -> Keys:
+    """A hash of each key, in which every bit depends on all of the key's."""
+    for _ in range(2):
+        keys = (keys ^ keys >> 32) * MULTIPLIER
+    hashes: Keys = np.bitwise_xor(keys, keys >> 32)
+    return hashes
+
+
+def draws(keys: Keys) -> Floats:
+    """For each key a number from 0 to 1. Unlike a random one, it is the same in every task."""
+    return (mixed(keys) >> 40) / (1 << 24)
 
 
 def run_starts(values: Ints) -> Ints:

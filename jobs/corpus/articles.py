@@ -1,6 +1,7 @@
 """A block of articles: the only form in which later stages see the corpus."""
 
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,32 @@ from ssa_core.text.phrases import MULTIPLIER
 from .arrays import Ints, Keys, Mask
 
 NO_STEM = np.uint64(fingerprint(b""))
+
+
+class Opens(IntEnum):
+    """What begins with a sentence."""
+
+    NOTHING = 0
+    PARAGRAPH = 1
+    SECTION = 2  # The sentence is its heading.
+
+
+class Sentences(NamedTuple):
+    """They cover a block's tokens. An article's last one has the token that ends the article."""
+
+    starts: Ints
+    stops: Ints
+    owners: Ints  # the place of each one's article in `titles`
+    opens: Ints
+    patterns: Keys  # a hash of its words that are no names or numbers; 0 if it has none
+
+
+class Labels(NamedTuple):
+    """Each article's title, and then its categories. Label n is `words[ends[n]:ends[n + 1]]`."""
+
+    ends: Ints
+    words: Keys  # the fingerprints of their spellings
+    owners: Ints
 
 
 @dataclass(frozen=True)
@@ -28,6 +55,8 @@ class Articles:
     link_starts: Ints  # Link i covers tokens[link_starts[i]:link_stops[i]].
     link_stops: Ints
     link_targets: Keys
+    sentences: Sentences
+    labels: Labels
 
     @property
     def content(self) -> Mask:

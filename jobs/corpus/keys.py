@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from ssa_core.store.concept_rows import ROWS_PER_KEY
 
 from ..errors import BuildError
-from .arrays import Ints, Keys
+from .arrays import Ints, Keys, run_sums
 from .counts import Counts
 
 
@@ -88,7 +88,8 @@ class Step(IntEnum):
 
 
 BANDS = 4  # of distance: the anchor's own words, then the first fifth, half and whole of the window
-KIND.check(len(Step) * BANDS)
+BOILERPLATE = len(Step) * BANDS  # It is added to the kind, and only the thesis's measures count it.
+KIND.check(2 * BOILERPLATE - 1)
 
 
 class Channel(IntEnum):
@@ -161,6 +162,17 @@ class Cells(NamedTuple):
         changes = np.ones(len(self.words), bool)
         changes[1:] = (self.words[1:] != self.words[:-1]) | (self.columns[1:] != self.columns[:-1])
         return np.flatnonzero(changes)
+
+    def merged(self) -> "Cells":
+        """With one cell for each word and column, whatever the kind."""
+        starts = self.run_starts()
+        words, columns, kinds = (column.take(starts) for column in self[:3])
+        return Cells(words, columns, kinds, run_sums(self.counts, starts))
+
+    def without_boilerplate(self) -> "Cells":
+        """The other cells."""
+        kept = np.flatnonzero(self.kinds < BOILERPLATE)
+        return Cells._make(column.take(kept) for column in self)
 
     @classmethod
     def of(cls, counts: Counts, channel: Channel) -> "Cells":

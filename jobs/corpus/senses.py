@@ -26,6 +26,7 @@ class Use(IntEnum):
     SHORTENED = 7
     LISTED = 8
     SURNAME = 9
+    BOILERPLATE_LINK = 10  # It says nothing of its name.
 
 
 class NameUses(NamedTuple):

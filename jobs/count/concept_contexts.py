@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ssa_core.store.arrays import ranges
-from ssa_core.text.phrases import MULTIPLIER
 
 from ..corpus.anchors import Anchors
-from ..corpus.arrays import Floats, Ints, Keys, run_starts
+from ..corpus.arrays import Floats, Ints, Keys, Mask, draws, run_starts
 from ..corpus.articles import Articles
+from ..corpus.boilerplate import FEW
 from ..corpus.columns import Columns
 from ..corpus.counts import Batch, Bounds
 from ..corpus.keys import COLUMN, ROW, ROW_CONTEXT, ROW_OWNER, ROWS_PER_PARTITION, RowPart
@@ -31,15 +31,18 @@ class Popularity(Columns):
     """For each concept: the most articles that can mention it, as the anchors tell beforehand."""
 
     articles: Floats
+    in_boilerplate: Floats  # its links there, which `articles` leaves out
 
     @classmethod
-    def of(cls, links: Ints, anchors: Anchors, keyphrases: Iterable[Ints]) -> "Popularity":
+    def of(
+        cls, links: Ints, in_boilerplate: Ints, anchors: Anchors, keyphrases: Iterable[Ints]
+    ) -> "Popularity":
         """From each concept's links, and the rows of the anchors that annotation marks."""
         articles = links.astype(np.float32)
         for rows in keyphrases:
             unlinked = anchors.occurrences_in_text[rows] - anchors.links[rows]
             np.add.at(articles, anchors.concepts[rows], unlinked.astype(np.float32))
-        return cls(articles)
+        return cls(articles, in_boilerplate.astype(np.float32))
 
 
 def row_bounds(concepts: int) -> Bounds:
@@ -49,25 +52,36 @@ def row_bounds(concepts: int) -> Bounds:
 
 
 def row_keys(
-    articles: Articles, own: Ints, ranks: Ints, mentions: Spans, popularity: Popularity
+    articles: Articles,
+    own: Ints,
+    ranks: Ints,
+    mentions: Spans,
+    popularity: Popularity,
+    left_out: Mask,
 ) -> Iterator[Batch]:
-    """`own` has each article's concept, and `ranks` each spelling's among the context words."""
+    """`own` has each article's concept, and `ranks` each spelling's among the context words.
+
+    `left_out` marks the tokens of boilerplate. Only a few of a concept's links there count.
+    """
     mentions = mentions.where(mentions.starts.argsort())
     owners = articles.owners()
     article_of, concepts = owners[mentions.starts], mentions.labels
-    draws = _draws(articles.titles[article_of], concepts, article_of) * popularity.articles[
-        concepts
-    ].clip(min=1)
+    lots = _draws(articles.titles[article_of], concepts, article_of)
+    places = lots * popularity.articles[concepts].clip(min=1)
+    recurring = np.flatnonzero(left_out[mentions.starts])
+    is_drawn = lots[recurring] * popularity.in_boilerplate[concepts[recurring]].clip(min=1) < FEW
+    is_drawn &= np.isin(mentions.starts[recurring], articles.link_starts)
+    places[recurring] = np.where(is_drawn, 0, np.inf)
 
     content = np.flatnonzero(articles.content.take(articles.tokens))
     words, word_owners = ranks.take(articles.tokens.take(content)), owners.take(content)
-    chosen = np.flatnonzero(draws < WORD_SAMPLE)
+    chosen = np.flatnonzero(places < WORD_SAMPLE)
     starts, stops = (content.searchsorted(edge[chosen]) for edge in mentions[:2])
     around = _around(starts, stops, article_of[chosen], word_owners, WORD_WINDOW)
     yield from _keys(RowPart.WORD, concepts[chosen], around, words)
     yield from _keys(RowPart.WORD, own, [_leads(word_owners, len(own), LEAD_WORDS)], words)
 
-    chosen = np.flatnonzero(draws < NEIGHBOR_SAMPLE)
+    chosen = np.flatnonzero(places < NEIGHBOR_SAMPLE)
     around = _around(chosen, chosen + 1, article_of[chosen], article_of, NEIGHBOR_WINDOW)
     yield from _keys(RowPart.NEIGHBOR, concepts[chosen], around, concepts)
     yield from _keys(RowPart.LEAD, own, [_leads(article_of, len(own), LEAD_MENTIONS)], concepts)
@@ -84,10 +98,8 @@ def _draws(titles: Keys, concepts: Ints, article_of: Ints) -> Floats:
     starts = run_starts(pairs[order])
     repeats = np.empty(len(order), np.int64)
     repeats[order] = ranges(starts * 0, np.diff(starts, append=len(order)))
-    mixed = titles + (concepts * MOST_IN_ARTICLE + repeats).view(np.uint64)
-    for _ in range(2):
-        mixed = (mixed ^ mixed >> 32) * MULTIPLIER
-    return np.where(repeats < MOST_IN_ARTICLE, (mixed >> 40) / (1 << 24), np.inf)
+    keys = titles + (concepts * MOST_IN_ARTICLE + repeats).view(np.uint64)
+    return np.where(repeats < MOST_IN_ARTICLE, draws(keys), np.inf)
 
 
 def _around(

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,9 +10,11 @@ from ssa_core.store.arrays import ranges
 
 from ..corpus.arrays import Ints
 from ..corpus.articles import Articles
+from ..corpus.boilerplate import Boilerplate
 from ..corpus.counts import Batch, Bounds
 from ..corpus.keys import (
     BANDS,
+    BOILERPLATE,
     KIND,
     NARROW_COLUMN,
     NARROW_WORD,
@@ -47,10 +49,16 @@ class ContextKeys:
     words and stop words are -1, so a key that is made of one is "none", and is not counted.
     """
 
-    def __init__(self, articles: Articles, vocabulary: Vocabulary, titles: Titles) -> None:
+    def __init__(
+        self, articles: Articles, vocabulary: Vocabulary, titles: Titles, boilerplate: Boilerplate
+    ) -> None:
         self._articles = articles
         self.numbers = vocabulary.numbers(articles.stems)  # of each spelling
-        self._words = WIDE_WORD.pack(self.numbers)
+        uses = np.zeros(len(self.numbers), np.int64)
+        uses[self.numbers >= 0] = vocabulary.frequencies[self.numbers[self.numbers >= 0]]
+        self._left_out = boilerplate.tokens(articles, uses)
+        self._words = WIDE_WORD.pack(self.numbers).take(articles.tokens)  # of each token
+        self._words[self._left_out] |= BOILERPLATE
         self._content = np.flatnonzero(articles.content.take(articles.tokens))  # places of tokens
         self._article_of = articles.owners()
         self._article_columns = WIDE_COLUMN.pack(titles.concepts_of(articles.titles))
@@ -63,7 +71,7 @@ class ContextKeys:
 
     def concept_keys(self, mentions: dict[Step, Spans], window: int) -> Iterator[Batch]:
         """Each mention with its own content words, and with `window` more on each side."""
-        line = self._words.take(self._line(self._content, window))
+        line = self._line(self._words, self._content, window, -1)
         content_before = np.zeros(len(self._articles.tokens) + 1, np.int32)
         content_before[self._content + 1] = 1
         content_before = content_before.cumsum(dtype=np.int32)
@@ -81,35 +89,29 @@ class ContextKeys:
 
     def article_keys(self) -> Iterator[Batch]:
         """Each content word with the article that holds it."""
-        words = self._words.take(self._articles.tokens.take(self._content))
-        yield _batch(Channel.ARTICLE, words | self._own_articles())
+        yield _batch(Channel.ARTICLE, self._words.take(self._content) | self._own_articles())
 
     def sense_keys(self, links: Spans) -> Iterator[Batch]:
         """Each word of a short anchor with the concept of its link."""
         starts, stops, concepts = links.where(links.stops - links.starts <= LONGEST_NAME)
         lengths = stops - starts
-        words = self._words[self._articles.tokens[ranges(starts, lengths)]]
-        yield _batch(
-            Channel.SENSE, words | np.repeat(WIDE_COLUMN.pack(concepts) | lengths, lengths)
-        )
+        places = ranges(starts, lengths)
+        keys = self._words[places] | np.repeat(WIDE_COLUMN.pack(concepts) | lengths, lengths)
+        yield _batch(Channel.SENSE, keys[~self._left_out[places]])
 
     def word_keys(self, contexts: ContextWords) -> Iterator[Batch]:
         """Each word with the context words around it: the channels of topic and usage."""
-        line = self._line(self._content, TOPIC_WINDOW)
-        columns = NARROW_COLUMN.pack(contexts.topic_columns(self.numbers)).astype(np.uint32)
-        near = columns.take(line)
-        yield from self._narrow_keys(Channel.TOPIC, line, TOPIC_WINDOW, near, near)
-        line = self._line(np.flatnonzero(self._articles.tokens != 0), USAGE_WINDOW)
+        columns = NARROW_COLUMN.pack(contexts.topic_columns(self.numbers))
+        yield from self._narrow_keys(Channel.TOPIC, self._content, TOPIC_WINDOW, [columns])
         numbers = contexts.usage_columns(self.numbers, self._articles.spellings)
-        before, after = (
-            NARROW_COLUMN.pack(2 * numbers + side).astype(np.uint32).take(line) for side in (0, 1)
-        )
-        yield from self._narrow_keys(Channel.USAGE, line, USAGE_WINDOW, before, after)
+        sides = [NARROW_COLUMN.pack(2 * numbers + side) for side in (0, 1)]
+        words = np.flatnonzero(self._articles.tokens != 0)
+        yield from self._narrow_keys(Channel.USAGE, words, USAGE_WINDOW, sides)
 
     def near_keys(self) -> Iterator[Batch]:
         """Each word with every word around it."""
-        line = self._line(self._content, TOPIC_WINDOW)
-        words, columns = self._words[line], WIDE_COLUMN.pack(self.numbers)[line]
+        line = self._line(self._articles.tokens, self._content, TOPIC_WINDOW)
+        words, columns = WIDE_WORD.pack(self.numbers)[line], WIDE_COLUMN.pack(self.numbers)[line]
         for distance in range(1, TOPIC_WINDOW + 1):
             yield _batch(Channel.NEAR, words[distance:] | columns[:-distance])
             yield _batch(Channel.NEAR, words[:-distance] | columns[distance:])
@@ -120,14 +122,19 @@ class ContextKeys:
         return columns
 
     def _narrow_keys(
-        self, channel: Channel, line: Ints, window: int, before: Ints, after: Ints
+        self, channel: Channel, counted: Ints, window: int, sides: Sequence[Ints]
     ) -> Iterator[Batch]:
         """A batch has the keys' low 32 bits, so the words go in groups that share the rest.
 
-        `before` and `after` have each place's column, for a word that it precedes or follows.
+        `sides` has each spelling's column for a word that it precedes, and last for one that it
+        follows.
         """
-        keys = NARROW_WORD.pack(self.numbers)
+        line = self._line(self._articles.tokens, counted, window)
+        near = [columns.astype(np.uint32).take(line) for columns in sides]
+        before, after, keys = near[0], near[-1], NARROW_WORD.pack(self.numbers)
         highs, lows = (keys >> 32).astype(np.int8).take(line), keys.astype(np.uint32).take(line)
+        left_out = np.flatnonzero(self._left_out.take(counted))
+        highs[left_out + (self._article_of[counted[left_out]] + 1) * window] = -1
         for high in range(int(highs.max()) + 1):
             centres = np.flatnonzero(highs[window:] == high)
             words, base = lows[window:].take(centres), channel.base + (high << 32)
@@ -135,11 +142,11 @@ class ContextKeys:
                 yield Batch(base, words | before[window - distance :].take(centres))
                 yield Batch(base, words | after[window + distance :].take(centres))
 
-    def _line(self, counted: Ints, window: int) -> Ints:
-        """The tokens at the counted places, with a window of blanks around each article."""
-        line = np.zeros(len(counted) + window * (len(self._articles.titles) + 1), np.int64)
+    def _line(self, values: Ints, counted: Ints, window: int, blank: int = 0) -> Ints:
+        """The values of the counted tokens, with a window of blanks around each article."""
+        line = np.full(len(counted) + window * (len(self._articles.titles) + 1), blank, np.int64)
         places = np.arange(window, window + len(counted)) + self._article_of.take(counted) * window
-        line[places] = self._articles.tokens.take(counted)
+        line[places] = values.take(counted)
         return line
 
 

@@ -10,6 +10,7 @@ from ssa_core.store.columns import fingerprints
 from ssa_core.store.manifest import CorpusCounts
 
 from ..corpus.anchors import Anchors
+from ..corpus.boilerplate import Boilerplate
 from ..corpus.counts import Counts
 from ..corpus.forms import BUCKETS, Halves, VariantSlots
 from ..corpus.keys import NARROW_COLUMN, ROW_OWNER, WIDE_WORD
@@ -59,7 +60,7 @@ def _count(
     plan = CountPlan(
         settings, corpus.partitions, corpus.concepts, fingerprints(corpus.language.stop_words)
     )
-    tables = [Anchors.path(parsed.folder), Titles.path(parsed.folder)]
+    tables = [table.path(parsed.folder) for table in (Anchors, Titles, Boilerplate)]
     tables += [Vocabulary.path(folder), ContextWords.path(folder), Lexicon.path(folder)]
     Popularity.write(folder, [_popularity(engine, parsed, settings)])
     tables.append(Popularity.path(folder))
@@ -78,14 +79,18 @@ def _count(
 def _popularity(
     engine: Engine, parsed: Finished[ParsedCorpus], settings: CountSettings
 ) -> Popularity:
-    links = np.zeros(parsed.result.concepts, np.int64)
+    links, in_boilerplate = np.zeros((2, parsed.result.concepts), np.int64)
     for counts in engine.work.output(parsed.folder / ANCHORS).values("uses"):
-        linked = NameUses.of(counts).only(Use.LINK, Use.LOWER_LINK, Use.STOP_LINK)
+        uses = NameUses.of(counts)
+        linked = uses.only(Use.LINK, Use.LOWER_LINK, Use.STOP_LINK)
         np.add.at(links, linked.concepts, linked.counts)
+        linked = uses.only(Use.BOILERPLATE_LINK)
+        np.add.at(in_boilerplate, linked.concepts, linked.counts)
     anchors = Anchors.open(Anchors.path(parsed.folder))
     marked = anchors.keyphrases(settings.loose_keyphraseness, settings.loose_monosemy)
     marked |= anchors.keyphrases(settings.keyphraseness or 0, settings.monosemy or 0)
-    return Popularity.of(links, anchors, np.array_split(np.flatnonzero(marked), 16))
+    keyphrases = np.array_split(np.flatnonzero(marked), 16)
+    return Popularity.of(links, in_boilerplate, anchors, keyphrases)
 
 
 def _choose_words(

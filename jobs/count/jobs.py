@@ -12,6 +12,7 @@ from ssa_core.text.language import Language
 from ..corpus.anchors import Anchors
 from ..corpus.arrays import Keys
 from ..corpus.articles import Articles
+from ..corpus.boilerplate import Boilerplate
 from ..corpus.counts import Counts, KeyCounter
 from ..corpus.forms import FormPartition, Halves, VariantSlots
 from ..corpus.keys import ROW, Step
@@ -117,7 +118,7 @@ class CountContexts(Job[CountPlan]):
         self.vocabulary, self.context_words = self.table(Vocabulary), self.table(ContextWords)
         self.contexts = KeyCounter(self.partitions.bounds)
         self.margins = KeyCounter(margin_bounds(self.plan.concepts), share=0.1)
-        self.popularity = self.table(Popularity)
+        self.popularity, self.boilerplate = self.table(Popularity), self.table(Boilerplate)
         self.rows = KeyCounter(row_bounds(self.plan.concepts), share=0.25)
 
     def mapper(self, _: Key, block: Articles) -> Records:
@@ -126,12 +127,12 @@ class CountContexts(Job[CountPlan]):
         for step, spans in mentions.items():
             self.increment_counter("ssa", step.name.lower().replace("_", " "), len(spans.starts))
         block = self.lexicon.read(block)
-        keys_of = ContextKeys(block, self.vocabulary, self.titles)
+        keys_of = ContextKeys(block, self.vocabulary, self.titles, self.boilerplate)
         ranks = self.context_words.topic_columns(keys_of.numbers)
         own, marked = self.titles.concepts_of(block.titles), Spans.join([*mentions.values()])
-        yield from keyed(
-            "rows", self.rows.add(row_keys(block, own, ranks, marked, self.popularity))
-        )
+        left_out = self.boilerplate.tokens(block)
+        rows = row_keys(block, own, ranks, marked, self.popularity, left_out)
+        yield from keyed("rows", self.rows.add(rows))
         yield from keyed("margins", self.margins.add(keys_of.margin_keys(mentions)))
         for keys in (
             keys_of.concept_keys(mentions, self.plan.settings.window),

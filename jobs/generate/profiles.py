@@ -75,7 +75,7 @@ class Profiler:
         )
         # Each word is in some article, so none of the run is missing there.
         run = range(int(article.words[0]), int(article.words[-1]) + 1)
-        cells = np.bincount(article.words - run.start)
+        cells = np.bincount(article.words[article.run_starts()] - run.start)
         articles = cells if holding_word is None else np.array([holding_word])
 
         def best(matrix: Matrix, sizes: Ints | int) -> SparseRows:
@@ -123,7 +123,7 @@ class Profiler:
                 [strongest(positive(*own, run), most).columns for own in matrices]
             )
             kept[CHANNEL.of(counts.keys) == channel] = np.isin(cells.columns, best)
-        return PrunedRow(Counts(counts.keys[kept], counts.counts[kept]), len(article.words))
+        return PrunedRow(Counts(counts.keys[kept], counts.counts[kept]), len(article.run_starts()))
 
     def near(self, counts: Counts, run: range) -> SparseRows:
         """Eq. 1, for each word with every word near it."""
@@ -144,10 +144,9 @@ class Profiler:
         if (least := self._settings.min_concept_count) > 1:
             pmi.weights[mentions.thesis[pmi.columns] < least] = 0
             salience.weights[mentions.loose[salience.columns] < least] = 0
-        holding = weights.association(
-            article, mentions.article_shares, 1, frequencies[article.words]
-        )
-        return pmi, salience, weights.tf_idf(article, idf), holding
+        prose = article.without_boilerplate()
+        holding = weights.association(prose, mentions.article_shares, 1, frequencies[prose.words])
+        return pmi, salience, weights.tf_idf(article.merged(), idf), holding
 
 
 def _compact(rows: SparseRows) -> SparseRows:

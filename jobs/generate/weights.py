@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..corpus.arrays import Floats, Ints, run_starts, run_sums
-from ..corpus.keys import BANDS, Cells, Step
+from ..corpus.keys import BANDS, BOILERPLATE, Cells, Step
 
 # The default measure's settings.
 BAND_TENTHS = (10, 10, 7, 4)
@@ -34,8 +34,9 @@ def concept_counts(cells: Cells) -> tuple[Matrix, Matrix]:
     """Eq. 14; and in tenths the same with the loose step, near words counting for more."""
     starts = cells.run_starts()
     words, concepts = cells.words.take(starts), cells.columns.take(starts)
-    thesis = run_sums(cells.counts * (cells.kinds < Step.LOOSE * BANDS), starts)
-    weighted = run_sums(cells.counts * np.array(BAND_TENTHS * len(Step)).take(cells.kinds), starts)
+    thesis = run_sums(cells.counts * (cells.kinds % BOILERPLATE < Step.LOOSE * BANDS), starts)
+    tenths = np.array(BAND_TENTHS * len(Step) + (0,) * BOILERPLATE)
+    weighted = run_sums(cells.counts * tenths.take(cells.kinds), starts)
     seen = np.flatnonzero(thesis > 0)
     return (
         Matrix(words.take(seen), concepts.take(seen), thesis.take(seen)),

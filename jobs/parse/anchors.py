@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..corpus.anchors import Anchors
-from ..corpus.arrays import run_starts, run_sums
+from ..corpus.arrays import Mask, run_starts, run_sums
 from ..corpus.articles import Articles
 from ..corpus.counts import Batch, Bounds
 from ..corpus.keys import ROW
@@ -13,13 +13,18 @@ from ..corpus.titles import Titles
 from .title_names import TitleNames
 
 
-def anchor_uses(articles: Articles, phrases: Phrases, titles: Titles) -> Batch:
-    """A key to count for each occurrence of a phrase, and another for each link."""
+def anchor_uses(articles: Articles, left_out: Mask, phrases: Phrases, titles: Titles) -> Batch:
+    """A key to count for each occurrence of a phrase, and another for each link.
+
+    `left_out` marks the tokens of boilerplate.
+    """
     capital, telling = (in_anchors(articles, own) for own in (articles.cases > 0, articles.content))
     uses = np.where(telling, np.where(capital, Use.LINK, Use.LOWER_LINK), Use.STOP_LINK)
+    uses[left_out[articles.link_starts]] = Use.BOILERPLATE_LINK
     anchors = np.where(capital | telling, phrases.anchors(articles), -1)
     keys = [NameUses.keys(anchors, uses, titles.concepts_of(articles.link_targets))]
-    keys += [NameUses.keys(found, Use.OCCURRENCE) for *_, found in phrases.occurrences(articles)]
+    for _, starts, found in phrases.occurrences(articles):
+        keys.append(NameUses.keys(found[~left_out.take(starts)], Use.OCCURRENCE))
     return Batch(0, np.concatenate(keys))
 
 

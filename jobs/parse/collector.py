@@ -1,14 +1,16 @@
 """Turns pages into blocks of articles, and keeps an inventory of their words and titles."""
 
-from itertools import compress
+from dataclasses import replace
+from itertools import chain, compress
 
 import numpy as np
 
 from ssa_core.linking.linker import Linker
+from ssa_core.store.arrays import ends_of
 from ssa_core.store.columns import fingerprints
 from ssa_core.text.language import Language
 
-from ..corpus.articles import Articles, PageIds
+from ..corpus.articles import Articles, Labels, PageIds
 from ..corpus.phrases import anchor_beginnings
 from ..corpus.senses import Use
 from ..dumps.pages import CUT_OFF, BadPage
@@ -17,6 +19,7 @@ from .inventory import Inventory
 from .linking import linked_prose
 from .markup import DOUBTFUL
 from .reading import Article, PageReader, Redirect
+from .sentences import distinct_patterns, patterns_of
 from .tally import PageTally
 from .title_names import Naming, TitleNames, title_names
 from .tokens import BlockTokenizer
@@ -24,6 +27,7 @@ from .tokens import BlockTokenizer
 BLOCK_CHARACTERS = 5_000_000
 NAME_CHARACTERS = 40  # what a name that waits for the end of its block counts as
 INVENTORY_ENTRIES = 1_200_000
+MOST_CATEGORIES = 8  # of an article, for the stage that learns. Editors put the chief ones first.
 
 
 class ArticleCollector:
@@ -90,7 +94,11 @@ class ArticleCollector:
         has_words = words.link_starts < words.link_stops
         targets = self._named([*compress(self._targets, has_words.tolist())])
         links = words.link_starts[has_words], words.link_stops[has_words], fingerprints(targets)
-        block = Articles(fingerprints(self._titles), *words[:5], *links)
+        titles = fingerprints(self._titles)
+        block = Articles(titles, *words[:5], *links, words.sentences, self._spelled_labels())
+        patterns = patterns_of(block, words.is_number)
+        block = replace(block, sentences=words.sentences._replace(patterns=patterns))
+        self._inventory.patterns.append(distinct_patterns(block))
         self._inventory.articles += self._titles
         self._inventory.pages.append(fingerprints(self._pages))
         self._inventory.add_phrases([keys[whole] for _, keys, whole in anchor_beginnings(block)])
@@ -108,7 +116,13 @@ class ArticleCollector:
         self._inventory.words = self._tokenizer.forms()
         return self._inventory
 
+    def _spelled_labels(self) -> Labels:
+        words, _, starts, stops = self._tokenizer.spell([*chain.from_iterable(self._labels)])
+        owners = np.arange(len(self._labels), dtype=np.int32).repeat([*map(len, self._labels)])
+        return Labels(ends_of(stops - starts), np.delete(words, stops), owners)
+
     def _start_block(self) -> None:
+        self._labels: list[list[str]] = []
         self._titles: list[str] = []
         self._ids: list[int] = []
         self._pages: list[str] = []
@@ -123,6 +137,7 @@ class ArticleCollector:
         self._titles.append(article.title)
         self._namings.append((article.title, article.title, Use.TITLE))
         self._ids.append(article.page.id)
+        self._labels.append([article.title, *article.prose.categories[:MOST_CATEGORIES]])
         prose = linked_prose(article.prose, self._linker) if self._linker else article.prose
         self.added_links += len(prose.targets) - len(article.prose.targets)
         self._texts.append(prose.text)

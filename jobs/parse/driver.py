@@ -17,6 +17,7 @@ from ssa_core.text.codes import standard_code
 from ssa_core.text.language import Language
 
 from ..corpus.anchors import Anchors
+from ..corpus.boilerplate import Boilerplate
 from ..corpus.phrases import Phrases
 from ..corpus.results import ANCHORS, INVENTORY, PARSED, ParsedCorpus
 from ..corpus.titles import ConceptNames, TitleList, Titles, follow_redirects
@@ -131,15 +132,14 @@ def _parse(
     _check_overlap(dumps, repeated, tally.articles)
     Titles.write(folder, [follow_redirects(TitleList.write(folder, inventory.values("titles")))])
     Phrases.write(folder, inventory.values("phrases"))
+    Boilerplate.write(folder, inventory.values("boilerplate"))
     names = ConceptNames.write(folder, inventory.values("names"))
 
     counted = stop_list([*inventory.values("stop-words")], plan.words)
     language = replace(language, stop_words=language.stop_words or counted)
 
-    tables, anchors = (
-        [Phrases.path(folder), Titles.path(folder)],
-        AnchorsPlan(partitions, fingerprints(counted)),
-    )
+    tables = [table.path(folder) for table in (Phrases, Titles, Boilerplate)]
+    anchors = AnchorsPlan(partitions, fingerprints(counted))
     engine.run(CountAnchors, anchors, [linked], folder / ANCHORS, tables, partitions)
     Anchors.write(folder, engine.work.output(folder / ANCHORS).values("anchors"))
 

@@ -9,6 +9,7 @@ from ssa_core.store.columns import fingerprints
 from ssa_core.store.dbm import fingerprint
 
 from ..corpus.arrays import Ints, Keys, sorted_distinct
+from ..corpus.boilerplate import Boilerplate
 from ..corpus.columns import Lines
 from ..corpus.forms import Forms
 from ..corpus.phrases import Phrases
@@ -25,11 +26,12 @@ class Inventory:
     redirects: list[tuple[str, str]] = field(default_factory=list)
     phrases: list[Keys] = field(default_factory=list)
     pages: list[Keys] = field(default_factory=list)  # Two copies of an article have one key.
+    patterns: list[Keys] = field(default_factory=list)  # of sentences, once for each article
 
     def __len__(self) -> int:
         """Its titles and phrases, in units of the memory that a title takes."""
         titles = len(self.articles) + len(self.targets) + 2 * len(self.redirects)
-        return titles + sum(map(len, self.phrases)) // 10
+        return titles + sum(map(len, self.phrases + self.patterns)) // 10
 
     def add_phrases(self, keys: list[Keys]) -> None:
         """Takes the hashes of names and of their beginnings."""
@@ -45,7 +47,8 @@ class Inventory:
 
         phrases, targets = sorted_distinct(self.phrases), list(self.targets)
         titles = self.articles, targets, [title for title, _ in self.redirects]
-        pages = self._all_pages()
+        pages, patterns = _joined(self.pages), np.sort(_joined(self.patterns))
+        pattern_parts = np.split(patterns, patterns.searchsorted(bounds))
         dealt = map(deal, [self.words.families, phrases, pages, *map(fingerprints, titles)])
         for number, (words, anchors, copies, own, named, moved) in enumerate(
             zip(*dealt, strict=True)
@@ -57,6 +60,7 @@ class Inventory:
                 [self.redirects[i] for i in moved.tolist()],
                 [phrases[anchors]],
                 [pages[copies]],
+                [pattern_parts[number]],
             )
             yield number, part
 
@@ -71,6 +75,7 @@ class Inventory:
             inventory.redirects += part.redirects
             inventory.phrases += part.phrases
             inventory.pages += part.pages
+            inventory.patterns += part.patterns
         inventory.words = Forms.total(words)
         return inventory
 
@@ -90,13 +95,18 @@ class Inventory:
         """The hashes of all anchors and their beginnings."""
         return Phrases(sorted_distinct(self.phrases))
 
+    def boilerplate(self) -> Boilerplate:
+        """The patterns that many articles have."""
+        return Boilerplate.of(_joined(self.patterns))
+
     def repeated_articles(self) -> int:
         """How many articles are further copies of one."""
-        pages = self._all_pages()
+        pages = _joined(self.pages)
         return len(pages) - len(np.unique(pages))
 
-    def _all_pages(self) -> Keys:
-        return np.concatenate([fingerprints([]), *self.pages])
+
+def _joined(parts: list[Keys]) -> Keys:
+    return np.concatenate([fingerprints([]), *parts])
 
 
 def _by_fingerprint(texts: Iterable[str]) -> tuple[list[str], Keys]:

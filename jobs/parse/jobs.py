@@ -14,6 +14,7 @@ from ssa_core.text.language import Language
 
 from ..corpus.arrays import Keys
 from ..corpus.articles import Articles
+from ..corpus.boilerplate import Boilerplate
 from ..corpus.counts import Counts, KeyCounter
 from ..corpus.phrases import Phrases
 from ..corpus.senses import NameUses
@@ -165,6 +166,7 @@ class TakeInventory(Job[InventoryPlan]):
         yield Key("titles", key.number), titles
         yield Key("names", key.number), names
         yield Key("phrases", key.number), inventory.anchors()
+        yield Key("boilerplate", key.number), inventory.boilerplate()
         yield Key("repeated", key.number), inventory.repeated_articles()
 
 
@@ -184,6 +186,7 @@ class CountAnchors(Job[AnchorsPlan]):
     def mapper_init(self) -> None:
         """Opens the lookup tables, and starts a buffer of keys."""
         self.phrases, self.titles = self.table(Phrases), self.table(Titles)
+        self.boilerplate = self.table(Boilerplate)
         self.uses = KeyCounter(partition_bounds(self.phrases, self.plan.partitions))
 
     def mapper(self, _: Key, value: Articles | TitleNames) -> Records:
@@ -191,7 +194,8 @@ class CountAnchors(Job[AnchorsPlan]):
         if isinstance(value, TitleNames):
             keys = title_uses(value, self.phrases, self.titles)
         else:
-            keys = anchor_uses(value.stopped(self.plan.stop_words), self.phrases, self.titles)
+            block, left_out = value.stopped(self.plan.stop_words), self.boilerplate.tokens(value)
+            keys = anchor_uses(block, left_out, self.phrases, self.titles)
         return keyed("anchors", self.uses.add([keys]))
 
     def mapper_final(self) -> Records:

@@ -66,7 +66,8 @@ def linked_prose(prose: Prose, linker: Linker) -> Prose:
         if (before := bisect(marks, start)) % 2 == 0 and before == bisect(marks, end - 1):
             pieces += prose.text[done:start], ANCHOR_START, prose.text[start:end], ANCHOR_END
             targets[start], done = str(title), end
-    return Prose("".join(pieces) + prose.text[done:], [targets[at] for at in sorted(targets)])
+    text = "".join(pieces) + prose.text[done:]
+    return Prose(text, [targets[at] for at in sorted(targets)], prose.categories)
 
 
 def with_links(articles: Articles, words: Keys, linkable: Linkable) -> tuple[Articles, Inventory]:

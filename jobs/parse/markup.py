@@ -53,6 +53,7 @@ class Prose(NamedTuple):
 
     text: str
     targets: list[str]
+    categories: list[str]
 
 
 class MarkupReader:
@@ -62,6 +63,7 @@ class MarkupReader:
         self._site = site
         self._categories = categories
         self._templates = templates_of(site)
+        self._filed_under: list[str] = []  # the categories of the page that is being read
         self._capitals = {c: site.capital(c) for c in string.ascii_letters + string.digits}
         self._target: Callable[[str], Target] = lru_cache(maxsize=1 << 15)(self._find_target)
 
@@ -71,6 +73,7 @@ class MarkupReader:
             wikitext = _MARKS.sub(" ", wikitext)
         pieces: list[str] = []
         targets: list[str] = []
+        self._filed_under = []
         # Running text, and links with nothing inside, are most of a page and need no tokenizer.
         parts = iter(_LINK.split(self._pruned(wikitext).replace("&", _AMPERSAND)))
         capital = self._capitals.__getitem__
@@ -88,7 +91,7 @@ class MarkupReader:
         text = _TRAIL.sub(rf"\1{ANCHOR_END}", text)
         if _MAY_LEAD.search(text):
             text = _LEAD.sub(rf"{ANCHOR_START}\1", text)
-        return Prose(text, targets)
+        return Prose(text, targets, self._filed_under)
 
     def _pruned(self, wikitext: str) -> str:
         text = prune(wikitext, self._templates)
@@ -137,9 +140,11 @@ class MarkupReader:
             return f" {ANCHOR_START}{shown}{ANCHOR_END}"
         if destination is Destination.HIDDEN or destination is Destination.CATEGORY:
             del targets[len(targets) - label.count(ANCHOR_START) :]
-            if destination is Destination.CATEGORY and self._categories and title:
-                targets.append(self._site.category_prefix + title)
-                return f" {ANCHOR_START}{title}{ANCHOR_END} "
+            if destination is Destination.CATEGORY and title:
+                self._filed_under.append(title)
+                if self._categories:
+                    targets.append(self._site.category_prefix + title)
+                    return f" {ANCHOR_START}{title}{ANCHOR_END} "
             return " "
         return f" {label or (title if destination is Destination.ELSEWHERE else link)}"
 

@@ -79,12 +79,10 @@ class PageReader:
                 return SenseList(
                     title, [*map(self.linked_as, listed_titles(page.text, self._readers[site]))]
                 )
-            text, targets = self._readers[site].read(page.text)
-            return Article(
-                title,
-                page,
-                Prose(text, [*map(self.linked_as, targets)] if self._simplified else targets),
-            )
+            prose = self._readers[site].read(page.text)
+            if self._simplified:
+                prose = prose._replace(targets=[*map(self.linked_as, prose.targets)])
+            return Article(title, page, prose)
         except ParserError:
             raise BadPage("markup that cannot be parsed", title) from None
 

@@ -18,20 +18,22 @@ from ssa_core.store.dbm import fingerprint
 from ssa_core.text.capitals import Case, Shape, cases_in_prose, first_halves
 from ssa_core.text.language import Language
 from ssa_core.text.phrases import MULTIPLIER
-from ssa_core.text.tokens import HYPHEN, MAX_WORD_LENGTH, Token
-from ssa_core.text.words import without_accents
+from ssa_core.text.tokens import END, FULL_STOP, HYPHEN, MAX_WORD_LENGTH, Token
+from ssa_core.text.words import is_number, without_accents
 
-from ..corpus.arrays import Ints, Keys
-from ..corpus.articles import NO_STEM, form_keys
+from ..corpus.arrays import Ints, Keys, Mask, run_starts
+from ..corpus.articles import NO_STEM, Sentences, form_keys
 from ..corpus.forms import COMPOUND, Forms
 from ..corpus.keys import COLUMN, ROW
 from .markup import ANCHOR_END
+from .sentences import sentence_starts
 
 _FAMILY_LETTERS = 3
+_FIRST_TOKENS = Token(" ", "", Shape.BREAK), HYPHEN, END, FULL_STOP  # The first ends an article.
 
 
 class Tokens(NamedTuple):
-    """The fields of `Articles` with these names."""
+    """Mostly the fields of `Articles` with these names."""
 
     spellings: Keys
     cases: Ints
@@ -40,6 +42,8 @@ class Tokens(NamedTuple):
     hyphens: Ints
     link_starts: Ints
     link_stops: Ints
+    sentences: Sentences  # with no patterns yet
+    is_number: Mask  # for each spelling
 
 
 class BlockTokenizer:
@@ -55,11 +59,13 @@ class BlockTokenizer:
         self._known_numbers = np.array([1, 0], np.int32)
         # Piece n is the tokens _piece_tokens[_piece_ends[n]:_piece_ends[n + 1]].
         self._piece_ends, self._piece_tokens = array("i", [0, 1, 2]), array("i", [0, 1])
-        self._numbers = {Token(" ", "", Shape.BREAK): 0, HYPHEN: 1}
-        self._shapes = np.array([Shape.BREAK, Shape.HYPHEN], np.uint8)
-        self._stems = ["", ""]
-        self._spelling_keys = self._stem_keys = fingerprints(["", ""])
-        self._counts = np.zeros((3, 2 * len(Case)), np.int64)  # uses, articles and links, by form
+        self._numbers = {token: number for number, token in enumerate(_FIRST_TOKENS)}
+        self._shapes = np.array([token.shape for token in _FIRST_TOKENS], np.uint8)
+        self._stems = [""] * len(_FIRST_TOKENS)
+        self._spelling_keys = self._stem_keys = fingerprints(self._stems)
+        self._is_number = np.zeros(len(_FIRST_TOKENS), bool)
+        # By form: uses, articles and links.
+        self._counts = np.zeros((3, len(_FIRST_TOKENS) * len(Case)), np.int64)
         self._compounds: Counter[int] = Counter()  # by both halves' tokens
 
     def __len__(self) -> int:
@@ -84,11 +90,15 @@ class BlockTokenizer:
         own, cases = numbers[used // len(Case)], (used % len(Case)).astype(np.uint8)
         codes = np.frombuffer(pieces.content, np.uint8)
         marks = np.flatnonzero(codes <= ord(ANCHOR_END))
-        edges = np.cumsum(np.append(0, lengths), dtype=np.int32)[pieces.starts.searchsorted(marks)]
-        edges = kept.searchsorted(edges).astype(np.int32)
+        piece_ends = np.cumsum(np.append(0, lengths), dtype=np.int32)
+        edges = kept.searchsorted(piece_ends[pieces.starts.searchsorted(marks)]).astype(np.int32)
+        is_stop = np.isin(numbers, [self._numbers[END], self._numbers[FULL_STOP]]).take(line)
+        starts, opens = sentence_starts(pieces, piece_ends, shapes, is_stop)
         block = Tokens(
             *(self._spelling_keys[own], cases, self._stem_keys[own], tokens),
             *(kept.searchsorted(halves).astype(np.int32), edges[::2], edges[1::2]),
+            _with_words(kept.searchsorted(starts), opens, tokens),
+            self._is_number[own],
         )
         self._counts[0, own * len(Case) + cases] += counts[used]
         if not self._language.stop_words:
@@ -183,6 +193,7 @@ class BlockTokenizer:
         stems = self._language.snowball([word[: MAX_WORD_LENGTH + 1] for word in spellings])
         content = np.fromiter(map(self._language.is_content, spellings), bool, len(new))
         self._stems += stems
+        self._is_number = np.append(self._is_number, np.array([*map(is_number, spellings)], bool))
         self._shapes = np.append(self._shapes, np.array([token.shape for token in new], np.uint8))
         self._spelling_keys = np.append(self._spelling_keys, fingerprints(spellings))
         self._stem_keys = np.append(
@@ -190,6 +201,22 @@ class BlockTokenizer:
         )
         if (needed := len(numbers) * len(Case)) > self._counts.shape[1]:
             self._counts = np.pad(self._counts, ((0, 0), (0, needed - self._counts.shape[1])))
+
+
+def _with_words(starts: Ints, opens: Ints, tokens: Ints) -> Sentences:
+    """Of the sentences that start at one word, the last stays, and opens what any of them does."""
+    article_ends = np.flatnonzero(tokens == 0)
+    if not len(tokens):
+        return Sentences(tokens, tokens, tokens, opens[:0], fingerprints([]))
+    firsts = run_starts(starts)
+    lasts = np.append(firsts[1:], len(starts)) - 1
+    opens = np.maximum(opens[lasts], np.maximum.reduceat(opens, firsts) > 0)
+    starts = starts[firsts].astype(np.int32)
+    kept = (tokens[starts] != 0) | (tokens[starts - 1] == 0)  # An article may have no word.
+    starts, opens = starts[kept], opens[kept]
+    stops = np.append(starts[1:], np.int32(len(tokens)))
+    owners = article_ends.searchsorted(starts).astype(np.int32)
+    return Sentences(starts, stops, owners, opens, fingerprints([]))
 
 
 def _spread(block: Tokens) -> Ints:

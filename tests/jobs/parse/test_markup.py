@@ -123,7 +123,7 @@ SCRAPS = "[[ ]] [ ] | {{ }} {| |} \n <ref> </ref> <!-- --> '' a File: Category: 
 
 @given(st.lists(st.sampled_from(SCRAPS.split(" ")), max_size=40).map("".join))
 def test_any_markup_gives_one_pair_of_marks_for_each_target(wikitext):
-    text, targets = MarkupReader(SITE, categories=True).read(wikitext)
+    text, targets, _ = MarkupReader(SITE, categories=True).read(wikitext)
     marks = "".join(c for c in text if c in (ANCHOR_START, ANCHOR_END))
     assert marks == (ANCHOR_START + ANCHOR_END) * len(targets)
 
