@@ -1,14 +1,17 @@
-"""The driver: the three stages in order, from dumps to a model in its place.
+"""The driver: the four stages in order, from dumps to a model in its place.
 
 Each stage takes the one before from the work folder, so each can also run alone.
 """
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from ssa_core.errors import FileError, install_command
+from ssa_core.store.dbm import TableInfo
 from ssa_core.store.manifest import Manifest
+from ssa_core.store.writer import ModelWriter, tables_folder_name
 from ssa_core.text.segmenters import SEGMENTERS
 
 from .corpus.results import CountedCorpus, ParsedCorpus
@@ -18,6 +21,7 @@ from .dumps.dump import Dump
 from .errors import BuildError, DumpError
 from .extend.driver import extend
 from .generate import driver as generating
+from .learn import driver as learning
 from .parse import driver as parsing
 from .runtime.engine import Engine
 from .runtime.hdfs_model import AnyModelFolder
@@ -58,15 +62,22 @@ def count(engine: Engine, settings: CountSettings) -> CountedCorpus:
 
 
 def generate(engine: Engine, model: AnyModelFolder, settings: GeneratorSettings) -> Manifest:
-    """Stage 3: from counts to the model."""
+    """Stages 3 and 4: from counts to profiles and vectors, and by training to the model."""
     parsed = parsing.STAGE.finished(engine.work, _PARSE)
     counted = counting.STAGE.finished(engine.work, _COUNT)
     if counted.result.parsed_stamp != parsed.stamp:
         raise BuildError(f"{counted.folder} was counted from other articles: run `{_COUNT}` again")
     tables = engine.work.scratch / "tables"
     engine.work.clear(tables)
-    manifest = generating.generate(engine, parsed, counted, settings, tables)
-    if base := parsed.result.base_model:
+    writer, base = ModelWriter(tables, settings.shards), parsed.result.base_model
+    generated = generating.generate(engine, parsed, counted, settings, writer)
+    steps = 0 if base else settings.training_steps  # The words of documents get the base's axes.
+    learnt = learning.learn(engine, parsed, counted, generated, steps, writer)
+    manifest = _manifest(parsed.result, counted.result, settings, writer.finish())
+    if not base:
+        manifest = replace(manifest, training=learnt.result)
+        manifest = learning.calibrated(engine, learnt, manifest, tables)
+    else:
         engine.work.clear(own := engine.work.scratch / "own")
         manifest = extend(manifest, tables, Path(base), own)
     model.publish(tables, manifest)
@@ -77,8 +88,27 @@ def generate(engine: Engine, model: AnyModelFolder, settings: GeneratorSettings)
 
 def remove_stage_outputs(engine: Engine) -> None:
     """Empties the work folder of a finished build."""
-    for stage in (generating.STAGE, counting.STAGE, parsing.STAGE):
+    for stage in (learning.STAGE, generating.STAGE, counting.STAGE, parsing.STAGE):
         stage.clear(engine.work)
+
+
+def _manifest(
+    corpus: ParsedCorpus,
+    counted: CountedCorpus,
+    settings: GeneratorSettings,
+    tables: Mapping[str, TableInfo],
+) -> Manifest:
+    return Manifest(
+        language=corpus.language,
+        settings=asdict(corpus.settings) | asdict(counted.settings) | asdict(settings),
+        inputs=corpus.inputs,
+        counts=counted.counts,
+        skipped=corpus.skipped,
+        tables_folder=tables_folder_name(tables),
+        tables=tables,
+        article_url=corpus.sites[0],
+        sites=tuple(corpus.sites),
+    )
 
 
 def _cautions(manifest: Manifest) -> list[str]:

@@ -20,11 +20,12 @@ from ssa_core.linking.linker import Linker
 from ssa_core.linking.mentions import checked_threshold
 from ssa_core.linking.senses import Sense, concept_of, for_acronym, names_of, whole_name
 from ssa_core.measures.base import Measure
-from ssa_core.measures.pairs import BATCH, PairScorer
+from ssa_core.measures.pairs import BATCH, PairScorer, Scorer
 from ssa_core.measures.reading import Reader, checked_text
 from ssa_core.measures.ssa.columns import ConceptColumns, WordColumns
-from ssa_core.measures.ssa.embedding import DIMENSIONS, embedding
+from ssa_core.measures.ssa.embedding import DIMENSIONS, embeddings
 from ssa_core.measures.ssa.explainer import Explainer
+from ssa_core.measures.ssa.format2_embedding import Format2Embedder
 from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.neighbors import (
     KINDS,
@@ -33,6 +34,7 @@ from ssa_core.measures.ssa.neighbors import (
     near_words,
     usual_min_articles,
 )
+from ssa_core.measures.ssa.scorer import SsaScorer
 from ssa_core.measures.unknown import Unknown, checked, warn, why_unknown
 from ssa_core.results.explanation import Explanation
 from ssa_core.results.mentions import Mention, Mentions
@@ -47,6 +49,8 @@ from ssa_core.text.codes import standard_code
 from ssa_core.text.containers import pairs_in, texts_in
 
 Languages = Sequence[str] | None
+
+EMBEDDED_AT_ONCE = 500_000  # characters
 
 
 class Model:
@@ -69,6 +73,7 @@ class Model:
         self.default_measure = Ssa(self.store)
         self._measures: dict[str, Measure] = {DEFAULT_MEASURE: self.default_measure}
         self._explainer = Explainer(self.default_measure)
+        self._format_2 = Format2Embedder(self.store) if self.manifest.built_as else None
         self._readers = self.default_measure.readers
         self._linkers: dict[str, Linker] = {}
         codes = [*self._readers]
@@ -178,7 +183,7 @@ class Model:
         scorer, default = self._scorer(measure, "nan", languages), self.default_measure
         if kind == "concepts":
             names_of(self.store, self.manifest.language.code)
-            if not isinstance(scorer.measure, Ssa):
+            if not isinstance(scorer, SsaScorer):
                 raise UsageError(f"only the measure {DEFAULT_MEASURE} scores concepts")
         text = default.read(word, scorer.readers[0])
         if not any(map(default.knows, text.words)):
@@ -217,8 +222,7 @@ class Model:
         self, a: str, b: str, top: int | None = 10, *, languages: Languages = None
     ) -> Explanation:
         """The default measure's score, in parts that add up to it, each with its `top` evidence."""
-        scorer, top = self._scorer(DEFAULT_MEASURE, "warn", languages), checked_top(top)
-        found = self._explainer.explain((a, b), scorer.readers, scorer.one(a, b), top)
+        found = self._explainer.explain((a, b), self._chosen(languages), checked_top(top))
         titles = [*(title for title, _ in found.concepts), *(own.title for own in found.senses)]
         return replace(found, texts=(a, b), urls={t: self.article_url(t) for t in titles})
 
@@ -227,9 +231,14 @@ class Model:
 
         Dot products of rows are less accurate than `score`, and explain nothing.
         """
-        views = self.default_measure.read_all(texts_in(texts, "texts"), self._side(language))
-        rows = [embedding(self.default_measure, view.words) for view in views]
-        return np.array(rows, np.float32).reshape(-1, DIMENSIONS)
+        measure, code = self.default_measure, self._side(language).code
+        rows = [np.empty((0, DIMENSIONS), np.float32)]
+        for batch in batches(map(checked_text, texts_in(texts, "texts")), EMBEDDED_AT_ONCE):
+            if self._format_2:
+                rows.append(self._format_2.embeddings(batch, code))
+            else:
+                rows.append(embeddings(measure.gatherer, measure.terms_of(batch, code)))
+        return rows[1] if len(rows) == 2 else np.concatenate(rows)
 
     def senses(self, name: str, *, language: str | None = None) -> list[Sense]:
         """The concepts that a word or name may mean, commonest first. Their shares add up to 1."""
@@ -324,8 +333,11 @@ class Model:
             self._linkers[analyzer.code] = Linker(self.store, analyzer)
         return self._linkers[analyzer.code]
 
-    def _scorer(self, measure: str | Measure, unknown: Unknown, languages: Languages) -> PairScorer:
-        return PairScorer(self.measure(measure), self._chosen(languages), checked(unknown))
+    def _scorer(self, measure: str | Measure, unknown: Unknown, languages: Languages) -> Scorer:
+        chosen, readers = self.measure(measure), self._chosen(languages)
+        if type(chosen) is Ssa:  # A subclass is asked through its own methods.
+            return SsaScorer(chosen, readers, checked(unknown))
+        return PairScorer(chosen, readers, checked(unknown))
 
     def _chosen(self, languages: Languages) -> tuple[Reader, Reader]:
         if self.store.closed:

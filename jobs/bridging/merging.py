@@ -109,9 +109,10 @@ def _translated(host: Store, aligner: Aligner, words: Sequence[Word], sample: Fl
     collocates = _mixed(shares, rows.collocates, 1 / FULL_BYTE, _COLLOCATES)
     sure = shares.max(axis=1).toarray().ravel() > 0.5
     ranks = np.where(sure, rows.ranks[shares.argmax(axis=1)], -1).tolist()
+    focus = shares @ rows.focus / shares.sum(axis=1)
     hubness = _hubness(topic, sample).tolist()
     return VectorRows.of(
-        SparseVectors.of(concepts, senses, collocates), ranks, hubness, topic, usage
+        SparseVectors.of(concepts, senses, collocates), ranks, hubness, focus, topic, usage
     )
 
 

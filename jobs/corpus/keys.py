@@ -20,8 +20,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.store.concept_rows import ROWS_PER_KEY
-
 from ..errors import BuildError
 from .arrays import Ints, Keys, run_sums
 from .counts import Counts
@@ -127,7 +125,7 @@ ROW_OWNER = Field("concepts", 28, 28)
 ROW_CONTEXT = Field("concepts", 0, 28)
 
 
-ROWS_PER_PARTITION = 8 * ROWS_PER_KEY  # so that each makes whole records of the model
+ROWS_PER_PARTITION = 1 << 15
 
 
 def row_run(partition: int, concepts: int) -> range:

@@ -1,13 +1,17 @@
 """Reads finished models, for a bridge or an extended model that is made of two."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from ssa_core.store.columns import fingerprints
+from ssa_core.store.manifest import MANIFEST, Manifest
 from ssa_core.store.reader import Store
 from ssa_core.store.rows import Merger, batched, taken
+from ssa_core.store.scratch import scratch_folder
 from ssa_core.store.signatures import Signatures, signs
 from ssa_core.store.tables import ALIASES, SSA, WORDS
 from ssa_core.store.values import AliasRows
@@ -16,6 +20,16 @@ from ssa_core.store.writer import ModelWriter
 from .arrays import Index, Ints, Keys
 
 _TITLES_AT_ONCE, _WORDS_AT_ONCE = 1 << 16, 1024
+
+
+@contextmanager
+def as_model(manifest: Manifest, tables: Path) -> Iterator[Path]:
+    """A folder in which tables that are not yet published can be opened as a model."""
+    with scratch_folder(tables.parent) as folder:
+        tables.rename(folder / manifest.tables_folder)
+        (folder / MANIFEST).write_text(manifest.to_json(), "utf-8")
+        yield folder
+        (folder / manifest.tables_folder).rename(tables)
 
 
 def same_titles(own: Store, other: Store) -> Ints:

@@ -1,16 +1,21 @@
-"""What the receipts of the first two stages say of the corpus, and where their files are."""
+"""What the receipts of the first three stages say of the corpus, and where their files are."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ssa_core.store.manifest import CorpusCounts, Input, Skipped
+from ssa_core.store.word_vectors import VectorRows
 from ssa_core.text.language import Language
 
 from ..settings import CountSettings, ParserSettings
+from .arrays import Floats, Ints
 
 # In the parser's folder, beside its lookup tables: the outputs of its jobs.
 PARSED, INVENTORY, ANCHORS = "articles", "inventory", "anchors"
 # In the folder of the ssa-mapper and ssa-reducer.
 CHOSEN_WORDS, COUNTS = "words", "counts"
+# In the ssa-generator's: the output with the records "vectors".
+SMOOTHED = "smoothed"
 
 
 @dataclass(frozen=True)
@@ -40,3 +45,12 @@ class CountedCorpus:
     parsed_stamp: str
     settings: CountSettings
     counts: CorpusCounts
+
+
+class CountedVectors(NamedTuple):
+    """What the ssa-generator gives for a run of words."""
+
+    words: range
+    articles: Ints  # that hold each
+    idf: Floats
+    rows: VectorRows

@@ -14,6 +14,7 @@ from ..corpus.boilerplate import Boilerplate
 from ..corpus.counts import Counts
 from ..corpus.forms import BUCKETS, Halves, VariantSlots
 from ..corpus.keys import NARROW_COLUMN, ROW_OWNER, WIDE_WORD
+from ..corpus.lexicon import Lexicon
 from ..corpus.mentions import Mentions
 from ..corpus.results import ANCHORS, CHOSEN_WORDS, COUNTS, INVENTORY, CountedCorpus, ParsedCorpus
 from ..corpus.senses import NameUses, Use
@@ -25,7 +26,6 @@ from ..runtime.records import Output
 from ..settings import CountSettings
 from .concept_contexts import Popularity
 from .jobs import ChooseWords, CountContexts, CountPlan, WordsPlan
-from .lexicon import Lexicon
 
 STAGE = Stage("ssa-counts", __name__, CountedCorpus)
 

@@ -16,6 +16,7 @@ from ..corpus.boilerplate import Boilerplate
 from ..corpus.counts import Counts, KeyCounter
 from ..corpus.forms import FormPartition, Halves, VariantSlots
 from ..corpus.keys import ROW, Step
+from ..corpus.lexicon import Lexicon, without_halves
 from ..corpus.partitions import WordPartitions
 from ..corpus.spans import Spans
 from ..corpus.titles import Titles
@@ -27,7 +28,6 @@ from ..settings import CountSettings
 from .annotation import Annotator
 from .concept_contexts import Popularity, row_bounds, row_keys
 from .contexts import ContextKeys, margin_bounds
-from .lexicon import Lexicon, without_halves
 from .variants import used_alike, variant_contexts
 from .words import Grouper
 

@@ -6,10 +6,9 @@ from itertools import chain, islice
 import numpy as np
 
 from ssa_core.store.codecs import NumberMap
-from ssa_core.store.concept_rows import ConceptRows, blank_rows
+from ssa_core.store.concept_rows import ConceptRows
 from ssa_core.store.names import NameRows
 from ssa_core.store.reader import Store
-from ssa_core.store.rows import joined
 from ssa_core.store.tables import (
     ADDRESSES,
     CONCEPT_ROWS,
@@ -23,6 +22,7 @@ from ssa_core.store.writer import ModelWriter
 
 from ..corpus import name_runs
 from .numbering import Numbering, renumbered
+from .vectors import as_rows
 
 
 def write_concepts(writer: ModelWriter, own: Store, base: Store, numbering: Numbering) -> None:
@@ -31,8 +31,7 @@ def write_concepts(writer: ModelWriter, own: Store, base: Store, numbering: Numb
     runs = enumerate(iter(lambda: [*islice(titles, TITLES_PER_KEY)], []))
     writer.write_spooled(CONCEPTS, (CONCEPTS.records([key], [run])[0] for key, run in runs))
 
-    rows = enumerate(_rows(own, base, numbering))
-    writer.write_spooled(CONCEPT_ROWS, (CONCEPT_ROWS.records([key], [run])[0] for key, run in rows))
+    writer.write_rows(CONCEPT_ROWS, chain(base.concepts.rows.blocks(), _added_rows(own, numbering)))
     writer.write(
         NAMES, (NAMES.records([key], [run])[0] for key, run in _names(own, base, numbering))
     )
@@ -47,18 +46,11 @@ def write_concepts(writer: ModelWriter, own: Store, base: Store, numbering: Numb
     )
 
 
-def _rows(own: Store, base: Store, numbering: Numbering) -> Iterator[ConceptRows]:
-    """The base's last record is filled up with the added concepts."""
-    records = [blank_rows(0)]
-    for key in range(len(base.tables[CONCEPT_ROWS.name])):
-        yield from records if key else ()
-        records = [base.required(CONCEPT_ROWS, key)]
-    for row in map(own.concepts.row, numbering.added.tolist()):
-        words = renumbered(row[1:3], numbering.ranks)
-        near = renumbered(row[3:], numbering.concepts)
-        sizes = ([len(some.concepts)] for some in (words, near))
-        records.append(ConceptRows._make(map(np.array, ([row.mentions], *sizes, *words, *near))))
-    yield from joined(records).records()
+def _added_rows(own: Store, numbering: Numbering) -> Iterator[ConceptRows]:
+    for mentions, *cells in map(own.concepts.rows.row, numbering.added.tolist()):
+        words = renumbered((cells[0], cells[1]), numbering.ranks)
+        near = renumbered((cells[2], cells[3]), numbering.concepts)
+        yield ConceptRows(np.array([mentions]), as_rows([words]), as_rows([near]))
 
 
 def _names(own: Store, base: Store, numbering: Numbering) -> Iterator[tuple[int, NameRows]]:

@@ -41,4 +41,6 @@ def extend(manifest: Manifest, tables: Path, base_folder: Path, scratch: Path) -
         base=Base(theirs.all_articles, theirs.all_tokens, (theirs.base or theirs.counts).concepts),
         tables_folder=tables_folder_name(written),
         tables=written,
+        training=theirs.training,
+        random_scores=theirs.random_scores,
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ssa_core.measures.ssa.terms import NEUTRAL_HUBNESS
+from ssa_core.measures.ssa.term_vectors import USUAL_HUBNESS
 from ssa_core.measures.vectors import total, unit, unit_vector
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Profile, SparseRows, Word
@@ -40,7 +40,7 @@ def mixed_vectors(
 
     Their usage has no such way across, and a word that only they have gets none.
     """
-    known = general or base.zero_vectors._replace(hubness=NEUTRAL_HUBNESS)
+    known = general or base.zero_vectors._replace(hubness=USUAL_HUBNESS)
     concepts = renumbered(own.profile(), numbering.concepts)
     collocates = renumbered(own.collocates, numbering.ranks)
     topic = unit_vector(collocates.weights @ base.concepts.context_topics.rows(collocates.concepts))
@@ -63,6 +63,7 @@ def mixed_vectors(
         SparseVectors.of(*(as_rows([unit(profile)]) for profile in sparse)),
         [known.rank],
         [known.hubness],
+        [(1 - share) * known.focus + share * own.focus],
         ((1 - share) * known.unit_axes()[0] + share * topic)[None],
         known.usage[None],
     )

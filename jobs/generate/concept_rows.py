@@ -64,12 +64,10 @@ class RowMaker:
         neighbors = strongest(added(neighbors, best(article, holding, ARTICLE_WEIGHT)), sizes)
         return ConceptRows(
             met.clip(max=_MOST_MENTIONS),
-            np.diff(words.ends).astype(np.uint8),
-            np.diff(neighbors.ends).astype(np.uint8),
-            words.columns.astype(np.uint16),
-            _levels(words),
-            neighbors.columns.astype(np.uint32),
-            _levels(neighbors),
+            SparseRows(
+                words.ends.astype(np.int32), words.columns.astype(np.uint16), _levels(words)
+            ),
+            SparseRows(neighbors.ends.astype(np.int32), neighbors.columns, _levels(neighbors)),
         )
 
     def _salience(self, cells: Cells) -> Floats:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ssa_core.measures.ssa.terms import smoothed_idf
 from ssa_core.store.concept_rows import ContextTopics
 from ssa_core.store.values import SparseRows
+from ssa_core.store.word_vectors import idf_of
 
 from ..corpus.arrays import Floats, Ints, unit_rows
 from ..corpus.columns import Columns
@@ -93,10 +93,8 @@ class Topics(Columns):
         topics = np.zeros((len(contexts.words), len(space.singular_values)), np.float32)
         idf = np.zeros(len(topics))
         for ranks, holding, own in runs:
-            topics[ranks], idf[ranks] = own, [*map(smoothed_idf, holding / articles)]
-        mass = idf * contexts.frequencies
-        mean = (mass / (mass.sum() or 1)).astype(np.float32) @ topics
-        stored = ContextTopics.of((topics - mean) * idf.astype(np.float32)[:, None])
+            topics[ranks], idf[ranks] = own, idf_of(holding, articles)
+        stored = ContextTopics.centred(topics, idf, contexts.frequencies)
         return cls(*stored, space.singular_values**BREADTH)
 
     def stored(self) -> ContextTopics:

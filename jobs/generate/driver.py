@@ -1,21 +1,30 @@
-"""Stage 3: from raw counts to a model."""
+"""Stage 3: from raw counts to profiles and counted vectors."""
 
 import logging
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from ssa_core.store.manifest import Manifest
-from ssa_core.store.tables import CONTEXT_TOPICS, ESA, LSA, NEAR, PMI, SSA, WORDS
-from ssa_core.store.writer import ModelWriter, tables_folder_name
+from ssa_core.store.rows import Rows
+from ssa_core.store.tables import CONCEPT_ROWS, ESA, LSA, NEAR, PMI, WORDS, ColumnTable
+from ssa_core.store.writer import ModelWriter
 
 from ..corpus.mentions import Mentions
 from ..corpus.partitions import long_rows
 from ..corpus.phrases import Phrases
-from ..corpus.results import ANCHORS, CHOSEN_WORDS, COUNTS, PARSED, CountedCorpus, ParsedCorpus
+from ..corpus.results import (
+    ANCHORS,
+    CHOSEN_WORDS,
+    COUNTS,
+    PARSED,
+    SMOOTHED,
+    CountedCorpus,
+    ParsedCorpus,
+)
 from ..corpus.titles import ConceptNames, Titles
 from ..corpus.vocabulary import ContextWords, Vocabulary
 from ..runtime.engine import Engine
@@ -30,12 +39,11 @@ from .jobs import GenerateProfiles, GeneratorPlan, ProjectWords, PruneLongRows, 
 from .reduction import Reduction, Spaces
 from .sense_topics import SenseRows, WordSenses
 from .smoothing import StemClasses
-from .word_tables import rows_of, write_common
 
 log = logging.getLogger(__name__)
 
 STAGE = Stage("ssa-generator", __name__, type(None))
-_LONG_ROWS, _PROFILES, _PROJECTED, _SMOOTHED = "long-rows", "profiles", "projected", "smoothed"
+_LONG_ROWS, _PROFILES, _PROJECTED = "long-rows", "profiles", "projected"
 _FITS_AT_ONCE = 2  # More would pass the limit on memory.
 
 
@@ -44,35 +52,27 @@ def generate(
     parsed: Finished[ParsedCorpus],
     counted: Finished[CountedCorpus],
     settings: GeneratorSettings,
-    target: Path,
-) -> Manifest:
-    """Writes a model's tables into the folder `target`, and returns its manifest."""
+    writer: ModelWriter,
+) -> Finished[None]:
+    """Runs the stage, unless it is up to date, and writes all tables but the words' vectors."""
     corpus, counting = parsed.result, counted.result
-    plan = GeneratorPlan(
-        counting.counts, replace(settings, shards=1), counting.settings.pmi, corpus.language
-    )
+    deciding = replace(settings, shards=1, training_steps=0)
+    plan = GeneratorPlan(counting.counts, deciding, counting.settings.pmi, corpus.language)
 
     def make(folder: Path) -> None:
         _weigh(engine, plan, parsed.folder, counted.folder, folder)
         _reduce(engine, plan, counted.folder, folder)
 
-    folder = STAGE.once(engine.work, {"counted": counted.stamp, "plan": plan}, make).folder
+    generated = STAGE.once(engine.work, {"counted": counted.stamp, "plan": plan}, make)
     log.info("Writing the tables")
-    writer, profiles = ModelWriter(target, settings.shards), engine.work.output(folder / _PROFILES)
+    profiles = engine.work.output(generated.folder / _PROFILES)
     _write_names(engine, parsed, counted, profiles, writer)
-    _write_words(engine, plan, counted.folder, folder, profiles, writer)
-    tables = writer.finish()
-    return Manifest(
-        language=corpus.language,
-        settings=asdict(corpus.settings) | asdict(counting.settings) | asdict(settings),
-        inputs=corpus.inputs,
-        counts=counting.counts,
-        skipped=corpus.skipped,
-        tables_folder=tables_folder_name(tables),
-        tables=tables,
-        article_url=corpus.sites[0],
-        sites=tuple(corpus.sites),
-    )
+    writer.write_words(_rows_of(WORDS, profiles))
+    for table in (PMI, ESA, *[NEAR] * plan.near):
+        writer.write_rows(table, _rows_of(table, profiles))
+    if settings.lsa:
+        writer.write_rows(LSA, _rows_of(LSA, engine.work.output(generated.folder / _PROJECTED)))
+    return generated
 
 
 def _weigh(engine: Engine, plan: GeneratorPlan, parsed: Path, counted: Path, folder: Path) -> None:
@@ -117,7 +117,7 @@ def _reduce(engine: Engine, plan: GeneratorPlan, counted: Path, folder: Path) ->
     rows = name_tables.all_partitions(profiles.values("rows"), plan.corpus.concepts)
     SenseRows.write(folder, SenseRows.of(rows, senses))
     tables += (table.path(folder) for table in (RelativeVectors, Topics, WordSenses, SenseRows))
-    engine.run(SmoothWords, plan, [folder / _PROJECTED], folder / _SMOOTHED, tables)
+    engine.run(SmoothWords, plan, [folder / _PROJECTED], folder / SMOOTHED, tables)
 
 
 def _fit(profiles: Output, contexts: ContextWords, space: str) -> Reduction:
@@ -125,29 +125,9 @@ def _fit(profiles: Output, contexts: ContextWords, space: str) -> Reduction:
     return fit(profiles.values(space), width, AXES[space])
 
 
-def _write_words(
-    engine: Engine,
-    plan: GeneratorPlan,
-    counted: Path,
-    folder: Path,
-    profiles: Output,
-    writer: ModelWriter,
-) -> None:
-    """The tables of words and their vectors."""
-    writer.write_words(rows_of(WORDS, profiles))
-    for table in (PMI, ESA, *[NEAR] * plan.near):
-        writer.write_rows(table, rows_of(table, profiles))
-    if plan.settings.lsa:
-        writer.write_rows(LSA, rows_of(LSA, engine.work.output(folder / _PROJECTED)))
-    smoothed = engine.work.output(folder / _SMOOTHED)
-    writer.write_rows(SSA, rows_of(SSA, smoothed))
-    vocabulary, contexts = (
-        Vocabulary.open(Vocabulary.path(counted)),
-        ContextWords.open(ContextWords.path(counted)),
-    )
-    write_common(writer, smoothed.values("signatures"), vocabulary, contexts)
-    topics = Topics.open(Topics.path(folder)).stored()
-    writer.write(CONTEXT_TOPICS, CONTEXT_TOPICS.records([0], [topics]))
+def _rows_of(table: ColumnTable[Rows], output: Output) -> Iterable[Rows]:
+    """Partitions are ranges of fingerprints, so their runs come in the order of the words' ids."""
+    return output.values(f"table-{table.name}")
 
 
 def _write_names(
@@ -162,7 +142,7 @@ def _write_names(
     phrases = len(Phrases.open(Phrases.path(folder)).keys)
     name_tables.write_names(writer, generated.values("names"), phrases)
     rows = name_tables.all_partitions(generated.values("rows"), parsed.result.concepts)
-    writer.write_concept_rows(rows)
+    writer.write_rows(CONCEPT_ROWS, rows)
     name_tables.write_titles(writer, ConceptNames.open(ConceptNames.path(folder)))
     name_tables.write_aliases(writer, words.values("aliases"))
     ids = engine.work.output(folder / PARSED).values("ids")

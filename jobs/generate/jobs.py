@@ -8,11 +8,10 @@ import numpy as np
 
 from ssa_core.store.compact import rounded_rows, unrounded_rows
 from ssa_core.store.manifest import CorpusCounts
-from ssa_core.store.rows import Rows
-from ssa_core.store.signatures import signs
-from ssa_core.store.tables import ESA, LSA, NEAR, PMI, SSA, WORDS, ColumnTable
+from ssa_core.store.rows import Rows, heads
+from ssa_core.store.tables import ESA, LSA, NEAR, PMI, WORDS, ColumnTable
 from ssa_core.store.values import DenseRows, SparseRows, Word, WordRows
-from ssa_core.store.word_vectors import SparseVectors, VectorRows
+from ssa_core.store.word_vectors import SparseVectors, VectorRows, counted_focus, idf_of
 from ssa_core.text.language import Language
 
 from ..corpus.arrays import Ints
@@ -21,6 +20,7 @@ from ..corpus.keys import row_run
 from ..corpus.mentions import Mentions
 from ..corpus.partitions import Piece
 from ..corpus.phrases import Phrases
+from ..corpus.results import CountedVectors
 from ..corpus.senses import NameUses
 from ..corpus.vocabulary import ContextWords, Vocabulary
 from ..runtime.job import Job
@@ -30,7 +30,6 @@ from .concept_rows import RowMaker
 from .dense import CommonTopics, Projected, Relatives, RelativeVectors, Topics, final_vectors
 from .profiles import Profiler, PrunedRow
 from .reduction import FITTED_WORDS, Spaces
-from .rows import selected
 from .sense_topics import SenseRows, WordSenses, sense_topics
 from .senses import name_rows
 from .smoothing import StemClasses, relatives_of
@@ -140,7 +139,7 @@ class GenerateProfiles(_Generating):
         for name, every in spaces.items():
             yield (
                 Key(name, key.number),
-                selected(every, np.flatnonzero((ranks >= 0) & (ranks < FITTED_WORDS))),
+                heads(every, np.flatnonzero((ranks >= 0) & (ranks < FITTED_WORDS))),
             )
 
 
@@ -188,12 +187,14 @@ class SmoothWords(_Generating):
         self.common = self.topics.stored().rows(slice(None))
 
     def mapper(self, key: Key, value: tuple[WordRun, Projected]) -> Records:
-        """Gives a run's records of the default measure, and its signatures."""
+        """Gives a run's counted vectors, from which the next stage starts."""
         (run, articles, sparse, relatives), projected = value
         widths = [own.shape[1] for own in projected[1:]]
         theirs = self.vectors.read(self.relatives, relatives.columns, widths)
         senses = sense_topics(run, *self.senses, self.common)
         vectors = final_vectors(projected, relatives, theirs, senses, self.topics.breadths)
         ranks = self.contexts.columns[run.start : run.stop]
-        yield _stored(key, SSA, VectorRows.of(sparse, ranks, projected.hubness, *vectors))
-        yield Key("signatures", key.number), (run, articles, signs(np.hstack(vectors)))
+        uses = self.vocabulary.frequencies[run.start : run.stop]
+        focus, idf = counted_focus(uses, articles), idf_of(articles, self.plan.corpus.articles)
+        rows = VectorRows.of(sparse, ranks, projected.hubness, focus, *vectors)
+        yield Key("vectors", key.number), CountedVectors(run, articles, idf, rows)

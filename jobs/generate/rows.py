@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ssa_core.store.arrays import ends_of, ranges
 from ssa_core.store.values import SparseRows
 
 from ..corpus.arrays import Floats, Ints, run_starts
@@ -32,13 +31,6 @@ def strongest(rows: SparseRows, sizes: Ints | int) -> SparseRows:
         least[row] = spare[stop - size]
     kept = np.flatnonzero(ranks >= np.repeat(least, lengths))
     return SparseRows(np.append(0, sizes.cumsum()), columns.take(kept), weights.take(kept))
-
-
-def selected(rows: SparseRows, chosen: Ints) -> SparseRows:
-    """Some of the rows."""
-    sizes = np.diff(rows.ends)[chosen]
-    cells = ranges(rows.ends[chosen], sizes)
-    return SparseRows(ends_of(sizes), rows.columns.take(cells), rows.weights.take(cells))
 
 
 def unit(rows: SparseRows, length: float = 1) -> SparseRows:

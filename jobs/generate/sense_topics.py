@@ -9,12 +9,11 @@ from scipy.sparse import csr_array
 from ssa_core.store.arrays import ends_of, ranges
 from ssa_core.store.concept_rows import ConceptRows
 from ssa_core.store.names import NameRows
-from ssa_core.store.values import SparseRows
+from ssa_core.store.rows import heads
 
 from ..corpus.arrays import Floats, Ints, unit_rows
 from ..corpus.columns import Columns
 from ..corpus.vocabulary import Vocabulary
-from .rows import selected
 
 SENSES_ADDED, LEAST_SHARE = 4, 0.05
 HALF_WEIGHT_MENTIONS = 3  # A concept's topic counts half if it comes from so many.
@@ -60,11 +59,9 @@ class SenseRows(Columns):
         for rows in runs:
             own = wanted[slice(*wanted.searchsorted([first, first + len(rows.mentions)]))]
             places = own - first
-            ends, *cells = selected(
-                SparseRows(ends_of(rows.word_sizes), rows.words, rows.word_weights), places
-            )
-            mentions = rows.mentions[places].astype(np.float32)
-            yield cls(own, mentions, start + ends[:-1], rows.word_sizes[places], *cells)
+            words, mentions = heads(rows.words, places), rows.mentions[places].astype(np.float32)
+            ends, sizes = words.ends, words.sizes().astype(np.uint8)
+            yield cls(own, mentions, start + ends[:-1], sizes, words.columns, words.weights)
             first, start = first + len(rows.mentions), start + int(ends[-1])
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ssa_core.analysis.cleaning import Cleaned, clean
 from ssa_core.analysis.scanning import cases_of, gaps_before, scan
 from ssa_core.analysis.tokens import Ints, Tokens, Types
-from ssa_core.analysis.words import NO_WORD, STOP_WORD, BatchWords, Dictionary
+from ssa_core.analysis.words import CONTENT, NO_WORD, STOP_WORD, BatchWords, Dictionary
 from ssa_core.store.arrays import ends_of
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
@@ -68,31 +68,32 @@ class Analyzer:
             opens=opens,
         )
 
-    def lone_word(self, text: str) -> tuple[str, Word] | None:
-        """A short cut, with no arrays, if a text is one word of ASCII letters: its spelling too."""
-        tokens = self.language.tokens(text) if text.isascii() and text.isalpha() else []
+    def lone_word(self, text: str) -> tuple[str, int | Word] | None:
+        """A short cut, with no arrays, for a text that is one word: its spelling, and its word."""
+        tokens = self.language.tokens(text) if text.isalpha() else []
         if len(tokens) != 1 or tokens[0].written != text:
             return None
         _, spelling, shape = tokens[0]
         case = Case.TITLE if shape is Shape.TITLE else Case.UPPER
         word = None if shape is Shape.PLAIN else self.dictionary.form(case.form(spelling))
-        return spelling, self.dictionary.word(spelling if word is None else word)
+        return spelling, self.dictionary.spelling(spelling).word if word is None else word
 
     def _is_word(self, written: str) -> bool:
         spelling = " ".join(self.language.split(written))
         return self.dictionary.word(spelling).frequency > 0 or spelling in self.language.stop_words
 
     def _types(self, tokens: list[Token], vocabulary: BatchWords) -> Types:
-        spellings = [self.dictionary.spelling(token.spelling) for token in tokens]
-        words, hashes, lemmas, kinds, negations = [*zip(*spellings, strict=True)] or [()] * 5
-        return Types(
-            tokens,
-            np.array([*map(vocabulary.id_of, words)], np.int64),
-            np.array(hashes, np.uint64),
-            np.array(lemmas, np.uint64),
-            np.array(kinds, np.int8),
-            np.array(negations, bool),
-        )
+        spellings = [token.spelling for token in tokens]
+        ids, hashes = self.dictionary.plain_words(spellings)
+        lemmas, kinds = hashes.copy(), np.full(len(tokens), CONTENT, np.int8)
+        lemmas[ids != NO_WORD] = self.dictionary.lemmas(ids[ids != NO_WORD])
+        negations, (others,) = np.zeros(len(tokens), bool), (ids == NO_WORD).nonzero()
+        if len(others):
+            found = (self.dictionary.spelling(spellings[place]) for place in others.tolist())
+            words, keys, kinds[others], negations[others] = zip(*found, strict=True)
+            lemmas[others] = np.array(keys, np.uint64)
+            ids[others] = [*map(vocabulary.id_of, words)]
+        return Types(tokens, ids, hashes, lemmas, kinds, negations)
 
     def _tell_by_case(
         self, ids: Ints, vocabulary: BatchWords, types: Types, type_ids: Ints, cases: Cases
@@ -102,11 +103,14 @@ class Analyzer:
         if len(places):
             forms = type_ids.take(places) * len(Case) + cases.take(places)
             form_ids = types.ids.repeat(len(Case))
-            for form in np.bincount(forms).nonzero()[0].tolist():
-                number, case = divmod(form, len(Case))
-                word = self.dictionary.form(MARK * case + types.tokens[number].spelling)
-                if word is not None:
-                    form_ids[form] = vocabulary.id_of(word)
+            (used,) = np.bincount(forms).nonzero()
+            parts = (own.tolist() for own in np.divmod(used, len(Case)))
+            marked = [
+                MARK * case + types.tokens[n].spelling for n, case in zip(*parts, strict=True)
+            ]
+            for place in np.flatnonzero(self.dictionary.are_forms(marked)).tolist():
+                if (word := self.dictionary.form(marked[place])) is not None:
+                    form_ids[used[place]] = vocabulary.id_of(word)
             ids[places] = form_ids.take(forms)
 
     def _join_halves(
@@ -126,7 +130,7 @@ class Analyzer:
         return np.array(joined, np.int64)
 
 
-def batches(texts: Iterable[str]) -> Iterator[list[str]]:
+def batches(texts: Iterable[str], characters: int = BATCH_LENGTH) -> Iterator[list[str]]:
     """Some texts at a time, so that the analysis of any number takes bounded memory."""
     batch, length = [], 0
     for text in texts:
@@ -134,7 +138,7 @@ def batches(texts: Iterable[str]) -> Iterator[list[str]]:
             raise TypeError(f"a text must be a str, not {reprlib.repr(text)}")
         batch.append(text)
         length += len(text) + 1
-        if length >= BATCH_LENGTH:
+        if length >= characters:
             yield batch
             batch, length = [], 0
     if batch:

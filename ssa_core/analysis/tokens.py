@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.analysis.words import BatchWords
+from ssa_core.analysis.words import NO_WORD, BatchWords
+from ssa_core.store.arrays import ends_of
 from ssa_core.text.capitals import Shape
 from ssa_core.text.tokens import Token
 
@@ -61,8 +62,13 @@ class Tokens:
         return len(self.ids)
 
     @cached_property
+    def content_before(self) -> Ints:
+        """For each word, and for the end: how many content words come before."""
+        return ends_of(self.ids != NO_WORD)
+
+    @cached_property
     def hashes(self) -> Hashes:
-        """See `Spelling`."""
+        """Of each word's spelling, for `phrase_hash`."""
         return self.types.hashes.take(self.type_ids)
 
     @cached_property

@@ -15,6 +15,7 @@ from ssa_core.analysis.terms import terms_of
 from ssa_core.model import Model
 from ssa_core.store.arrays import ends_of
 from ssa_core.store.values import Profile, Word
+from ssa_core.store.word_vectors import unit_rows
 
 Floats = NDArray[np.float32]
 
@@ -101,10 +102,3 @@ def weighted(counts: csr_array, idf: NDArray[np.floating]) -> csr_array:
     owners = np.repeat(np.arange(counts.shape[0], dtype=np.int32), np.diff(counts.indptr))
     values /= np.sqrt(np.bincount(owners, values**2)).astype(np.float32)[owners]
     return csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
-
-
-def unit_rows(rows: NDArray[np.floating]) -> Floats:
-    """Each row with length 1, unless it is all zeros."""
-    lengths = np.sqrt(np.vecdot(rows, rows)).clip(min=1e-12)
-    scaled: Floats = (rows / lengths[..., None]).astype(np.float32, copy=False)
-    return scaled

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
-from ssa_core.apps.bags import Bags, Floats, unit_rows
+from ssa_core.apps.bags import Bags, Floats
 from ssa_core.errors import UsageError
 from ssa_core.measures.vectors import products
 from ssa_core.model import Model
 from ssa_core.store.values import Profile
+from ssa_core.store.word_vectors import unit_rows
 from ssa_core.text.containers import texts_in
 
 Labels = Iterable[str] | Mapping[str, str | Iterable[str]]

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.apps.bags import Bags, Floats, unit_rows
+from ssa_core.apps.bags import Bags, Floats
 from ssa_core.errors import UsageError
 from ssa_core.model import Model
+from ssa_core.store.word_vectors import unit_rows
 from ssa_core.text.containers import texts_in
 from ssa_core.text.words import without_qualifier
 

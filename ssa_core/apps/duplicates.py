@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array, hstack
 from scipy.sparse.csgraph import connected_components
 
-from ssa_core.apps.bags import Bags, counted, tf_idf, unit_rows
+from ssa_core.apps.bags import Bags, counted, tf_idf
 from ssa_core.errors import UsageError
 from ssa_core.model import Model, checked_top
+from ssa_core.store.word_vectors import unit_rows
 from ssa_core.text.containers import texts_in
 
 WORDS_WEIGHT, LETTERS_WEIGHT, TOPIC_WEIGHT = 0.45, 0.5, 0.05

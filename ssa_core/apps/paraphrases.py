@@ -7,14 +7,12 @@ from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 
 from ssa_core.apps.grading.reading import Language, Token
-from ssa_core.measures.base import Measure
 from ssa_core.measures.reading import Text
 from ssa_core.measures.ssa.measure import Ssa
-from ssa_core.measures.ssa.wording import is_negated
+from ssa_core.measures.ssa.name_views import Name
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
 from ssa_core.text.words import is_number
@@ -67,16 +65,21 @@ class Paraphrase(Ssa):
         opposed = language.are_opposites(*(Token(w.spelling, w.stem, w) for w in (a, b)))
         return super().score_words(a, b) * (CONTRADICTION if opposed else 1)
 
-    score_word_pairs = Measure.score_word_pairs
+    def compares_wording(self, a: Text, b: Text) -> bool:
+        """True if the texts share a word."""
+        return a.shares_wording(b)
+
+    def are_words(self, a: Text, b: Text) -> bool:
+        """A negated word is a text, unless the other is negated too. So is a name."""
+        has_name = any(isinstance(term, Name) for term in a.words + b.words)
+        return (
+            super().are_words(a, b) and not has_name and self._is_negated(a) == self._is_negated(b)
+        )
 
     def score_text_pairs(self, pairs: Sequence[tuple[Text, Text]]) -> list[float]:
         """From that score, and from how alike the wording is."""
         scored = zip(pairs, super().score_text_pairs(pairs), strict=True)
         return [self._chance(a, b, n) if a.language == b.language else n for (a, b), n in scored]
-
-    def text_matrix(self, rows: Sequence[Text], columns: Sequence[Text]) -> NDArray[np.float64]:
-        """Each pair is scored alone."""
-        return Measure.text_matrix(self, rows, columns)
 
     def signs(self, a: Text, b: Text, score: float) -> Signs:
         """`score` is the pair's by `ssa`."""
@@ -91,8 +94,14 @@ class Paraphrase(Ssa):
             Indel.normalized_similarity(*(own[:_WORDS_IN_ORDER] for own in terms)),
             _overlaps([" ".join(text.spellings) for text in (a, b)], 3)[0],
             math.log1p(sum(map(is_number, {*a.spellings} ^ {*b.spellings}))),
-            is_negated(a, self.store) != is_negated(b, self.store),
+            self._is_negated(a) != self._is_negated(b),
         )
+
+    def _is_negated(self, text: Text) -> bool:
+        """Whether the text holds one of its language's negations, outside a name: No Doubt."""
+        found = set(text.spellings).intersection(self.store.languages[text.language].negations)
+        names = (word.text.spellings for word in text.words if isinstance(word, Name))
+        return len(text.spellings) > 1 and bool(found.difference(*names))
 
     def _chance(self, a: Text, b: Text, score: float) -> float:
         signs = self.signs(a, b, score)

@@ -14,8 +14,11 @@ from ssa_core.errors import ModelError, UsageError
 from ssa_core.measures.vectors import unit
 from ssa_core.model import Model, checked_top, kept_open
 from ssa_core.store.folder import Folder
+from ssa_core.store.rows import batched
 from ssa_core.store.values import NO_PROFILE
 from ssa_core.text.containers import texts_in
+
+_TEXTS_AT_ONCE = 64
 
 
 class _NotTextsError(UsageError, TypeError):
@@ -102,9 +105,10 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
         top = checked_top(self.top)
         measure, rows = model.measure(self.measure), [NO_PROFILE]
         reader = model.default_measure.readers[model.languages[0]]
-        for words, *_ in measure.read_all(texts, reader):
-            profile = measure.text_profile(words) if words else rows[0]
-            rows.append(unit(profile if top is None else profile.strongest(top)))
+        for some in batched(measure.read_all(texts, reader), _TEXTS_AT_ONCE):
+            profiles = iter(measure.text_profiles([text.words for text in some if text.words]))
+            for profile in (next(profiles) if text.words else NO_PROFILE for text in some):
+                rows.append(unit(profile if top is None else profile.strongest(top)))
         concepts, weights = map(np.concatenate, zip(*rows, strict=True))
         ends = np.cumsum([len(row.concepts) for row in rows])
         shape = len(rows) - 1, model.manifest.counts.concepts

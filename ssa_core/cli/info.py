@@ -33,7 +33,7 @@ def run(options: Namespace) -> None:
         "languages": [language.code for language in manifest.languages],
         **stored["counts"],
         **{name: stored[name] for name in ("skipped", "inputs", "settings", "tuned", "base")},
-        **{name: stored[name] for name in ("shrunk", "credit", "licence")},
+        **{name: stored[name] for name in ("training", "shrunk", "credit", "licence")},
         "near_synonyms": manifest.language.near_synonyms,
         "measures": [name for name in MEASURES if measure_class(name).table in manifest.tables],
         "bytes": manifest.size,
@@ -53,6 +53,8 @@ def describe(manifest: Manifest) -> str:
         titles = f" ({', '.join(skipped.titles)}{more})" if skipped.titles else ""
         rows.append((f"  {reason}", f"{skipped.pages:,}{titles}"))
     rows.append(("settings", ", ".join(f"{k}={v}" for k, v in manifest.settings.items())))
+    if manifest.training:
+        rows.append(("training", str(manifest.training)))
     if guest := manifest.guest:
         sources = ", ".join(entry.name for entry in guest.inputs)
         rows.append(("bridged language", f"{guest.language.code} ({sources})"))

@@ -75,10 +75,8 @@ class Shrinker:
         articles = [np.empty(0, int), *(rows.articles for rows in store.columns(WORDS).blocks())]
         self._words = np.argsort(-np.concatenate(articles), kind="stable")  # their ids
         self._contexts = store.word_keys.find_many(store.context_stems)
-        keys = range(len(store.tables[CONCEPT_ROWS.name]))
-        self._mentions = np.concatenate(
-            [np.empty(0, np.float16), *(store.required(CONCEPT_ROWS, key).mentions for key in keys)]
-        )
+        mentions = (rows.mentions for rows in store.concepts.rows.blocks())
+        self._mentions = np.concatenate([np.empty(0, np.float16), *mentions])
         self._concepts = np.argsort(-self._mentions, kind="stable")
 
     def write(self, detail: Detail, folder: Path) -> Store:
@@ -106,7 +104,7 @@ class Shrinker:
             kept = {title.encode() for title in titles}
             addresses = store.tables[ADDRESSES.name].items()
             writer.write(ADDRESSES, ((k, bytes(v)) for k, v in addresses if k in kept))
-        writer.write_spooled(CONCEPT_ROWS, kept_rows(store, numbers, contexts, detail.row))
+        writer.write_rows(CONCEPT_ROWS, kept_rows(store, concepts, numbers, contexts, detail.row))
         spellings = [*(word.stem for word in words), *(form for form, _ in aliases)]
         least = float(self._mentions[self._concepts[detail.concepts :][:1]].sum())
         for code in store.names:
@@ -150,7 +148,7 @@ class Shrinker:
                 _coarse(own.astype(np.float32), detail.levels) for own in (rows.topic, rows.usage)
             )
             own_ranks = np.where(rows.ranks < contexts, rows.ranks, -1).tolist()
-            yield VectorRows.of(sparse, own_ranks, rows.hubness, *axes)
+            yield VectorRows.of(sparse, own_ranks, rows.hubness, rows.focus, *axes)
 
     def _aliases(self, kept: set[str]) -> Iterator[tuple[str, str]]:
         """Those that lead to a word that is kept, and those that tell a name from such a word."""

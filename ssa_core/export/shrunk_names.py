@@ -11,11 +11,12 @@ from itertools import chain, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.store.arrays import ends_of, ranges
-from ssa_core.store.concept_rows import ROWS_PER_KEY, ConceptRows
+from ssa_core.store.arrays import ends_of
+from ssa_core.store.concept_rows import ConceptRows
 from ssa_core.store.names import NAMES_PER_KEY, NameRows, Route, key_of
 from ssa_core.store.reader import Store
-from ssa_core.store.tables import CONCEPT_ROWS, GUEST_NAMES, NAMES, Record
+from ssa_core.store.tables import GUEST_NAMES, NAMES
+from ssa_core.store.values import SparseRows
 from ssa_core.text.phrases import grown_hash, word_hashes
 
 Numbers = NDArray[np.integer]
@@ -24,6 +25,7 @@ LINKS_PER_MENTION = 0.02  # A sense must have this share of the mentions that a 
 _WEIGHT_STEP = 16
 _ROW_POWER, _MOST_MENTIONS = 0.3, 1000  # A row grows as this power of its mentions, up to so many.
 _NEIGHBORS_PER_WORD = 0.3
+_ROWS_AT_ONCE = 1 << 16
 
 
 def kept_names(
@@ -56,31 +58,23 @@ def kept_names(
     ]
 
 
-def kept_rows(store: Store, numbers: Numbers, contexts: int, size: int) -> Iterator[Record]:
+def kept_rows(
+    store: Store, concepts: Numbers, numbers: Numbers, contexts: int, size: int
+) -> Iterator[ConceptRows]:
     """Each with its heaviest words, of the first `contexts`, and its heaviest neighbours.
 
     A concept with one mention keeps `size` words. Short rows for all concepts keep far more of the
     scores of names than long rows for the commonest.
     """
-    runs = []
-    for key in range(len(store.tables[CONCEPT_ROWS.name])):
-        rows = store.required(CONCEPT_ROWS, key)
-        own = np.flatnonzero(numbers[key * ROWS_PER_KEY : (key + 1) * ROWS_PER_KEY] >= 0)
-        ranks = np.where(rows.words < contexts, rows.words.astype(np.int32), -1)
-        most = size * rows.mentions[own].astype(np.float32).clip(1, _MOST_MENTIONS) ** _ROW_POWER
-        word_sizes, *words = _heaviest_cells(own, rows.word_sizes, ranks, rows.word_weights, most)
-        neighbor_sizes, *neighbors = _heaviest_cells(
-            own,
-            rows.neighbor_sizes,
-            numbers[rows.neighbors],
-            rows.neighbor_weights,
-            most * _NEIGHBORS_PER_WORD,
+    for start in range(0, len(concepts), _ROWS_AT_ONCE):
+        mentions, words, neighbors = store.concepts.rows.take(concepts[start:][:_ROWS_AT_ONCE])
+        most = size * mentions.astype(np.float32).clip(1, _MOST_MENTIONS) ** _ROW_POWER
+        neighbors = neighbors._replace(columns=numbers[neighbors.columns])
+        yield ConceptRows(
+            mentions,
+            _heaviest(words.where(words.columns < contexts), most),
+            _heaviest(neighbors.where(neighbors.columns >= 0), most * _NEIGHBORS_PER_WORD),
         )
-        runs.append([rows.mentions[own], word_sizes, neighbor_sizes, *words, *neighbors])
-    if runs:
-        whole = ConceptRows._make(map(np.concatenate, zip(*runs, strict=True)))
-        for key, rows in enumerate(whole.records()):
-            yield from CONCEPT_ROWS.records([key], [rows])
 
 
 def rounded_up(weights: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -104,22 +98,10 @@ def _kept(rows: NameRows, numbers: Numbers, least: float, beginnings: Numbers) -
     )
 
 
-def _heaviest_cells(
-    rows: Numbers,
-    sizes: Numbers,
-    columns: Numbers,
-    weights: NDArray[np.uint8],
-    most: NDArray[np.floating],
-) -> tuple[Numbers, Numbers, Numbers]:
-    """Of some rows that lie end to end: the sizes, columns and weights of their heaviest cells."""
-    lengths = sizes[rows].astype(np.int64)
-    cells, owners = ranges(ends_of(sizes)[rows], lengths), np.arange(len(rows)).repeat(lengths)
-    cells, owners = (own[columns[cells] >= 0] for own in (cells, owners))
-    order = np.argsort(owners << 8 | ~weights[cells], kind="stable")
-    kept = np.sort(order[np.arange(len(order)) - owners.searchsorted(owners) < most[owners]])
-    cells = cells[kept]
-    return (
-        np.bincount(owners[kept], minlength=len(rows)),
-        columns[cells],
-        rounded_up(weights[cells]),
-    )
+def _heaviest(rows: SparseRows, most: NDArray[np.floating]) -> SparseRows:
+    """Each row's heaviest cells, in the order that they had."""
+    owners = rows.owners()
+    order = np.argsort(owners << 8 | ~rows.weights, kind="stable")
+    kept = np.zeros(len(order), bool)
+    kept[order] = np.arange(len(order)) - rows.ends[owners] < most[owners]
+    return rows._replace(weights=rounded_up(rows.weights)).where(kept)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ssa_core.analysis.analyzer import batches
 from ssa_core.errors import UsageError
 from ssa_core.measures.reading import Reader, Text, checked_text
-from ssa_core.measures.vectors import Indices, total
+from ssa_core.measures.vectors import total
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import WORDS
 from ssa_core.store.values import Profile, Word
@@ -67,16 +67,13 @@ class Measure(ABC):
         """The concepts that describe one word or more."""
         return total([self.profile(word) for word in words])
 
+    def text_profiles(self, texts: Sequence[Sequence[Word]]) -> list[Profile]:
+        """`text_profile` of each. A measure may be faster."""
+        return [*map(self.text_profile, texts)]
+
     @abstractmethod
     def score_words(self, a: Word, b: Word) -> float:
         """The relatedness of two different words, from 0 to 1."""
-
-    def score_word_pairs(
-        self, words: Sequence[Word], firsts: Indices, seconds: Indices
-    ) -> NDArray[np.float64]:
-        """`score_words` for pairs of places in a list of known words. A measure may be faster."""
-        pairs = (sorted([words[i], words[j]]) for i, j in zip(firsts, seconds, strict=True))
-        return np.array([self.score_words(a, b) for a, b in pairs], np.float64)
 
     def word_matrix(self, rows: Sequence[Word], columns: Sequence[Word]) -> NDArray[np.float64]:
         """Each word against each. A word scores 1 with itself, and if unknown 0 with any other."""
@@ -99,7 +96,3 @@ class Measure(ABC):
     def score_text_pairs(self, pairs: Sequence[tuple[Text, Text]]) -> list[float]:
         """`score_texts` of each pair. A measure may be faster."""
         return [self.score_texts(a, b) for a, b in pairs]
-
-    def text_matrix(self, rows: Sequence[Text], columns: Sequence[Text]) -> NDArray[np.float64]:
-        """The scores that a measure finds faster for all pairs at once. The others are NaN."""
-        return np.full((len(rows), len(columns)), np.nan)

@@ -1,8 +1,8 @@
 """The rules that hold for every measure: symmetry, 1 for the same word, and unknown words."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +10,28 @@ from numpy.typing import NDArray
 from ssa_core.measures.base import Measure
 from ssa_core.measures.reading import Reader, Text
 from ssa_core.measures.unknown import Unknown, unknown_score, why_unknown
-from ssa_core.store.values import Word
+from ssa_core.store.rows import batched
 
 BATCH = 8192  # pairs
 
 _RUN_LENGTH = 16_000  # characters
+
+
+class Scorer(Protocol):
+    """What `Model` asks. `PairScorer` serves any measure, and the default one has its own."""
+
+    @property
+    def readers(self) -> tuple[Reader, Reader]:
+        """Of the two sides."""
+
+    def one(self, a: str, b: str) -> float:
+        """The score of a pair."""
+
+    def batch(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float64]:
+        """The score of each pair."""
+
+    def matrix(self, rows: Sequence[str], columns: Sequence[str]) -> NDArray[np.float64]:
+        """The score of each row with each column."""
 
 
 class PairScorer(NamedTuple):
@@ -30,48 +47,22 @@ class PairScorer(NamedTuple):
         return min(1.0, self.measure.score_texts(*found)) if isinstance(found, tuple) else found
 
     def batch(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float64]:
-        """Pairs of known words go to the measure together, and so do the other pairs, in runs."""
-        measure, columns = self.measure, ([a for a, _ in pairs], [b for _, b in pairs])
-        texts: defaultdict[Reader, list[str]] = defaultdict(list)
-        for reader, column in zip(self.readers, columns, strict=True):
-            texts[reader] += column if measure.stemmed else []
-        singles = {reader: reader.single_words(some) for reader, some in texts.items()}
-        distinct = {word for some in singles.values() for word in some.values()}
-        words = [word for word in distinct if word.frequency and measure.knows(word)]
-        numbers: dict[Word | None, int] = {word: n for n, word in enumerate(words)}
-        firsts, seconds = (
-            np.array([numbers.get(word, -1) for word in map(singles[reader].get, column)])
-            for reader, column in zip(self.readers, columns, strict=True)
-        )
-        together = (firsts >= 0) & (seconds >= 0) & (firsts != seconds)
+        """The pairs that are not of two words go to the measure together, in runs."""
         scores = np.empty(len(pairs))
-        if together.any():
-            some = measure.score_word_pairs(words, firsts[together], seconds[together])
-            scores[together] = np.minimum(1.0, some)
-        others = np.flatnonzero(~together).tolist()
-        for run in _runs(pairs, others):
+        for run in _runs(pairs):
             waiting = {}
             for place, read in zip(run, self._read([pairs[n] for n in run]), strict=True):
                 if isinstance(read, tuple):
                     waiting[place] = read
                 else:
                     scores[place] = read
-            scores[[*waiting]] = np.minimum(1.0, measure.score_text_pairs([*waiting.values()]))
+            scores[[*waiting]] = np.minimum(1.0, self.measure.score_text_pairs([*waiting.values()]))
         return scores
 
     def matrix(self, rows: Sequence[str], columns: Sequence[str]) -> NDArray[np.float64]:
-        """What the measure's `text_matrix` leaves is scored in batches."""
-        measure, (left, right), _ = self
-        firsts = [*measure.read_all(rows, left)]
-        is_square = columns is rows and left is right
-        seconds = firsts if is_square else [*measure.read_all(columns, right)]
-        scores = np.minimum(1.0, measure.text_matrix(firsts, seconds))
-        rest = np.flatnonzero(np.isnan(scores))
-        for start in range(0, len(rest), BATCH):
-            places = rest[start : start + BATCH]
-            pairs = (divmod(place, len(columns)) for place in places.tolist())
-            scores.flat[places] = self.batch([(rows[i], columns[j]) for i, j in pairs])
-        return scores
+        """Each row with each column, in batches."""
+        batches = map(self.batch, batched(product(rows, columns), BATCH))
+        return np.concatenate([np.empty(0), *batches]).reshape(len(rows), len(columns))
 
     def _read(self, pairs: Sequence[tuple[str, str]]) -> list[float | tuple[Text, Text]]:
         """For each pair: the score, or else the two texts that the measure has to compare."""
@@ -96,10 +87,10 @@ class PairScorer(NamedTuple):
         return 1.0 if measure.are_same(first, second) else (first, second)
 
 
-def _runs(pairs: Sequence[tuple[str, str]], places: Iterable[int]) -> Iterator[list[int]]:
-    """Some of the places at a time, so that long texts are not all held in memory."""
+def _runs(pairs: Sequence[tuple[str, str]]) -> Iterator[list[int]]:
+    """Some of the pairs' places at a time, so that long texts are not all held in memory."""
     run, length = [], 0
-    for place in places:
+    for place in range(len(pairs)):
         run.append(place)
         length += sum(len(text) for text in pairs[place] if isinstance(text, str))
         if length >= _RUN_LENGTH:

@@ -1,18 +1,15 @@
 """`Text`: one text of the analysis, as lists of words for a measure to loop over."""
 
 import reprlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress, pairwise
 from typing import NamedTuple
-
-import numpy as np
 
 from ssa_core.analysis.analyzer import Analyzer
 from ssa_core.analysis.tokens import Ints, Tokens
 from ssa_core.errors import UsageError
 from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
-from ssa_core.text.tokens import MAX_WORD_LENGTH
 
 MAX_TEXT_LENGTH = 200_000
 
@@ -25,6 +22,7 @@ class Text(NamedTuple):
     stems: list[str]  # of each spelling; "" for a stop word
     language: str
     written: list[str]  # each spelling as it was typed
+    typed: str = ""  # the whole text, where the measure that read it needs that
 
     def terms(self) -> list[str]:
         """The key of each content word, and the spelling of each stop word."""
@@ -53,16 +51,10 @@ class Reader:
 
     def read_many(self, texts: Sequence[str]) -> list[Text]:
         """Far quicker than `read` of each."""
-        if len(texts) == 1 and (word := self.lone_word(texts[0])):
-            return [word]
+        if len(texts) == 1 and (found := self.analyzer.lone_word(checked_text(texts[0]))):
+            word = self.analyzer.dictionary.word(found[1])
+            return [Text([word] if word.stem else [], [found[0]], [word.stem], self.code, [*texts])]
         return [*self.views(self.analyzer.analyze([*map(checked_text, texts)]))]
-
-    def lone_word(self, text: str) -> Text | None:
-        """See `Analyzer.lone_word`."""
-        if not (found := self.analyzer.lone_word(checked_text(text))):
-            return None
-        spelling, word = found
-        return Text([word] if word.stem else [], [spelling], [word.stem], self.code, [text])
 
     def views(self, tokens: Tokens) -> Iterator[Text]:
         """Each text of a batch. The two halves of a word like e-mail are one spelling."""
@@ -99,18 +91,6 @@ class Reader:
         ]
         stems = [word.stem for word in words]
         return Text([*compress(words, stems)], spellings, stems, self.code, written)
-
-    def single_words(self, texts: Iterable[str]) -> dict[str, Word]:
-        """The word of each of those texts that are one word."""
-        short = {text for text in texts if isinstance(text, str) and len(text) <= MAX_WORD_LENGTH}
-        candidates = [text for text in short if "[[" not in text and " " not in text]
-        if not candidates:
-            return {}
-        tokens = self.analyzer.analyze(candidates)
-        is_single = np.diff(tokens.text_ends) == 1
-        ids = tokens.ids[tokens.text_ends[:-1][is_single]].tolist()
-        singles = compress(candidates, is_single.tolist())
-        return dict(zip(singles, map(tokens.vocabulary.__getitem__, ids), strict=True))
 
 
 def places_in_views(tokens: Tokens, places: Ints) -> Ints:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.store.values import Profile, SparseRows
+from ssa_core.store.values import Profile
 
 Indices = NDArray[np.intp]
 
@@ -40,17 +40,6 @@ def products(a: Profile, b: Profile) -> Profile:
 def dot(a: Profile, b: Profile) -> float:
     """The dot product."""
     return float(np.add.reduce(products(a, b).weights))
-
-
-def end_to_end(rows: SparseRows) -> Profile:
-    """Many rows as one profile, in which row n has the concepts from n · 2³² on."""
-    return Profile(rows.spread(np.arange(len(rows.ends) - 1) << 32) | rows.columns, rows.weights)
-
-
-def row_dots(a: Profile, b: Profile, rows: int) -> NDArray[np.float64]:
-    """The dot product of each row of one `end_to_end` with that row of another."""
-    cells, weights = products(a, b)
-    return np.bincount(cells >> 32, weights, rows).astype(np.float64)
 
 
 def numbered(concepts: NDArray[np.integer]) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:

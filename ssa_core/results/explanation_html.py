@@ -11,15 +11,18 @@ MEANINGS = {
     "senses": "what either one names, where the other names or mentions it",
     "topic": "words that are close to both",
     "usage": "words that are used like both",
-    "company": "they stand near each other, and near",
     "pairings": "each word's best match",
-    "names": "shared names and numbers",
     "wording": "the very same words",
     "other": "the smallest parts",
 }
 
 
-def reading(senses: Sequence[ChosenSense], guesses: Sequence[GuessedWord], url_of: UrlOf) -> str:
+def reading(
+    senses: Sequence[ChosenSense],
+    guesses: Sequence[GuessedWord],
+    unknown_titles: Sequence[str],
+    url_of: UrlOf,
+) -> str:
     """How the words were read."""
     rows = [
         (side, words, f"is taken as {concept_link(title, url_of(title))}")
@@ -28,6 +31,9 @@ def reading(senses: Sequence[ChosenSense], guesses: Sequence[GuessedWord], url_o
     rows += [
         (side, word, f"is unknown, and guessed from <i>{escape(', '.join(pieces))}</i>")
         for side, word, pieces in guesses
+    ]
+    rows += [
+        (0, f"[[{title}]]", "names no concept, and is read as words") for title in unknown_titles
     ]
     cells = "".join(
         f'<tr><th class="{"ab"[side]}"><bdi>{escape(words)}</bdi></th><td>{note}</td></tr>'

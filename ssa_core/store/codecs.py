@@ -10,10 +10,8 @@ from numpy.typing import NDArray
 from ssa_core.store.arrays import pack_arrays, packed_sizes, unpack_arrays
 from ssa_core.store.columns import Layout
 from ssa_core.store.concept_rows import (
-    ROW_TYPES,
     STORED_TOPIC_TYPES,
     TOPIC_TYPES,
-    ConceptRows,
     ConceptTopics,
     ContextTopics,
 )
@@ -125,6 +123,5 @@ HASHES: Codec[NDArray[np.uint64], Iterable[NDArray[np.uint64]]] = _each(
 )
 PROFILE = Codec(SparseRows.to_bytes, Profile.from_bytes)
 NAME_ROWS = _arrays(NameRows, NAME_TYPES)
-CONCEPT_ROWS = _arrays(ConceptRows, ROW_TYPES)
 CONTEXT_TOPICS = _arrays(ContextTopics, TOPIC_TYPES)
 CONCEPT_TOPICS = _arrays(ConceptTopics, STORED_TOPIC_TYPES)

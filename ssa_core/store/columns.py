@@ -7,10 +7,9 @@ straight from the mapped file. A block's checksum is checked once, when it is fi
 import struct
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic, NamedTuple, cast
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ssa_core.store.arrays import (
@@ -71,12 +70,13 @@ class Columns(Generic[Rows]):
 
     def __init__(self, files: DbmReader, layout: Layout[Rows]) -> None:
         self._files, self._layout = files, layout
-        content = files.first_shard()
+        self._file = content = files.first_shard()
         # The whole file, seen as each array's type.
         self._views = [
             np.frombuffer(content, kind, len(content) // np.dtype(kind).itemsize)
             for kind in layout.types
         ]
+        self._empty = [*cast(Any, layout.empty)._asdict().items()]
         self._item_sizes = [view.itemsize for view in self._views]
         self._lengths = struct.Struct(f"<{len(self._views)}Q")  # with which a block starts
         # Blocks × arrays: where each starts in its view. It is 0 until the block has been checked.
@@ -90,21 +90,26 @@ class Columns(Generic[Rows]):
             self._plan.append(_Column(number, range(number + 1, number + arrays), width))
             number += arrays
 
-    def take(self, ids: Ints) -> Rows:
-        """The rows of some ids, as copies."""
+    def take(self, ids: Ints, **most: Ints | int) -> Rows:
+        """The rows of some ids, as copies. `most` cuts a column's rows after so many cells."""
         blocks, places = np.divmod(ids, self._layout.rows_per_key)
-        for block in {*blocks[self._starts[blocks, 0] == 0].tolist()}:
-            self._check(block)
+        if len(unchecked := blocks[self._starts[blocks, 0] == 0]):
+            self._check_many(np.unique(unchecked))
         starts, views, columns = self._starts[blocks].T, self._views, list[Any]()
-        for empty, (number, arrays, width) in zip(self._layout.empty, self._plan, strict=True):
+        for (name, empty), (number, arrays, width) in zip(self._empty, self._plan, strict=True):
             view, at = views[number], starts[number] + places
             if arrays:
                 firsts = view[at].astype(np.int64)
                 sizes = view[at + 1] - firsts
+                if name in most:
+                    sizes = np.minimum(sizes, most[name])
                 cells = [views[n].take(ranges(starts[n] + firsts, sizes)) for n in arrays]
                 columns.append(rebuilt(empty, [ends_of(sizes), *cells]))
             elif width is not None:
-                columns.append(sliding_window_view(view, width)[starts[number] + places * width])
+                windows = np.ndarray(
+                    (len(view) - width + 1, width), view.dtype, view, 0, view.strides * 2
+                )
+                columns.append(windows[starts[number] + places * width])
             else:
                 columns.append(view[at])
         return rebuilt(self._layout.empty, columns)
@@ -133,12 +138,20 @@ class Columns(Generic[Rows]):
         return map(self._layout.decode, map(self._files.required, keys))
 
     def _check(self, block: int) -> None:
-        value = self._files.required(key := phrase_key(block))
-        start, starts = self._files.offset(key) + self._lengths.size, []
-        for length, size in zip(self._lengths.unpack_from(value), self._item_sizes, strict=True):
+        offset, starts = self._files.offset(phrase_key(block)), []
+        start, lengths = offset + self._lengths.size, self._lengths.unpack_from(self._file, offset)
+        for length, size in zip(lengths, self._item_sizes, strict=True):
             starts.append(start // size)
             start += -(-length * size // ALIGNMENT) * ALIGNMENT
         self._starts[block] = starts
+
+    def _check_many(self, blocks: Ints) -> None:
+        offsets, item_sizes = self._files.offsets(blocks)[:, None], np.array(self._item_sizes)
+        octets = np.frombuffer(self._file, "<i8", len(self._file) // 8)
+        sizes = octets[offsets // 8 + np.arange(len(item_sizes))] * item_sizes  # blocks × arrays
+        sizes += -sizes % ALIGNMENT
+        starts = offsets + self._lengths.size + sizes.cumsum(axis=1) - sizes
+        self._starts[blocks] = starts // item_sizes
 
 
 class Keys:
@@ -170,7 +183,7 @@ def fingerprints(texts: Sequence[str]) -> NDArray[np.uint64]:
     return np.fromiter(map(fingerprint, map(str.encode, texts)), np.uint64, len(texts))
 
 
-def places_in(rising: NDArray[np.uint64], wanted: NDArray[np.uint64]) -> NDArray[np.int64]:
+def places_in(rising: Ints, wanted: Ints) -> NDArray[np.int64]:
     """The place of each wanted hash among some that rise, or -1."""
     if not len(rising):
         return np.full(len(wanted), -1)

@@ -5,63 +5,38 @@ words' topics, from `ContextTopics`, and is stored only for the commonest.
 """
 
 import math
-from collections.abc import Callable, Iterator
-from operator import getitem
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.store.arrays import ends_of
 from ssa_core.store.caching import cached
+from ssa_core.store.columns import Columns, places_in
+from ssa_core.store.rows import Ints
+from ssa_core.store.values import SparseRows
+from ssa_core.store.word_vectors import Floats, quantized, unit_rows
 
-ROWS_PER_KEY = 4096
-
-_MOST_STORED, _LEAST_MENTIONS = 20_000, 50  # of the concepts whose topics are stored
+_MOST_STORED, _LEAST_MENTIONS = 40_000, 20  # of the concepts whose topics are stored
+_ROWS_AT_ONCE = 4096
 
 
 class ConceptRows(NamedTuple):
-    """A run of concepts, and then their words and their neighbours, each end to end and rising."""
+    """The columns of the table `concept-rows`. Weights take a byte, and a row's columns rise."""
 
     mentions: NDArray[np.floating]
-    word_sizes: NDArray[np.uint8]
-    neighbor_sizes: NDArray[np.uint8]
-    words: NDArray[np.uint16]  # ranks of context words
-    word_weights: NDArray[np.uint8]
-    neighbors: NDArray[np.uint32]  # concepts beside it, and articles that mention it
-    neighbor_weights: NDArray[np.uint8]
-
-    def records(self) -> Iterator["ConceptRows"]:
-        """The table's values, for a run that starts where a record does."""
-        word_ends, neighbor_ends = ends_of(self.word_sizes), ends_of(self.neighbor_sizes)
-        for start in range(0, len(self.mentions), ROWS_PER_KEY):
-            stop = min(start + ROWS_PER_KEY, len(self.mentions))
-            words, others = (slice(ends[start], ends[stop]) for ends in (word_ends, neighbor_ends))
-            cuts = [slice(start, stop)] * 3 + [words] * 2 + [others] * 2
-            yield ConceptRows._make(map(getitem, self, cuts))
-
-
-ROW_TYPES = "<f2", "u1", "u1", "<u2", "u1", "<u4", "u1"
+    words: SparseRows  # by their ranks among the context words
+    neighbors: SparseRows  # concepts beside it, and articles that mention it
 
 
 def blank_rows(size: int) -> ConceptRows:
     """Of concepts that no article mentions."""
-    sizes = [size] * 3 + [0] * 4
-    return ConceptRows._make(map(np.zeros, sizes, ROW_TYPES))
-
-
-class ConceptRow(NamedTuple):
-    """One concept of `ConceptRows`."""
-
-    mentions: float
-    words: NDArray[np.uint16]
-    word_weights: NDArray[np.uint8]
-    neighbors: NDArray[np.uint32]
-    neighbor_weights: NDArray[np.uint8]
+    ends, weights = np.zeros(size + 1, "<u4"), np.empty(0, "u1")
+    words, neighbors = (SparseRows(ends, np.empty(0, kind), weights) for kind in ("<u2", "<u4"))
+    return ConceptRows(np.zeros(size, "<f2"), words, neighbors)
 
 
 class ConceptVectors(NamedTuple):
-    """A `ConceptRow` and its topic, with vectors of length 1."""
+    """One concept's row and its topic, with vectors of length 1."""
 
     mentions: float
     topic: NDArray[np.float32]
@@ -72,7 +47,7 @@ class ConceptVectors(NamedTuple):
 
 
 class ContextTopics(NamedTuple):
-    """For each context word: its topic less the corpus's mean topic, times its idf."""
+    """For each context word: its topic less the corpus's mean topic, times its weight."""
 
     scales: NDArray[np.float32]
     levels: NDArray[np.int8]  # context words × axes, row after row
@@ -83,12 +58,24 @@ class ContextTopics(NamedTuple):
         scales = (np.abs(topics).max(axis=1, initial=1e-30) / 127).astype(np.float32)
         return cls(scales, np.rint(topics / scales[:, None]).astype(np.int8).ravel())
 
-    def rows(self, words: NDArray[np.integer] | slice) -> NDArray[np.float32]:
+    @classmethod
+    def centred(cls, topics: Floats, weights: Floats, frequencies: Ints) -> "ContextTopics":
+        """From the words' topics of length 1."""
+        mass = weights * frequencies
+        mean = (mass / (mass.sum() or 1)).astype(np.float32) @ topics
+        return cls.of((topics - mean) * weights.astype(np.float32)[:, None])
+
+    def rows(self, words: Ints | slice) -> NDArray[np.float32]:
         """The vectors of some context words."""
         axes = len(self.levels) // max(1, len(self.scales))
         rows: NDArray[np.float32] = self.levels.reshape(len(self.scales), axes)[words].astype("f4")
         rows *= self.scales[words, None]
         return rows
+
+    def sums(self, words: SparseRows) -> Floats:
+        """The topic of each row of context words."""
+        used, places = np.unique(words.columns, return_inverse=True)
+        return words._replace(columns=places).times(self.rows(used))
 
 
 TOPIC_TYPES = "<f4", "i1"
@@ -100,65 +87,58 @@ class ConceptTopics(NamedTuple):
     concepts: NDArray[np.uint32]  # rising
     levels: NDArray[np.int8]  # concepts × axes, row after row
 
+    @classmethod
+    def of(cls, rows: Columns[ConceptRows], topics: ContextTopics) -> "ConceptTopics":
+        """For a whole table."""
+        mentions = np.concatenate([np.empty(0), *(block.mentions for block in rows.blocks())])
+        (common,) = (mentions >= _LEAST_MENTIONS).nonzero()
+        chosen = np.sort(common[np.argsort(-mentions[common], kind="stable")[:_MOST_STORED]])
+        runs = np.split(chosen, range(_ROWS_AT_ONCE, len(chosen), _ROWS_AT_ONCE))
+        levels = [quantized(topics.sums(rows.take(run, neighbors=0).words)) for run in runs]
+        return cls(chosen.astype(np.uint32), np.vstack(levels).astype(np.int8).ravel())
+
 
 STORED_TOPIC_TYPES = "<u4", "i1"
 NO_TOPICS = ConceptTopics._make(np.empty(0, kind) for kind in STORED_TOPIC_TYPES)
 
 
 class Concepts:
-    """Looks rows up. `read` gives the record of one of the table's keys."""
+    """Looks concepts up by their ids."""
 
     def __init__(
-        self,
-        read: Callable[[int], ConceptRows],
-        topics: ContextTopics,
-        stored: ConceptTopics = NO_TOPICS,
+        self, rows: Columns[ConceptRows], topics: ContextTopics, stored: ConceptTopics, axes: int
     ) -> None:
-        self._stored = stored
-        self._read, self.context_topics = read, topics
-        self._records: dict[int, tuple[memoryview, memoryview, ConceptRows]] = {}
+        self.rows, self.context_topics = rows, topics
+        self._stored, self._levels = stored.concepts, stored.levels.reshape(len(stored[0]), axes)
         self.vectors = cached(self._vectors, 1 << 15)
 
-    def row(self, concept: int) -> ConceptRow:
-        """That of a concept's number. It is empty if no article mentions the concept."""
-        key, place = divmod(concept, ROWS_PER_KEY)
-        if key not in self._records:
-            rows = self._read(key)
-            first, second = (ends_of(sizes).astype(np.int32).data for sizes in rows[1:3])
-            self._records[key] = first, second, rows
-        word_ends, neighbor_ends, rows = self._records[key]
-        words = slice(word_ends[place], word_ends[place + 1])
-        neighbors = slice(neighbor_ends[place], neighbor_ends[place + 1])
-        return ConceptRow(
-            rows.mentions.item(place),
-            rows.words[words],
-            rows.word_weights[words],
-            rows.neighbors[neighbors],
-            rows.neighbor_weights[neighbors],
-        )
+    def mentions(self, concepts: Ints) -> NDArray[np.float64]:
+        """How often each is mentioned. An article of its own counts as 20."""
+        return self.rows.take(concepts, words=0, neighbors=0).mentions.astype(np.float64)
 
-    def commonest_topics(self, keys: int) -> ConceptTopics:
-        """For a table with so many keys."""
-        mentions = np.concatenate([np.empty(0), *(self._read(key).mentions for key in range(keys))])
-        (common,) = (mentions >= _LEAST_MENTIONS).nonzero()
-        chosen = np.sort(common[np.argsort(-mentions[common], kind="stable")[:_MOST_STORED]])
-        if not len(chosen):
-            return NO_TOPICS
-        topics = np.array([self._summed_topic(self.row(concept)) for concept in chosen.tolist()])
-        return ConceptTopics(chosen.astype(np.uint32), ContextTopics.of(topics).levels)
+    def topics(self, concepts: Ints) -> Floats:
+        """Concepts × axes, in rows of length 1, or of 0 for one that no article mentions."""
+        topics, is_stored = self.stored_topics(concepts)
+        if not is_stored.all():
+            words = self.rows.take(concepts[~is_stored], neighbors=0).words
+            topics[~is_stored] = unit_rows(self.context_topics.sums(words))
+        return topics
 
-    def _summed_topic(self, row: ConceptRow) -> NDArray[np.float32]:
-        return row.word_weights.astype(np.float32) @ self.context_topics.rows(row.words)
+    def stored_topics(self, concepts: Ints) -> tuple[Floats, NDArray[np.bool_]]:
+        """As `topics`, but with zeros for all but the commonest; and which those are."""
+        places = places_in(self._stored, concepts.astype(np.uint32))
+        topics = np.zeros((len(concepts), self._levels.shape[1]), np.float32)
+        topics[places >= 0] = unit_rows(self._levels[places[places >= 0]].astype(np.float32))
+        return topics, places >= 0
 
     def _vectors(self, concept: int) -> ConceptVectors:
-        row = self.row(concept)
-        words, neighbors = (w.astype(np.float32) for w in (row.word_weights, row.neighbor_weights))
-        concepts, levels = self._stored
-        place = concepts.searchsorted(np.uint32(concept))
-        if place < len(concepts) and concepts[place] == concept:
-            topic = levels.reshape(len(concepts), -1)[place].astype(np.float32)
+        mentions, words, word_weights, neighbors, neighbor_weights = self.rows.row(concept)
+        weights = [own.astype(np.float32) for own in (word_weights, neighbor_weights)]
+        place = self._stored.searchsorted(np.uint32(concept))
+        if place < len(self._stored) and self._stored[place] == concept:
+            topic = self._levels[place].astype(np.float32)
         else:
-            topic = self._summed_topic(row)
-        for vector in (topic, words, neighbors):
+            topic = weights[0] @ self.context_topics.rows(words)
+        for vector in (topic, *weights):
             vector /= math.sqrt(vector.dot(vector)) or 1
-        return ConceptVectors(row.mentions, topic, row.words, words, row.neighbors, neighbors)
+        return ConceptVectors(mentions, topic, words, weights[0], neighbors, weights[1])

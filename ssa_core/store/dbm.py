@@ -19,9 +19,11 @@ from pathlib import Path
 import numpy as np
 import semidbm
 import xxhash
+from numpy.typing import NDArray
 
 from ssa_core.errors import ModelError
 from ssa_core.store.caching import cache_folder
+from ssa_core.text.phrases import phrase_key
 
 fingerprint = xxhash.xxh3_64_intdigest
 
@@ -142,9 +144,34 @@ class DbmReader:
         return value
 
     def offset(self, key: bytes) -> int:
-        """Where the value of such a key starts in its shard."""
-        place = self._places[bisect_left(self._fingerprints, fingerprint(key))]
-        return int(place & _OFFSET_MASK) + _SIZES.size + len(key)
+        """Where the value of a key that a sound table has starts in its shard. It is checked."""
+        position = bisect_left(self._fingerprints, fingerprint(key))
+        if position == len(self) or self._record(position)[0] != key:
+            raise self.damaged(f"it lacks the key {key!r}")
+        return int(self._places[position] & _OFFSET_MASK) + _SIZES.size + len(key)
+
+    def offsets(self, numbers: NDArray[np.integer]) -> NDArray[np.int64]:
+        """`offset` of many keys that are numbers (uint64), in a table with one shard."""
+        keys, data = [*map(phrase_key, numbers.tolist())], self._shards[0]
+        marks = np.fromiter(map(fingerprint, keys), np.uint64, len(keys))
+        positions = np.asarray(self._fingerprints).searchsorted(marks)
+        places = np.asarray(self._places).take(positions, mode="clip") & np.uint64(_OFFSET_MASK)
+        starts = places.astype(np.int64) + _SIZES.size
+        # A record is two sizes, a key of eight bytes, the value, and the checksum of those two.
+        words = np.frombuffer(data, ">u4", len(data) // 4)
+        stops = starts + 8 + words.take(starts // 4 - 1, mode="clip")
+        records = map(data.__getitem__, map(slice, starts.tolist(), stops.tolist()))
+        checksums = np.fromiter(map(zlib.crc32, records), np.uint32, len(keys))
+        found = np.frombuffer(data, "<i8", len(data) // 8).take(starts // 8, mode="clip")
+        is_sound = (
+            (checksums == words.take(stops // 4, mode="clip"))
+            & (found == numbers)
+            & (starts % 8 == 0)
+        )
+        if not is_sound.all():
+            raise self.damaged(f"the record of the key {numbers[~is_sound][0]} fails its checksum")
+        offsets: NDArray[np.int64] = starts + 8
+        return offsets
 
     def first_shard(self) -> memoryview:
         """The whole of its file."""

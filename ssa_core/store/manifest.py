@@ -86,6 +86,23 @@ class Base:
 
 
 @dataclass(frozen=True)
+class Training:
+    """What the stage that learns did. With 0 steps, the model has the counted vectors."""
+
+    pairs: int
+    steps: int
+    # The share of held-out texts that find their partner among a thousand: before, and after.
+    counted: float
+    trained: float
+
+    def __str__(self) -> str:
+        if not self.steps:
+            return f"none: the counted vectors were kept (pairs: {self.pairs:,})"
+        found = f"held-out pairs found: {self.counted:.1%} before, {self.trained:.1%} after"
+        return f"{self.steps:,} steps on {self.pairs:,} pairs; {found}"
+
+
+@dataclass(frozen=True)
 class Manifest:
     """docs/model-format.md says what each field holds."""
 
@@ -103,6 +120,8 @@ class Manifest:
     guest: Guest | None = None
     base: Base | None = None
     shrunk: bool = False  # by `ssa pack --max-mb`
+    training: Training | None = None
+    random_scores: Sequence[Sequence[float]] = ()  # see `measures/ssa/scale.py`
     credit: str = ""  # Only a pack states these two.
     licence: str = ""
     built_as: str = ""  # its `tables_folder` before it was converted from an older format
@@ -193,6 +212,8 @@ class Manifest:
             guest=data["guest"] and _guest(**data["guest"]),
             base=data.get("base") and Base(**data["base"]),
             shrunk=shrunk,
+            training=data.get("training") and Training(**data["training"]),
+            random_scores=tuple(tuple(map(float, row)) for row in data.get("random_scores", ())),
             credit=str(data.get("credit", "")),
             licence=str(data.get("licence", "")),
             built_as=str(data.get("built_as", "")),

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.store.arrays import distinct, ends_of
+from ssa_core.store.values import SparseRows
 
 NAMES_PER_KEY = 8192  # on average
 MAX_NAME_WORDS = 12  # No search goes further. A longer title is listed, but found only whole.
@@ -130,6 +131,20 @@ class Names:
             rows.lower[own].tolist(),
             rows.routes[own].tolist(),
         )
+
+    def senses_of(self, names: NDArray[np.uint64], most: int, unlinked: float) -> SparseRows:
+        """Names × concepts: the first senses' shares of the links.
+
+        Another sense is presumed, with as many links as a keyphraseness of `unlinked` would give.
+        """
+        entries = [self.get(name) if self else None for name in names.tolist()]
+        concepts, shares = list[int](), list[float]()
+        for entry in filter(None, entries):
+            total = sum(entry.weights) * (1 + unlinked / entry.keyphraseness)
+            concepts += entry.concepts[:most]
+            shares += (weight / total for weight in entry.weights[:most])
+        sizes = np.array([min(most, len(entry.concepts)) if entry else 0 for entry in entries], int)
+        return SparseRows(ends_of(sizes), np.array(concepts, int), np.array(shares))
 
     def _record(self, name: int) -> tuple[memoryview, memoryview, memoryview, NameRows]:
         key = (name >> 32) * self._keys >> 32  # `key_of`, without the call

@@ -165,7 +165,11 @@ class Store:
         if not isinstance(table, ColumnTable):
             deque(self.items(table), maxlen=0)
             return
-        rows = len(self.alias_keys if table is ALIASES else self.word_keys)
+        others = {
+            ALIASES.name: len(self.alias_keys),
+            CONCEPT_ROWS.name: self.manifest.counts.concepts,
+        }
+        rows = others.get(table.name, len(self.word_keys))
         full, left = divmod(rows, size := table.layout.rows_per_key)
         if [*map(count_of, self.columns(table).blocks())] != [size] * full + [left] * bool(left):
             raise ValueError("it does not have a row for each id")
@@ -260,7 +264,7 @@ class Store:
         """Vectors of this model's sizes that are related to nothing."""
         rows = self.columns(SSA).take(np.empty(0, int))
         topic, usage = (np.zeros(axes.shape[1], np.float32) for axes in (rows.topic, rows.usage))
-        return WordVectors(-1, 1.0, NO_PROFILE, topic, usage, (0, 0, 0))
+        return WordVectors(-1, 1.0, 1.0, NO_PROFILE, topic, usage, (0, 0, 0))
 
     @cached_property
     def context_stems(self) -> list[str]:
@@ -271,7 +275,7 @@ class Store:
         """Each word's place among the context words, or -1. A guest's has its translation's."""
         ranks, is_known = np.full(len(ids), -1), (ids >= 0) & (ids < len(self.word_keys))
         if self.manifest.guest:
-            ranks[is_known] = self.columns(SSA).take(ids[is_known]).ranks
+            ranks[is_known] = self.columns(SSA).take(ids[is_known], concepts=0, collocates=0).ranks
         else:  # This reads far less.
             ranks[is_known] = self._ranks[ids[is_known]]
         return ranks
@@ -297,9 +301,10 @@ class Store:
     def concepts(self) -> Concepts:
         """The concepts' own rows."""
         return Concepts(
-            partial(CONCEPT_ROWS.read, self.tables[CONCEPT_ROWS.name]),
+            self.columns(CONCEPT_ROWS),
             self.required(CONTEXT_TOPICS, 0),
             self.required(CONCEPT_TOPICS, 0) if CONCEPT_TOPICS.name in self.tables else NO_TOPICS,
+            len(self.zero_vectors.topic),
         )
 
     def title_of_page(self, page: int) -> str | None:

@@ -62,38 +62,45 @@ def count_of(rows: tuple[Any, ...]) -> int:
 
 def taken(rows: Rows, places: Ints) -> Rows:
     """The rows at some places."""
+    return rebuilt(rows, (heads(c, places) if isinstance(c, tuple) else c[places] for c in rows))
 
-    def ragged(column: tuple[Any, ...]) -> tuple[Any, ...]:
-        ends, *arrays = column
-        starts = ends[places].astype(np.int64)
-        sizes = ends[places + 1] - starts
-        cells = ranges(starts, sizes)
-        return rebuilt(column, [ends_of(sizes), *(array[cells] for array in arrays)])
 
-    return rebuilt(rows, (ragged(c) if isinstance(c, tuple) else c[places] for c in rows))
+def heads(column: Rows, places: Ints, most: Ints | int | None = None) -> Rows:
+    """Some rows of a column whose rows differ in length, each cut after its `most` first cells."""
+    ends, *arrays = column
+    starts = ends[places].astype(np.int64)
+    sizes = ends[places + 1] - starts
+    if most is not None:
+        sizes = np.minimum(sizes, most)
+    cells = ranges(starts, sizes)
+    return rebuilt(column, [ends_of(sizes), *(array.take(cells) for array in arrays)])
+
+
+def end_to_end(columns: Sequence[Rows]) -> Rows:
+    """Such columns, one after the other."""
+    ends, *arrays = zip(*columns, strict=True)
+    sizes = np.concatenate([own[1:] - own[:-1] for own in ends])
+    return rebuilt(columns[0], [ends_of(sizes), *map(np.concatenate, arrays)])
 
 
 def sliced(rows: Rows, start: int, stop: int) -> Rows:
     """A run of the rows, without a copy."""
+    columns = (cut(c, start, stop) if isinstance(c, tuple) else c[start:stop] for c in rows)
+    return rebuilt(rows, columns)
 
-    def ragged(column: tuple[Any, ...]) -> tuple[Any, ...]:
-        ends = column[0][start : stop + 1]
-        return rebuilt(column, [ends - ends[0], *(a[ends[0] : ends[-1]] for a in column[1:])])
 
-    return rebuilt(rows, (ragged(c) if isinstance(c, tuple) else c[start:stop] for c in rows))
+def cut(column: Rows, start: int, stop: int) -> Rows:
+    """The same of one column whose rows differ in length."""
+    ends = column[0][start : stop + 1]
+    return rebuilt(column, [ends - ends[0], *(a[ends[0] : ends[-1]] for a in column[1:])])
 
 
 def joined(runs: Sequence[Rows]) -> Rows:
     """One run or more, end to end."""
-
-    def column(parts: Sequence[Any]) -> Any:
-        if not isinstance(parts[0], tuple):
-            return np.concatenate(parts)
-        ends, *arrays = zip(*parts, strict=True)
-        sizes = np.concatenate([*map(np.diff, ends)])
-        return rebuilt(parts[0], [ends_of(sizes), *map(np.concatenate, arrays)])
-
-    return rebuilt(runs[0], map(column, zip(*runs, strict=True)))
+    columns = zip(*runs, strict=True)
+    return rebuilt(
+        runs[0], (end_to_end(c) if isinstance(c[0], tuple) else np.concatenate(c) for c in columns)
+    )
 
 
 def in_blocks(runs: Iterable[Rows], size: int) -> Iterator[Rows]:

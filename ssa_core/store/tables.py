@@ -24,6 +24,7 @@ from ssa_core.store.codecs import (
     Value,
 )
 from ssa_core.store.columns import Layout
+from ssa_core.store.concept_rows import blank_rows
 from ssa_core.store.dbm import DbmReader
 from ssa_core.store.rows import Rows, Strings
 from ssa_core.store.values import AliasRows, DenseRows, ProfileRows, SparseRows, WordRows
@@ -87,6 +88,7 @@ _CONCEPTS = SparseRows(_none("<u4"), _none("<u4"), _none("u1"))
 _VECTORS = VectorRows(
     ranks=_none("<i4"),
     hubness=_none("<f4"),
+    focus=_none("<f4"),
     scales=_none("<f4", 2),
     topic=_none("i1", 2),
     usage=_none("i1", 2),
@@ -101,7 +103,7 @@ WORD_HASHES = Table("word-hashes", UINT64_KEY, codecs.HASHES, bridge=InBridge.OW
 
 # By a word's id. A block is checked whole, so those of long rows have few.
 WORDS = _columns("words", _WORDS, 256, bridge=InBridge.OWN)
-SSA = _columns("ssa", _VECTORS, 16, bridge=InBridge.OWN)
+SSA = _columns("ssa", _VECTORS, 2, bridge=InBridge.OWN)
 PMI = _columns("pmi", ProfileRows(_STRINGS), 32)
 ESA = _columns("esa", ProfileRows(_STRINGS), 32)
 LSA = _columns("lsa", DenseRows(_none("<f2", 2)), 32, optional=True)
@@ -118,8 +120,8 @@ PHRASES = Table("phrases", UINT64_KEY, codecs.DECIMAL, bridge=InBridge.COPY, opt
 NAMES = Table("names", UINT64_KEY, codecs.NAME_ROWS, bridge=InBridge.COPY, optional=True)
 GUEST_NAMES = Table("guest-names", UINT64_KEY, codecs.NAME_ROWS, bridge=InBridge.OWN, optional=True)
 
-# Key k has the rows of a run of concepts, from k * ROWS_PER_KEY on.
-CONCEPT_ROWS = Table("concept-rows", UINT64_KEY, codecs.CONCEPT_ROWS, bridge=InBridge.COPY)
+# By a concept's id.
+CONCEPT_ROWS = _columns("concept-rows", blank_rows(0), 64, bridge=InBridge.COPY)
 
 # One key, 0, with what turns such a row's words into a topic.
 CONTEXT_TOPICS = Table(

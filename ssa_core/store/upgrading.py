@@ -1,6 +1,7 @@
 """Converts models of formats 1 and 2. No other module knows how those were laid out.
 
 Both had a record for each word, in the order of the keys' hashes, which is that of today's ids.
+Their words have no focus, and get that which training starts from.
 """
 
 import hashlib
@@ -18,9 +19,10 @@ import numpy as np
 
 from ssa_core.errors import ModelError
 from ssa_core.store import compact
-from ssa_core.store.arrays import ends_of
+from ssa_core.store.arrays import ends_of, unpack_arrays
 from ssa_core.store.caching import cache_folder
-from ssa_core.store.concept_rows import ContextTopics, blank_rows
+from ssa_core.store.codecs import UINT64_KEY
+from ssa_core.store.concept_rows import ConceptRows, ContextTopics, blank_rows
 from ssa_core.store.dbm import DbmReader, TableInfo
 from ssa_core.store.folder import cached_model, is_whole
 from ssa_core.store.manifest import FORMAT, MANIFEST, Manifest
@@ -42,7 +44,7 @@ from ssa_core.store.tables import (
     ColumnTable,
 )
 from ssa_core.store.values import AliasRows, DenseRows, ProfileRows, SparseRows, WordRows
-from ssa_core.store.word_vectors import VectorRows
+from ssa_core.store.word_vectors import VectorRows, counted_focus
 from ssa_core.store.writer import ModelWriter, tables_folder_name
 
 log = logging.getLogger(__name__)
@@ -122,20 +124,27 @@ def _convert_table(
     elif table is ALIASES:
         pairs = (zip(*batch, strict=True) for batch in batched(files.items(), _WORDS_AT_ONCE))
         writer.write_aliases(AliasRows(*map(Strings.of, columns)) for columns in pairs)
+    elif table is CONCEPT_ROWS:
+        values = (files.required(UINT64_KEY.encode(key)) for key in range(len(files)))
+        writer.write_rows(CONCEPT_ROWS, map(_concept_rows, values))
+    elif table is SSA:
+        counts = map(_word_rows, batched(words.items(), _WORDS_AT_ONCE))
+        focus = (counted_focus(own.frequencies, own.articles) for own in counts)
+        runs = batched((value for _, value in files.items()), _WORDS_AT_ONCE)
+        writer.write_rows(SSA, map(_vector_rows, runs, focus))
     elif isinstance(table, ColumnTable):
         # A model with a base has rows in `near` for only some of its words.
         keys = (key for key, _ in words.items())
         values = (value for _, value in files.items())
         if len(files) != len(words):
             values = (files.get(key) or memoryview(b"") for key in keys)
-        writer.write_rows(table, map(_reader_of(table, format), batched(values, _WORDS_AT_ONCE)))
+        reader = _reader_of(table, format)
+        writer.write_rows(table, map(reader, batched(values, _WORDS_AT_ONCE)))
     else:
         writer.write(table, ((key, bytes(value)) for key, value in files.items()))
 
 
 def _reader_of(table: Any, format: int) -> Callable[[Sequence[memoryview]], Any]:
-    if table is SSA:
-        return _vector_rows
     if table is LSA:
         return lambda values: DenseRows(np.array([np.frombuffer(v, "<f2") for v in values]))
     if table is NEAR or format == 1:  # Their weights were not rounded, and must stay as they are.
@@ -151,7 +160,15 @@ def _word_rows(records: Sequence[tuple[bytes, memoryview]]) -> WordRows:
     return WordRows(Strings.of(keys), frequencies, articles, spellings)
 
 
-def _vector_rows(values: Sequence[memoryview]) -> VectorRows:
+def _concept_rows(value: memoryview) -> ConceptRows:
+    """Mentions, the numbers of words and of neighbours, and then each of those with its weights."""
+    kinds = "<f2", "u1", "u1", "<u2", "u1", "<u4", "u1"
+    mentions, word_sizes, neighbor_sizes, *cells = unpack_arrays(value, kinds)
+    words = SparseRows(ends_of(word_sizes), *cells[:2])
+    return ConceptRows(mentions, words, SparseRows(ends_of(neighbor_sizes), *cells[2:]))
+
+
+def _vector_rows(values: Sequence[memoryview], focus: Any) -> VectorRows:
     """Each value is a head and then eight arrays, in the order in which they are read here."""
     cursors = [0] * len(values)
 
@@ -170,18 +187,19 @@ def _vector_rows(values: Sequence[memoryview]) -> VectorRows:
     axes = [read("i1", sizes).reshape(len(values), sizes[0]) for sizes in (topic, usage)]
     weights = concept_weights, read("u1", senses), read("u1", collocates)
     ends = (ends_of(np.array(sizes)) for sizes in (concepts, senses, collocates))
-    sparse = map(SparseRows, ends, columns, weights)
-    return VectorRows._make([heads["rank"], heads["hub"], heads["scales"], *axes, *sparse])
+    *ranked, near = map(SparseRows, ends, columns, weights)
+    numbers = heads["rank"], heads["hub"], focus, heads["scales"]
+    return VectorRows._make([*numbers, *axes, *map(SparseRows.strongest_first, ranked), near])
 
 
 def _write_blank_concepts(
     manifest: Manifest, old: dict[str, DbmReader], writer: ModelWriter
 ) -> None:
     """Format 1 knew nothing of a concept but its title."""
-    writer.write_concept_rows([blank_rows(manifest.counts.concepts)])
+    writer.write_rows(CONCEPT_ROWS, [blank_rows(manifest.counts.concepts)])
     contexts = len(COMMON.read(old[COMMON.name], CONTEXT_STEMS).splitlines())
     first = [value for _, value in islice(old[SSA.name].items(), 1)]
-    axes = _vector_rows(first).topic.shape[1] if first else 0
+    axes = _vector_rows(first, ()).topic.shape[1] if first else 0
     topics = ContextTopics.of(np.zeros((contexts, axes), np.float32))
     writer.write(CONTEXT_TOPICS, CONTEXT_TOPICS.records([0], [topics]))
 

@@ -82,6 +82,12 @@ class Profile(NamedTuple):
         size = len(value) // 8
         return cls(np.frombuffer(value, "<u4", size), np.frombuffer(value, "<f4", size, 4 * size))
 
+    @classmethod
+    def rising(cls, concepts: NDArray[np.uint32], weights: NDArray[Any]) -> "Profile":
+        """A copy of some cells in any order."""
+        order = concepts.argsort()
+        return cls(concepts.take(order), weights.take(order).astype(np.float64))
+
     def strongest(self, size: int) -> "Profile":
         """The `size` heaviest concepts. Among equal weights, lower concept numbers win."""
         if size >= len(self.weights):
@@ -98,19 +104,51 @@ NO_PROFILE = Profile.from_bytes(b"")
 
 
 class SparseRows(NamedTuple):
-    """Many profiles in CSR form: row n is `columns[ends[n]:ends[n + 1]]` with its weights."""
+    """A sparse matrix in CSR form: row n is `columns[ends[n]:ends[n + 1]]` with its weights."""
 
     ends: NDArray[np.integer]
     columns: NDArray[np.integer]
     weights: NDArray[Any]
 
+    @classmethod
+    def of(cls, owners: NDArray[np.integer], columns: Any, weights: Any, rows: int) -> "SparseRows":
+        """From cells in the order of their rows. `owners` has each one's row."""
+        return cls(owners.searchsorted(np.arange(rows + 1)), columns, weights)
+
+    def sizes(self) -> NDArray[np.integer]:
+        """Each row's number of cells."""
+        return self.ends[1:] - self.ends[:-1]
+
+    def owners(self) -> NDArray[np.int64]:
+        """Each cell's row."""
+        return self.spread(np.arange(len(self.ends) - 1))
+
     def spread(self, values: NDArray[Any]) -> NDArray[Any]:
         """Each row's value, beside each of its weights."""
-        return np.repeat(values, np.diff(self.ends))
+        return values.repeat(self.sizes())
+
+    def where(self, kept: NDArray[np.bool_]) -> "SparseRows":
+        """With only some of the cells."""
+        (cells,) = kept.nonzero()
+        return SparseRows(cells.searchsorted(self.ends), self.columns[cells], self.weights[cells])
+
+    def strongest_first(self) -> "SparseRows":
+        """For weights in a byte: each row's cells by falling weight, and then by column."""
+        keys = self.owners() << 40 | (~self.weights).astype(np.int64) << 32 | self.columns
+        keys.sort()
+        return SparseRows(self.ends, keys.astype(np.uint32), ~(keys >> 32).astype(np.uint8))
+
+    def times(self, dense: NDArray[np.float32]) -> NDArray[np.float32]:
+        """The product with a matrix. A row's result does not depend on the other rows."""
+        from scipy.sparse import csr_array  # Slow to import, and a pair of words does without it.
+
+        cells = self.weights.astype(np.float32), self.columns, self.ends
+        product: NDArray[np.float32] = csr_array(cells, (len(self.ends) - 1, len(dense))) @ dense
+        return product
 
     def reduced(self, operation: np.ufunc, values: NDArray[Any]) -> NDArray[np.float64]:
         """The sum or the like of the values in each row, and 0 for an empty one."""
-        filled = np.flatnonzero(np.diff(self.ends))
+        (filled,) = self.sizes().nonzero()
         results = np.zeros(len(self.ends) - 1)
         results[filled] = operation.reduceat(values, self.ends[filled])
         return results
@@ -122,7 +160,7 @@ class SparseRows(NamedTuple):
 
     def padded(self) -> Profile:
         """As two arrays of rows × the longest row's entries, filled up with weights of 0."""
-        sizes = np.diff(self.ends)
+        sizes = self.sizes()
         filled = np.arange(sizes.max(initial=0)) < sizes[:, None]
         columns, weights = (np.zeros(filled.shape, cells.dtype) for cells in self[1:])
         columns[filled], weights[filled] = self.columns, self.weights

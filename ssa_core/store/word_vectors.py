@@ -3,15 +3,18 @@
 Weights are whole numbers, so their products are exact in whatever order they are added.
 """
 
-from bisect import bisect_left
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ssa_core.store.values import NO_PROFILE, Profile, SparseRows
 
+Floats = NDArray[np.floating]
+
+RARE_SHARE = 0.015  # Words in fewer of the articles than this all have about the same idf.
+_USUAL_IDF, _USUAL_BURSTINESS, _BURSTINESS_POWER = 3.3, 2.2, 0.3
 FULL_BYTE = 255  # The vectors of senses and of collocates are stored with this length.
 
 
@@ -20,6 +23,7 @@ class WordVectors(NamedTuple):
 
     rank: int  # among the context words, or -1
     hubness: float  # the mean topic cosine with its nearest words
+    focus: float  # Its weight in a text is this times its idf.
     concepts: Profile
     topic: NDArray[np.float32]
     usage: NDArray[np.float32]
@@ -30,13 +34,10 @@ class WordVectors(NamedTuple):
     @classmethod
     def of_row(cls, row: Sequence[Any]) -> "WordVectors":
         """From `Columns.row`. The arrays are copied, so that they hold no file open."""
-        rank, hubness, scales, topic, usage, *sparse = row
-        concepts, senses, collocates = (
-            Profile(columns.copy(), weights.astype(np.float64))
-            for columns, weights in zip(sparse[::2], sparse[1::2], strict=True)
-        )
+        rank, hubness, focus, scales, topic, usage, *sparse = row
+        profiles = [*map(Profile.rising, sparse[::2], sparse[1::2])]
         axes = topic.astype(np.float32), usage.astype(np.float32)
-        return cls(rank, hubness, concepts, *axes, scales.tolist(), senses, collocates)
+        return cls(rank, hubness, focus, profiles[0], *axes, scales.tolist(), *profiles[1:])
 
     def profile(self) -> Profile:
         """The concepts, scaled to length 1."""
@@ -49,12 +50,6 @@ class WordVectors(NamedTuple):
     def unit_axes(self) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
         """The topic and the usage, each scaled to length 1."""
         return self.topic * self.scales[1], self.usage * self.scales[2]
-
-    def collocation(self, other: "WordVectors") -> float:
-        """The weight of the other word among this one's collocates."""
-        ranks, weights = self.collocates
-        place = bisect_left(ranks.data, other.rank)
-        return weights.item(place) if place < len(ranks) and ranks.item(place) == other.rank else 0
 
 
 class SparseVectors(NamedTuple):
@@ -81,10 +76,14 @@ class SparseVectors(NamedTuple):
 
 
 class VectorRows(NamedTuple):
-    """The fields of `WordVectors` for n words, as they are stored."""
+    """The fields of `WordVectors` for n words, as they are stored.
+
+    Concepts and senses come strongest first, so that a reader can cut them short.
+    """
 
     ranks: NDArray[np.int32]
     hubness: NDArray[np.float32]
+    focus: NDArray[np.float32]
     scales: NDArray[np.float32]  # n × 3
     topic: NDArray[np.int8]  # n × axes
     usage: NDArray[np.int8]
@@ -98,24 +97,71 @@ class VectorRows(NamedTuple):
         sparse: SparseVectors,
         ranks: ArrayLike,
         hubness: ArrayLike,
-        topics: NDArray[np.floating],
-        usages: NDArray[np.floating],
+        focus: ArrayLike,
+        topics: Floats,
+        usages: Floats,
     ) -> "VectorRows":
         """Quantizes the dense vectors, and works out the scales."""
-        topic, usage = _quantized(topics), _quantized(usages)
-        lengths = (np.sqrt(np.square(axes, dtype=np.int32).sum(axis=1)) for axes in (topic, usage))
-        inverses = (1 / np.where(length > 0, length, np.inf) for length in lengths)
-        scales = np.column_stack([sparse.concepts.inverse_lengths(), *inverses]).astype(np.float32)
-        heads = np.asarray(ranks, np.int32), np.asarray(hubness, np.float32), scales
-        return cls(*heads, topic, usage, *sparse)
+        topic, usage = quantized(topics), quantized(usages)
+        scales = [sparse.concepts.inverse_lengths(), inverse_lengths(topic), inverse_lengths(usage)]
+        return cls(
+            np.asarray(ranks, np.int32),
+            np.asarray(hubness, np.float32),
+            np.asarray(focus, np.float32),
+            np.column_stack(scales).astype(np.float32),
+            topic.astype(np.int8),
+            usage.astype(np.int8),
+            sparse.concepts.strongest_first(),
+            sparse.senses.strongest_first(),
+            sparse.collocates,
+        )
+
+    def weighted_topics(self, idf: Floats) -> NDArray[np.float32]:
+        """Each word's topic, with its weight for its length."""
+        return self.topic * (self.scales[:, 1] * self.focus * idf).astype(np.float32)[:, None]
+
+    def with_topics(self, topics: Floats, idf: Floats) -> "VectorRows":
+        """From what `weighted_topics` is to give."""
+        topic, scales, lengths = (
+            quantized(topics),
+            self.scales.copy(),
+            np.linalg.norm(topics, axis=1),
+        )
+        scales[:, 1] = inverse_lengths(topic)
+        focus = np.where(lengths > 0, lengths / idf, self.focus).astype(np.float32)
+        return self._replace(focus=focus, scales=scales, topic=topic.astype(np.int8))
 
     def unit_axes(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """The topics and the usages, in rows of length 1."""
         return self.topic * self.scales[:, 1:2], self.usage * self.scales[:, 2:3]
 
 
-def _quantized(vectors: NDArray[np.floating]) -> NDArray[np.int8]:
-    """A byte for each coordinate is enough, since only a vector's direction matters."""
-    peaks = np.abs(vectors).max(axis=1, initial=1e-30, keepdims=True)
-    levels: NDArray[np.int8] = np.rint(vectors / peaks * 127).astype(np.int8)
-    return levels
+def quantized(vectors: Floats) -> NDArray[np.float32]:
+    """Each row in whole numbers up to 127. That is enough, since only its direction matters."""
+    peaks = np.maximum(vectors.max(axis=1, initial=1e-30), -vectors.min(axis=1, initial=0))
+    levels = (vectors * (127 / peaks)[:, None]).astype(np.float32, copy=False)
+    np.rint(levels, out=levels)
+    return cast(NDArray[np.float32], levels)
+
+
+def inverse_lengths(vectors: Floats) -> NDArray[np.float64]:
+    """What gives each row length 1, and 0 for a row of zeros."""
+    squares = np.vecdot(vectors, vectors).astype(np.float64)
+    return 1 / np.sqrt(np.where(squares > 0, squares, np.inf))
+
+
+def unit_rows(vectors: Floats) -> NDArray[np.float32]:
+    """Each row with length 1, unless it is all zeros."""
+    lengths = np.sqrt(np.vecdot(vectors, vectors)).clip(min=1e-12)
+    scaled: NDArray[np.float32] = (vectors / lengths[..., None]).astype(np.float32, copy=False)
+    return scaled
+
+
+def idf_of(holding: Any, articles: int) -> Any:
+    """The smoothed idf of words that so many of the articles hold. A usual word has 1."""
+    return np.log1p(1 / (holding / articles + RARE_SHARE)) / _USUAL_IDF
+
+
+def counted_focus(frequencies: Any, holding: Any) -> Any:
+    """Before any training, a word has more focus the more its articles repeat it."""
+    return ((frequencies + 2) / (holding + 1) / _USUAL_BURSTINESS) ** _BURSTINESS_POWER

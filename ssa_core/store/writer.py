@@ -6,7 +6,6 @@ from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ import xxhash
 
 from ssa_core.errors import ModelError
 from ssa_core.store.columns import Columns, Keys
-from ssa_core.store.concept_rows import ConceptRows, Concepts
+from ssa_core.store.concept_rows import ConceptTopics
 from ssa_core.store.dbm import DbmReader, DbmWriter, TableInfo, fingerprint
 from ssa_core.store.manifest import MANIFEST, Manifest
 from ssa_core.store.rows import Rows, in_blocks
@@ -86,11 +85,6 @@ class ModelWriter:
         """From runs in the order of their forms' fingerprints."""
         self._write_keyed(ALIASES, ALIAS_HASHES, runs)
 
-    def write_concept_rows(self, runs: Iterable[ConceptRows]) -> None:
-        """From runs in the concepts' order. Each but the last fills whole records."""
-        values = enumerate(value for run in runs for value in run.records())
-        self.write_spooled(CONCEPT_ROWS, (CONCEPT_ROWS.records([k], [v])[0] for k, v in values))
-
     def _write_keyed(
         self, table: ColumnTable[Any], index: Table[int, Any, Any], runs: Iterable[Any]
     ) -> None:
@@ -122,11 +116,8 @@ class ModelWriter:
         """Writes what follows from the tables, and gives their part of the manifest."""
         check_names(self._written, is_bridge, is_shrunk)
         if not is_shrunk and CONCEPT_TOPICS.name not in self._written:
-            rows, topics = (
-                self.read(CONCEPT_ROWS),
-                CONTEXT_TOPICS.read(self.read(CONTEXT_TOPICS), 0),
-            )
-            stored = Concepts(partial(CONCEPT_ROWS.read, rows), topics).commonest_topics(len(rows))
+            topics = CONTEXT_TOPICS.read(self.read(CONTEXT_TOPICS), 0)
+            stored = ConceptTopics.of(self.columns(CONCEPT_ROWS), topics)
             self.write(CONCEPT_TOPICS, CONCEPT_TOPICS.records([0], [stored]))
         return {name: self._written[name] for name in TABLES if name in self._written}
 

@@ -75,7 +75,7 @@ class BaseLanguage(ABC):
 
     def is_content(self, spelling: str) -> bool:
         """False for a stop word, and for a run of letters too long to be a word."""
-        return spelling not in self._stop_set and len(spelling) <= MAX_WORD_LENGTH
+        return spelling not in self.stop_set and len(spelling) <= MAX_WORD_LENGTH
 
     def stems(self, words: Sequence[str]) -> list[str]:
         """The Snowball stem of each folded word, or "" where it is not a content word."""
@@ -107,5 +107,6 @@ class BaseLanguage(ABC):
         return {ord(c): read for letters, read in self.same_letters.items() for c in letters}
 
     @cached_property
-    def _stop_set(self) -> frozenset[str]:
+    def stop_set(self) -> frozenset[str]:
+        """The stop words."""
         return frozenset(self.stop_words)

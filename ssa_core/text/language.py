@@ -84,7 +84,7 @@ class Language(BaseLanguage):
             self.clitics,
             frozenset(self.elisions),
             frozenset(self.always_capital),
-            self._stop_set,
+            self.stop_set,
         )
 
     def tokens(self, piece: str) -> list[Token]:

@@ -2,18 +2,11 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 SHORTEST_PART = 4
 LONGEST_AFFIX = 5
 HALF_TRUSTED_USES = 2
-
-
-def best_split(spelling: str, frequencies: Callable[[list[str]], Iterable[int]]) -> list[str]:
-    """Two parts, or one with short affixes cut off; or none. An unknown part's frequency is 0."""
-    options = splits_of(spelling)
-    parts = [*{part for option in options for part in option}]
-    return best_of(options, dict(zip(parts, frequencies(parts), strict=True)))
 
 
 def splits_of(spelling: str) -> list[list[str]]:
@@ -47,14 +40,14 @@ class Prefixes:
     """Tells a prefix from letters that stand first by chance, by the common words that have it."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self._words = frozenset(words)
-        self._sorted = sorted(self._words)
+        self._words = sorted(words)
+        self._known = frozenset(self._words)
 
     def trust(self, prefix: str) -> float:
         """From 0 to 1, by how many of the words are another one with the prefix before it."""
         if not prefix:
             return 1
-        start, stop = (bisect_left(self._sorted, prefix + last) for last in ("", "\U0010ffff"))
-        roots = (word[len(prefix) :] for word in self._sorted[start:stop])
-        uses = sum(len(root) >= SHORTEST_PART and root in self._words for root in roots)
+        start, stop = (bisect_left(self._words, prefix + last) for last in ("", "\U0010ffff"))
+        roots = [word[len(prefix) :] for word in self._words[start:stop]]
+        uses = sum(len(root) >= SHORTEST_PART and root in self._known for root in roots)
         return uses / (uses + HALF_TRUSTED_USES)

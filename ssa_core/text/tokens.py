@@ -104,6 +104,13 @@ class Tokenizer:
 
     def tokens(self, piece: str) -> list[Token]:
         """Those of one of `pieces`."""
+        if (
+            piece.isalpha()
+            and piece.islower()
+            and piece.isascii()
+            and piece not in self.contractions
+        ):
+            return [Token(piece, piece, _PLAIN)]
         if piece in _MARKS:
             return [_MARKS[piece]]
         if not piece.isascii():

@@ -65,7 +65,8 @@ def _from_wordnet(model, is_wanted, seed):
             kinds = sense.hypernyms() + sense.similar_tos()
             associates = [other.name() for own in sense.lemmas() for other in own.antonyms()]
             by_rating = [
-                associates or re.findall("[a-z]{4,}", " ".join([sense.definition(), *sense.examples()]))[1:],
+                associates
+                or re.findall("[a-z]{4,}", " ".join([sense.definition(), *sense.examples()]))[1:],
                 lemmas([other for kind in kinds for other in kind.hyponyms()]),
                 lemmas(kinds),
                 lemmas([sense]),

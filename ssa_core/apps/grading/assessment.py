@@ -52,7 +52,7 @@ def assess(
         first.read(as_meant(checked_text(question or ""))),
     )
     readings = [*map(second.read, dict.fromkeys(typed))]  # Copies count once.
-    vocabulary = Vocabulary(model.default_measure.lexicon, readings, second, settings)
+    vocabulary = Vocabulary(model.default_measure, readings, second, settings)
     every = Answers(asked, readings, vocabulary, second, settings)
     each = zip(*(_by_key(key, first, every) for key in right if readings), strict=True)
     found = {reading.text: _best(own) for reading, own in zip(readings, each, strict=True)}

@@ -10,8 +10,8 @@ from ssa_core.apps.grading.naming import Naming
 from ssa_core.apps.grading.reading import Reading
 from ssa_core.apps.grading.settings import GradingSettings
 from ssa_core.apps.grading.vocabulary import Vocabulary
-from ssa_core.measures.ssa.arrays import Floats
 from ssa_core.store.values import Word
+from ssa_core.store.word_vectors import Floats
 
 _UNWEIGHED = 0.5  # It is added to the weight of an answer, since few words prove little.
 

@@ -14,7 +14,7 @@ from ssa_core.apps.grading.naming import KeyThings, Naming
 from ssa_core.apps.grading.reading import Clause, Language, Reading
 from ssa_core.apps.grading.settings import GradingSettings
 from ssa_core.apps.grading.vocabulary import Vocabulary
-from ssa_core.measures.ssa.arrays import Floats
+from ssa_core.store.word_vectors import Floats
 
 COVERED = 0.5  # A point with this score is named as covered.
 SHORT_KEY = 2  # content words

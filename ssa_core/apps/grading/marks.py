@@ -16,7 +16,7 @@ import numpy as np
 from ssa_core.apps.grading.findings import Assessment
 from ssa_core.apps.grading.scale import Scale
 from ssa_core.errors import UsageError
-from ssa_core.measures.ssa.arrays import Floats
+from ssa_core.store.word_vectors import Floats
 
 # What each adds to the variance of a mark: the question, its slope, a like answer, and chance.
 LEVEL, SLOPE, LIKENESS, NOISE = 0.5, 1.0, 0.7, 0.2

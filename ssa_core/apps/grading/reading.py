@@ -12,9 +12,10 @@ from ssa_core.analysis.tokens import Gap
 from ssa_core.apps.grading.wordlists import wordlists
 from ssa_core.measures.reading import checked_text, places_in_views
 from ssa_core.measures.ssa.measure import Ssa
-from ssa_core.measures.ssa.names import Name
+from ssa_core.measures.ssa.name_views import Name
 from ssa_core.store.names import Entry, Route
 from ssa_core.store.values import Word
+from ssa_core.text.words import is_number
 
 _BLANK = re.compile(r"[-–—_.…?!/\s\u200b\ufeff'\"]*")
 _PAUSE = re.compile(r"(?!(?<=\b[A-Z])\. [A-Z])[,.;:!?]+(?!\w)|[，。；、]")  # not an initial's dot
@@ -23,6 +24,7 @@ _ONES = "", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"
 _ROMAN = {"X" * (n // 10) + _ONES[n % 10]: n for n in range(2, 30)}  # I is mostly the pronoun.
 
 TERM_KEYPHRASENESS = 0.05
+CLEAR_KEYPHRASENESS, CLEAR_SHARE, CLEAR_LINKS = 0.02, 0.6, 3
 SHORTEST_ROOT = 5  # "Inform" is no opposite of "form".
 
 
@@ -135,6 +137,24 @@ class Language:
         senses = zip(entry.concepts, entry.weights, entry.routes, strict=True)
         total = sum(entry.weights)  # To be a title's last word, as Ocean is, is not to name it.
         return {c: weight / total for c, weight, routes in senses if routes != Route.SURNAME}
+
+    def clear_concept(self, term: Word) -> int:
+        """The concept that a name means, or that a word is often and mostly linked to; or -1."""
+        if isinstance(term, Name):
+            return term.entry.concepts[0]
+        entry = self._entry(term.spelling) if term.frequency and not is_number(term.stem) else None
+        if not entry or entry.keyphraseness < CLEAR_KEYPHRASENESS:
+            return -1
+        is_clear = entry.weights[0] >= max(CLEAR_LINKS, CLEAR_SHARE * sum(entry.weights))
+        return entry.concepts[0] if is_clear else -1
+
+    def shortens(self, short: Word, name: Word) -> bool:
+        """Whether a term starts with one of a name's words, and may mean the same: not "dog"."""
+        firsts = short.text.words[:1] if isinstance(short, Name) else [short]
+        if not (isinstance(name, Name) and firsts and firsts[0] in name.text.words):
+            return False
+        entry = short.entry if isinstance(short, Name) else self._entry(short.spelling)
+        return entry is not None and name.entry.concepts[0] in entry.concepts
 
     def is_linked(self, name: str) -> bool:
         """Whether it is a title, or editors have linked it."""

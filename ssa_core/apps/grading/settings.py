@@ -7,7 +7,6 @@ from dataclasses import dataclass
 class GradingSettings:
     """docs/grading.md has the method."""
 
-    same_sense: float = 0.7  # as for texts, but more
     typo: float = 0.75  # An unseen word that has this share of a word's letters is that word.
 
     weight_power: float = 0.3  # of a word's weight in texts: in a key, common words matter too

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +10,12 @@ from rapidfuzz.process import cdist
 
 from ssa_core.apps.grading.reading import Language, Reading
 from ssa_core.apps.grading.settings import GradingSettings
-from ssa_core.measures.ssa.arrays import Floats
-from ssa_core.measures.ssa.lexicon import Lexicon
-from ssa_core.measures.ssa.matches import term_matches
-from ssa_core.measures.ssa.names import Name
+from ssa_core.measures.ssa.measure import Ssa
+from ssa_core.measures.ssa.name_views import Name
+from ssa_core.measures.ssa.pairings import Matcher
+from ssa_core.store.rows import joined
 from ssa_core.store.values import Word
+from ssa_core.store.word_vectors import Floats
 from ssa_core.text.words import is_number
 
 SYNONYM = 0.99  # the match of two words on one side of the list of opposites
@@ -31,15 +31,17 @@ class Vocabulary:
 
     def __init__(
         self,
-        lexicon: Lexicon,
+        measure: Ssa,
         answers: Sequence[Reading],
         language: Language,
         settings: GradingSettings,
     ) -> None:
-        self._lexicon, self._language, self._settings = lexicon, language, settings
+        self._measure, self._language, self._settings = measure, language, settings
         self.terms = [*dict.fromkeys(t for own in answers for t in (*own.words, *own.names))]
         self._places = {term: place for place, term in enumerate(self.terms)}
-        self._arrays = lexicon.arrays([[*map(lexicon.term, self.terms)]])
+        self._vectors = measure.term_vectors(self.terms)
+        self._concepts = np.array([*map(language.clear_concept, self.terms)], int)
+        self._weights: dict[Word, float] = {}
         self._rows: dict[Word, Floats] = {}
         self._forms: dict[Word, frozenset[Word]] = {}
         self._by_letter = defaultdict[str, list[Word]](list)
@@ -81,9 +83,12 @@ class Vocabulary:
 
     def weights(self, words: Sequence[Word]) -> Floats:
         """Of any words."""
-        (records,) = self._lexicon.arrays([[*map(self._lexicon.term, words)]]).records
-        weights: Floats = records["matched"][: len(words)] ** self._settings.weight_power
-        return weights
+        if new := [word for word in dict.fromkeys(words) if word not in self._weights]:
+            matcher = Matcher(self._measure.term_vectors(new), self._measure.settings, True)
+            self._weights.update(
+                zip(new, matcher.if_matched**self._settings.weight_power, strict=True)
+            )
+        return np.array([self._weights[word] for word in words])
 
     def _is_form(self, word: Word, term: Word) -> bool:
         """A relative of a common word; or a misspelling so usual that the corpus has it too."""
@@ -97,15 +102,16 @@ class Vocabulary:
         return likeness >= RARE_TYPO and is_rare and not language.is_linked(term.spelling)
 
     def _compare(self, words: Sequence[Word]) -> Floats:
-        lexicon, settings = self._lexicon, self._settings
-        strict = replace(lexicon.settings, same_sense=settings.same_sense, letters=1)
-        arrays = lexicon.arrays([[*map(lexicon.term, words)]])
-        matches = term_matches(arrays, self._arrays, strict)[0, :, : len(self.terms)]
+        vectors = joined([self._vectors, self._measure.term_vectors(words)])
+        is_one_language = len(self._measure.store.languages) == 1
+        columns, rows = np.split(np.arange(len(vectors.known)), [len(self.terms)])
+        matches = Matcher(vectors, self._measure.settings, is_one_language).matches(rows, columns)
+        are_same = self._same_things(words) | (
+            vectors.identities[rows, None] == vectors.identities[columns]
+        )
         alike = self._misspellings(words) | self._other_spellings(words)
-        for row, column in np.argwhere((matches >= 1) | alike).tolist():
-            word, term = words[row], self.terms[column]
-            concepts = arrays.records["concept"][0, row], self._arrays.records["concept"][0, column]
-            is_same = concepts[0] == concepts[1] or any(isinstance(w, Name) for w in (word, term))
+        for row, column in np.argwhere((matches >= 1) | alike | are_same).tolist():
+            word, term, is_same = words[row], self.terms[column], are_same[row, column]
             if self._language.have_opposite_prefixes(word.spelling, term.spelling):
                 matches[row, column] = 0
             elif is_same or alike[row, column] or self._language.are_relatives(word, term):
@@ -118,6 +124,18 @@ class Vocabulary:
                     SYNONYM
                 )
         return matches.astype(np.float32)
+
+    def _same_things(self, words: Sequence[Word]) -> NDArray[np.bool_]:
+        """Some words × the terms: whether they clearly name one concept, as a short form does."""
+        concepts = np.array([*map(self._language.clear_concept, words)], int)[:, None]
+        same: NDArray[np.bool_] = (concepts == self._concepts) & (concepts >= 0)
+        names = [(n, term) for n, term in enumerate(self.terms) if isinstance(term, Name)]
+        for row, word in enumerate(words):
+            for column, term in enumerate(self.terms) if isinstance(word, Name) else names:
+                same[row, column] |= self._language.shortens(word, term) or self._language.shortens(
+                    term, word
+                )
+        return same
 
     def _other_spellings(self, words: Sequence[Word]) -> NDArray[np.bool_]:
         """Some words × the terms: whether they are one numeral, or British and American."""

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.apps.bags import Floats, unit_rows
+from ssa_core.apps.bags import Floats
 from ssa_core.apps.search.arrays import Arrays
 from ssa_core.apps.search.indexing import term_keys
 from ssa_core.model import Model
 from ssa_core.store.arrays import ranges
 from ssa_core.store.caching import cached
 from ssa_core.store.values import Word
+from ssa_core.store.word_vectors import unit_rows
 
 SHORTLIST = 100
 SCANNED = (

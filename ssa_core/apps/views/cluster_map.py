@@ -5,10 +5,11 @@ from html import escape
 
 import numpy as np
 
-from ssa_core.apps.bags import Bags, Floats, unit_rows
+from ssa_core.apps.bags import Bags, Floats
 from ssa_core.apps.clustering import Cluster
 from ssa_core.model import Model
 from ssa_core.results.html import concept_link, page_head
+from ssa_core.store.word_vectors import unit_rows
 
 MOST_POINTS, EXAMPLES = 1500, 3
 

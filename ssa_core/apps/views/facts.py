@@ -17,6 +17,8 @@ def explanation_facts(explanation: Explanation, top: int) -> Facts:
     concepts, urls = explanation.concepts[:top], explanation.urls
     return {
         "score": explanation.score,
+        "summary": explanation.summary,
+        "percentile": explanation.percentile,
         "parts": [
             vars(part) | {"evidence": [{"name": n, "value": v} for n, v in part.evidence]}
             for part in explanation.parts
@@ -25,6 +27,7 @@ def explanation_facts(explanation: Explanation, top: int) -> Facts:
         "pairings": [pairing._asdict() for pairing in explanation.pairings],
         "senses": [sense._asdict() for sense in explanation.senses],
         "guesses": [guess._asdict() for guess in explanation.guesses],
+        "unknown_titles": [*explanation.unknown_titles],
     }
 
 
@@ -57,7 +60,7 @@ def reading_facts(model: Model, text: str) -> Facts:
     """The unknown words of a text in the first language, and those that are only guessed."""
     measure, terms = model.default_measure, dict.fromkeys(model.terms(text))
     unseen = (own for own in terms if not (own.frequency or is_number(own.stem)))
-    guesses = ((own.spelling, measure.lexicon.guesser.guess(own).parts) for own in unseen)
+    guesses = ((own.spelling, measure.gatherer.guesser.guess(own).parts) for own in unseen)
     return {
         "unknown": unknown_words(model, text, model.languages[0]),
         "guesses": [

@@ -1,24 +1,22 @@
 """`ssa`, the default measure. Its modules read in the order of docs/measures.md.
 
-measure      the class `Ssa`, which hands its work to the modules below
-settings     the weights of the parts
-lexicon      each word's and name's vectors, worked out once
+measure       the class `Ssa`, which hands its work to the modules below
+settings      the formula's numbers
 
-words        two words: five parts of evidence, less hubness
-unseen       a word that the corpus never had
+names         which runs of words are taken for concepts
+terms         a batch of texts as bags of terms: words, concepts and unseen words
+term_vectors  the terms' vectors and weights; `concepts` and `unseen` make those that are not stored
+sums          each text's weighted sums of its terms' vectors
 
-names        reads a name or a wiki link as one term
-senses       which sense suits a topic
-phrases      two short sides, each in the senses that suit the other
+products      the dot products of two batches: pair by pair, or each text with each
+pairings      each term's best match in the other text
+formula       from those to the parts of a score, and `scale` to the score
+scorer        `score`, `score_many` and `matrix`
 
-terms        a word or name of a text, and its weights; `arrays` lays many texts' side by side
-texts        two texts: a weighted mean of the next three; `matrix` for all pairs at once
-pairings     each term's best match, of those that `matches` finds
-whole        the cosine of the whole texts
-wording      the very same words; negations and numbers
+explainer     a score's parts, with what `evidence` finds for them and a `summary`
+embedding     dense vectors; `format2_embedding` for a model of an earlier release
+neighbors     the shortlist of the nearest words or concepts
+columns       what apps ask of words and concepts
 
-explanation  a score's parts, as `explainer` finds them and `evidence` names them
-neighbors    the shortlist of the nearest words or concepts
-
-`packed` multiplies many profiles at once. tests/support/reference_ssa.py is all this, plainly.
+tests/support/reference_ssa.py is all this, plainly.
 """

@@ -6,18 +6,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.linking.senses import entry_of
-from ssa_core.measures.ssa.evidence import EvidenceFinder
-from ssa_core.measures.ssa.terms import smoothed_idf
 from ssa_core.store.concept_rows import ConceptVectors
 from ssa_core.store.names import Entry
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import SSA
 from ssa_core.store.values import Profile, SparseRows, Word
+from ssa_core.store.word_vectors import idf_of
 from ssa_core.text.words import is_number
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.integer]
 
+HALF_ATTESTED = 50  # mentions
+ONE_OFF = 5  # A concept with fewer mentions is named only if there is no other.
+
+_WEIGHED = 300  # A text has thousands of concepts. The weaker ones could not lead anyway.
 _WORDS_AT_ONCE = 4096
 
 
@@ -45,7 +48,7 @@ class WordColumns:
     def idf(self, words: Sequence[Word]) -> Floats:
         """By the articles of the corpus."""
         articles = self._store.manifest.all_articles
-        return np.array([smoothed_idf(word.articles / articles) for word in words], np.float32)
+        return np.array(idf_of(np.array([word.articles for word in words]), articles), np.float32)
 
     def axes(self, words: Sequence[Word], usage: float = 0) -> Floats:
         """Words × axes: topics of length 1, and then usages of the length `usage`, if any."""
@@ -54,7 +57,9 @@ class WordColumns:
         places, ids = self._with_vectors(words)
         for start in range(0, len(ids), _WORDS_AT_ONCE):
             run = slice(start, start + _WORDS_AT_ONCE)
-            topics, usages = self._store.columns(SSA).take(ids[run]).unit_axes()
+            topics, usages = (
+                self._store.columns(SSA).take(ids[run], concepts=0, collocates=0).unit_axes()
+            )
             axes[places[run]] = np.hstack([topics, usage * usages]) if usage else topics
         return axes
 
@@ -92,4 +97,10 @@ class ConceptColumns:
 
     def best_titles(self, profile: Profile, top: int) -> list[str]:
         """Of the strongest concepts that are well attested."""
-        return [title for title, _ in EvidenceFinder(self._store).concepts(profile, 1, top)]
+        order = np.argsort(-profile.weights, kind="stable")[: max(_WEIGHED, top)]
+        order = order[profile.weights[order] > 0]
+        mentions = self._store.concepts.mentions(profile.concepts[order])
+        worth = profile.weights[order] * (mentions / (mentions + HALF_ATTESTED)) ** 2
+        best = np.argsort(-worth, kind="stable")
+        best = best[mentions[best] >= min(ONE_OFF, mentions.max(initial=0))]
+        return [*map(self.title, profile.concepts[order[np.sort(best[:top])]].tolist())]

@@ -1,85 +1,93 @@
-"""Names the concepts and words that carry a part of a score."""
+"""Finds the evidence that is fit to show: what carried a score, and is clearly about both sides."""
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ssa_core.measures.vectors import products, total
+from ssa_core.analysis.analyzer import Analyzer
+from ssa_core.measures.ssa.concepts import mention_topics
+from ssa_core.measures.ssa.settings import Settings
 from ssa_core.results.parts import Evidence, strongest
 from ssa_core.store.reader import Store
+from ssa_core.store.rows import Ints
+from ssa_core.store.tables import SSA
 from ssa_core.store.values import Profile, Word
-from ssa_core.store.word_vectors import FULL_BYTE, WordVectors
-from ssa_core.text.words import is_number
+from ssa_core.store.word_vectors import Floats
+from ssa_core.text.words import is_number, without_qualifier
 
-HALF_ATTESTED = 50  # mentions. An article of its own counts as 20.
-ONE_OFF = 5  # A concept with fewer mentions is listed only if nothing else is shared.
-_WEIGHED = 300  # A text shares thousands of concepts. The weaker ones could not lead anyway.
+# A concept or a word is about a side if their topics have this cosine.
+CLEAR_COSINE = 0.33
+HALF_ATTESTED = 30  # mentions. A concept with so many counts half, and one with a sixth not at all.
+SHARED_START = 4  # letters. A word that begins as one of the pair's own does says nothing new.
+
+_WEIGHED = 60  # A text shares thousands of concepts. The weaker ones could not lead anyway.
 
 
 class EvidenceFinder:
-    """Of one model."""
+    """Of one model. `topics` are those of a pair's two sides: 2 × axes, with length 1."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, titles: Analyzer, settings: Settings) -> None:
+        self._store, self._titles, self._settings = store, titles, settings
 
-    def concepts(self, found: Profile, share: float, top: int | None) -> Evidence:
-        """Titles, each with its piece of a share. A list that is cut keeps well-attested ones."""
-        order = np.argsort(-found.weights, kind="stable")[: np.count_nonzero(found.weights)]
-        if top is not None and len(order):
-            order = order[: max(_WEIGHED, top)]
-            rows = map(self._store.concepts.row, found.concepts[order].tolist())
-            mentions = np.array([row.mentions for row in rows])
-            worth = found.weights[order] * (mentions / (mentions + HALF_ATTESTED)) ** 2
-            best = np.argsort(-worth, kind="stable")
-            best = best[mentions[best] >= min(ONE_OFF, mentions.max())]
-            order = order[np.sort(best[:top])]
-        scale = share / (float(found.weights.sum()) or 1)
-        return [
-            (self._store.title(found.concepts.item(n)), found.weights.item(n) * scale)
-            for n in order[:top].tolist()
-        ]
+    def concepts(
+        self, added: Profile, topics: Floats, own: Collection[str], meant: Ints, top: int | None
+    ) -> Evidence:
+        """Titles, each with what it `added` to the score. The best attested and closest stay.
 
-    def senses(
-        self, senses: Sequence[Profile], concepts: Sequence[Profile], named: float
-    ) -> Profile:
-        """What each concept adds to the part "senses", from both sides' vectors with length 1."""
-        terms = products(*senses), *map(products, senses, concepts[::-1])
-        roots = (np.sqrt(term.weights.sum()) or 1 for term in terms)
-        weighted = zip(terms, roots, (1, named / 2, named / 2), strict=True)
-        return total([Profile(t.concepts, t.weights * (w / root)) for t, root, w in weighted])
+        One that has a word of the pair's `own` is a namesake, unless it is what a term is `meant`
+        as: Doctor Who has nothing to do with a doctor.
+        """
+        order = np.argsort(-added.weights, kind="stable")[: top and max(_WEIGHED, top)]
+        concepts, amounts = added.concepts[order].astype(np.int64), added.weights[order]
+        mentions = self._store.concepts.mentions(concepts)
+        # By its mentions alone: its title would make Happy Meal about "happy".
+        fits = (mention_topics(self._store, self._titles, concepts, self._settings) @ topics.T).min(
+            axis=1
+        )
+        worth = amounts * (mentions / (mentions + HALF_ATTESTED)) ** 2 * fits**2
+        (clear,) = (
+            (fits >= CLEAR_COSINE) & (mentions >= HALF_ATTESTED / 6) & (amounts > 0)
+        ).nonzero()
+        found, words = [], {word.casefold() for word in own}
+        for place in clear[np.argsort(-worth[clear], kind="stable")].tolist():
+            title = self._store.title(concepts.item(place))
+            is_meant = concepts[place] in meant and (
+                title in own or without_qualifier(title) == title
+            )
+            if is_meant or words.isdisjoint(without_qualifier(title).casefold().split()):
+                found.append((title, amounts.item(place)))
+        return strongest(found[:top], None)
 
     def near_both(
-        self,
-        vectors: Sequence[NDArray[np.floating]],
-        own: Collection[str],
-        top: int | None,
-        usage: bool = False,
+        self, topics: Floats, usages: Floats | None, own: Collection[str], top: int | None
     ) -> Evidence:
-        """Common words with the lesser of their cosines with two topics or usages; not `own`."""
-        words, *spaces = self._common
-        a, b = (spaces[usage] @ v / (np.linalg.norm(v) or 1) for v in vectors)
-        closeness = np.minimum(a, b)
-        order = np.argsort(-closeness, kind="stable")[: top and top + len(own)].tolist()
-        near = ((words[n].spelling, closeness.item(n)) for n in order if words[n].stem not in own)
+        """Common words with the lesser of their cosines with the two topics, or with the `usages`.
+
+        Either way they are about both sides, and are not forms of the `own` words.
+        """
+        words, their_topics, their_usages = self._common
+        closeness = (their_topics @ topics.T).min(axis=1)
+        (clear,) = (closeness >= CLEAR_COSINE).nonzero()
+        found = closeness[clear] if usages is None else (their_usages[clear] @ usages.T).min(axis=1)
+        starts = [word[:SHARED_START].lower() for word in own if len(word) >= SHARED_START - 1]
+        near = []
+        for place in np.argsort(-found, kind="stable")[: np.count_nonzero(found >= CLEAR_COSINE)]:
+            spelling = words[clear[place]].spelling
+            if not spelling.startswith(tuple(starts)) and spelling not in own:
+                starts.append(spelling[:SHARED_START])
+                near.append((spelling, found.item(place)))
+            if len(near) == top:
+                break
         return strongest(near, top)
 
-    def company(self, x: WordVectors, y: WordVectors, top: int | None) -> Evidence:
-        """The collocates of both, each with the lesser of its two weights."""
-        first, second = (
-            dict(zip(*(array.tolist() for array in word.collocates), strict=True))
-            for word in (x, y)
-        )
-        shared = {
-            self._store.context_stems[rank]: min(weight, first[rank]) / FULL_BYTE
-            for rank, weight in second.items()
-            if rank in first and rank not in (x.rank, y.rank)
-        }
-        return strongest(((w.spelling, shared[w.stem]) for w in self._store.words([*shared])), top)
-
     @cached_property
-    def _common(self) -> tuple[list[Word], NDArray[np.float32], NDArray[np.float32]]:
+    def _common(self) -> tuple[Sequence[Word], Floats, Floats]:
+        """The context words that are no numbers and no names, with their topics and usages."""
         words = self._store.words(self._store.context_stems)
-        words = [word for word in words if not is_number(word.stem)] or words
-        return words, *self._store.vector_rows(words).unit_axes()
+        words = [
+            w for w in words if w.frequency and not (is_number(w.stem) or w.spelling[:1].isupper())
+        ]
+        ids = self._store.word_keys.find_many([word.stem for word in words])
+        rows = self._store.columns(SSA).take(ids, concepts=0, senses=0, collocates=0)
+        return words, *rows.unit_axes()

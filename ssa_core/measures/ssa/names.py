@@ -1,190 +1,155 @@
-"""Reads a text with each name as one term: "New York", or `[[Mercury (planet)]]`."""
+"""Which runs of words the measure takes for concepts: "New York", or `[[Mercury (planet)]]`."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, pairwise
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ssa_core.analysis.names import name_spans
+from ssa_core.analysis.analyzer import Analyzer
+from ssa_core.analysis.names import NameSpans, name_spans, whole_spans
 from ssa_core.analysis.tokens import Gap, Tokens
 from ssa_core.analysis.words import NO_WORD
-from ssa_core.linking.senses import entry_of, exact_entry, linked_concepts
-from ssa_core.measures.reading import Reader, Text, checked_text, places_in_views
-from ssa_core.measures.ssa.settings import TextSettings
-from ssa_core.store.caching import cached
-from ssa_core.store.names import MAX_NAME_WORDS, Entry, Route
+from ssa_core.linking.senses import WIKI_LINK, concept_of, exact_entry
+from ssa_core.measures.ssa.settings import Settings
+from ssa_core.store.names import Entry, Route
 from ssa_core.store.reader import Store
-from ssa_core.store.values import Word
-from ssa_core.text.phrases import phrase_hash
+from ssa_core.text.phrases import grown_hash
 
 # With one content word or none, a name is mostly plain words: "the moon", but "The Who".
-SURE_KEYPHRASENESS, SURE_LINKS = 0.3, 10
+SURE_KEYPHRASENESS = 0.3
 
-_SENTENCE_ENDS = tuple(".!?。！？؟।")
+_OF_A_TITLE = int(Route.TITLE | Route.REDIRECT | Route.SHORTENED)
 
 
-class Name(Word):
-    """A term that names a concept. `text` has its own words."""
+class Named(NamedTuple):
+    """A run of tokens, which is taken for the first sense of its entry."""
 
-    text: Text
+    start: int
+    stop: int
     entry: Entry
-    is_link: bool
-
-    @classmethod
-    def of(cls, text: Text, entry: Entry, link: str = "") -> "Name":
-        """The whole of a text. `link` is the title that a wiki link gave."""
-        has_article = text.words[1:] and not text.stems[0]
-        stem = f"[[{link}]]" if link else f"[{' '.join(text.terms()[bool(has_article) :])}]"
-        name = cls(stem, 1, 1, stem if link else " ".join(text.spellings))
-        name.text, name.entry, name.is_link = text, entry, bool(link)
-        return name
+    link: tuple[int, int] | None = None  # the characters of a wiki link, whose run is one token
 
 
-class Sentence(Text):
-    """A text that ends as a sentence does, and is more than a name."""
+class Reading(NamedTuple):
+    """A batch of texts, with its names in order."""
+
+    tokens: Tokens
+    names: list[Named]
+    unknown_titles: list[tuple[int, str]]  # of wiki links, each with its text's number
 
 
-class NameReader:
-    """Of a language that has names. Inside a text, a name needs some keyphraseness."""
+class NameFinder:
+    """Of one language of a model."""
 
-    def __init__(
-        self, store: Store, readers: Mapping[str, Reader], code: str, settings: TextSettings
-    ) -> None:
-        self._store, self._code, self._settings = store, code, settings
-        self._reader, self._titles = readers[code], readers[store.manifest.language.code]
-        self.entry = cached(self._entry, 1 << 13)
+    def __init__(self, store: Store, analyzer: Analyzer, settings: Settings) -> None:
+        self._store, self._analyzer, self._settings = store, analyzer, settings
 
-    def read_many(self, texts: Sequence[str]) -> list[Text]:
-        """Each text with its names."""
-        if len(texts) == 1 and (word := self._reader.lone_word(texts[0])):
-            return [self._as_name(texts[0], word) or word]
-        tokens = self._reader.analyzer.analyze([*map(checked_text, texts)])
-        views = []
-        for typed, plain, (whole, named) in zip(
-            texts, tokens.plain_texts, self._named(tokens), strict=True
-        ):
-            linked = self._with_links(typed)
-            views.append(whole if whole and not linked else _marked(plain, linked or named))
-        return views
+    def read(self, texts: Sequence[str], any_whole: bool = False) -> Reading:
+        """Names are taken leftmost and then longest first.
 
-    def _named(self, tokens: Tokens) -> Iterator[tuple[Text | None, Text]]:
-        """Each text as one name, if it is that; and with the names that lie inside it."""
-        views, edges = self._reader.views(tokens), pairwise(tokens.text_ends.tolist())
-        for plain, view, spans, (start, stop) in zip(
-            tokens.plain_texts, views, self._spans(tokens), edges, strict=True
-        ):
-            has_layout = "\n" in plain or "\t" in plain
-            is_parted = has_layout and Gap.END in tokens.gaps[start + 1 : stop]
-            yield None if is_parted else self._as_name(plain, view), self._with_names(view, spans)
+        With `any_whole`, a text that is a name is taken for it however seldom it is linked.
+        """
+        texts, links, unknown = self._without_links(texts)
+        tokens = self._analyzer.analyze(texts)
+        if not (self._store.names[self._analyzer.code] and len(tokens)):
+            return Reading(tokens, [], unknown)
+        linked = [_linked(tokens, *link) for link in links]
+        is_taken = np.zeros(len(tokens), bool)
+        is_taken[[link.start for link in linked]] = True
+        taken = bytearray(is_taken)
+        for found in (*self._wholes(tokens, any_whole), *self._inside(tokens)):
+            if not any(taken[found.start : found.stop]):
+                taken[found.start : found.stop] = b"\1" * (found.stop - found.start)
+                linked.append(found)
+        return Reading(tokens, sorted(linked, key=lambda named: named.start), unknown)
 
-    def _with_links(self, typed: str) -> Text | None:
-        """A wiki link is read as its concept's title, whatever its label."""
-        links = [*linked_concepts(self._store, self._code, typed)] if "[[" in typed else []
-        if not links:
-            return None
-        edges = [0, *(edge for link, _ in links for edge in link.span()), len(typed)]
-        between = [typed[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
-        first, *others = self._named(self._reader.analyzer.analyze(between))
-        titles = [self._store.title(concept) for _, concept in links]
-        pieces = [first[1]]
-        for (_, concept), title, view, (_, following) in zip(
-            links, titles, self._titles.read_many(titles), others, strict=True
-        ):
-            if not view.spellings:
-                view = view._replace(spellings=[title], stems=[""], written=[title])
-            pieces += view._replace(words=[Name.of(view, exact_entry(concept), title)]), following
-        words, spellings, stems, _, written = zip(*pieces, strict=True)
-        joined = Text(
-            [*chain(*words)], [*chain(*spellings)], [*chain(*stems)], self._code, [*chain(*written)]
-        )
-        return joined
+    def _without_links(
+        self, texts: Sequence[str]
+    ) -> tuple[list[str], list[tuple[int, int, int, int]], list[tuple[int, str]]]:
+        """One letter stands in for each wiki link, so that its label and its title are no words."""
+        plain, links, unknown = [*texts], [], []
+        for number, text in enumerate(texts):
+            if "[[" not in text:
+                continue
+            pieces, done = list[str](), 0
+            for link in WIKI_LINK.finditer(text):
+                titles = dict.fromkeys([link[1] + (link[2] or ""), link[1]])  # "C#" has no section.
+                found = (concept_of(self._store, self._analyzer.code, title) for title in titles)
+                concept = next((own for own in found if own is not None), None)
+                if concept is None:
+                    unknown.append((number, link[1]))
+                else:
+                    pieces += text[done : link.start()], "[q]".ljust(len(link[0]))
+                    links.append((number, *link.span(), concept))
+                    done = link.end()
+            plain[number] = "".join(pieces) + text[done:]
+        return plain, links, unknown
 
-    def _entry(self, spellings: str) -> Entry | None:
-        """The senses of folded words with spaces between them."""
-        return entry_of(self._store, self._code, spellings.split())
-
-    def _as_name(self, typed: str, text: Text) -> Text | None:
-        """A text that is a name and nothing else is taken for it, however seldom it is linked."""
-        size, words = len(text.spellings), text.words
-        if size > 2 * MAX_NAME_WORDS or (size < 2 and (not words or words[0].frequency)):
-            return None
-        entry, start = self._whole_entry(typed, text.spellings), 0
-        if len(words) > 1 and not text.stems[0] and text.stems[1]:  # "the European Union"
-            bare = self._whole_entry(typed, text.spellings[1:])
-            if bare and not (entry and entry.weights[0] > bare.weights[0]):
-                entry, start = bare, 1
-        if entry and size > 1 and len(words) < 2:
-            capitals = not typed.isupper() and typed.split()[-1][0].isupper()
-            if not (
-                (capitals or self._is_sure(entry)) and self._differs_from_its_word(entry, text)
-            ):
-                return None
-        if not entry:
-            return None
-        return text._replace(words=[Name.of(text.part(start, size, words), entry)])
-
-    def _whole_entry(self, typed: str, spellings: list[str]) -> Entry | None:
-        """Most sentences begin as no name does, which is quick to see."""
-        if spellings[3:] and typed.isascii():
-            beginning = phrase_hash(" ".join(spellings[:3]).split())
-            if not self._store.names[self._code].find(beginning)[1]:
-                return None
-        return self.entry(" ".join(spellings))
-
-    def _spans(self, tokens: Tokens) -> list[list[tuple[int, int]]]:
-        """For each view: its likely names of several words, leftmost and then longest first."""
-        by_text: list[list[tuple[int, int]]] = [[] for _ in tokens.plain_texts]
-        if len(tokens) < 2:
-            return by_text
-        starts, stops, _, _, keyphraseness = name_spans(tokens, self._store.names[self._code])
-        kept = (stops - starts > 1) & (keyphraseness >= self._settings.keyphraseness)
-        starts, stops = starts[kept], stops[kept]
-        if not len(starts):
-            return by_text
-        has_word = tokens.ids != NO_WORD
-        words_before = np.append(0, has_word.cumsum())
-        # "the Beatles" is found without its article.
-        kept = has_word[starts] | (words_before[stops] == words_before[starts])
-        if len(tokens.compounds):  # No name starts or stops between two halves.
-            second_halves = tokens.compounds + 1
-            kept &= ~np.isin(starts, second_halves) & ~np.isin(stops, second_halves)
-        order = np.lexsort((-stops[kept], starts[kept]))
-        starts, stops = starts[kept][order], stops[kept][order]
-        owners = tokens.texts[starts]
-        places = places_in_views(tokens, np.array([tokens.text_ends[owners], starts, stops]))
-        for owner, first, start, stop in zip(owners.tolist(), *places.tolist(), strict=True):
-            if stop - start > 1:
-                by_text[owner].append((start - first, stop - first))
-        return by_text
-
-    def _with_names(self, text: Text, spans: Iterable[tuple[int, int]]) -> Text:
-        words: list[Word] = []
-        done, rest = 0, iter(text.words)
-        for start, stop in spans:
-            entry = self.entry(" ".join(text.spellings[start:stop])) if start >= done else None
-            if entry and sum(entry.weights) >= self._settings.links:
-                words += [next(rest) for stem in text.stems[done:start] if stem]
-                name = text.part(start, stop, [next(rest) for s in text.stems[start:stop] if s])
-                is_name = len(name.words) > 1 or (
-                    self._is_sure(entry) and self._differs_from_its_word(entry, name)
+    def _wholes(self, tokens: Tokens, any_whole: bool) -> Iterator[Named]:
+        """Texts that are one name. Of "the X" and "X", that with more links comes first."""
+        names, found = self._store.names[self._analyzer.code], []
+        spans = whole_spans(tokens, names)
+        for start, stop, words, entry in self._entries(tokens, spans):
+            if words < 2 and stop - start > 1:
+                has_capital = bool(tokens.capitals[stop - 1] and tokens.cased[start])
+                is_name = (has_capital or self._is_sure(entry)) and self._differs(
+                    tokens, start, stop, entry
                 )
-                words += [Name.of(name, entry)] if is_name else name.words
-                done = stop
-        return text._replace(words=[*words, *rest]) if done else text
+            else:
+                is_title = any_whole or bool(entry.routes[0] & _OF_A_TITLE)
+                is_name = is_title or entry.keyphraseness >= self._settings.keyphraseness
+            if is_name:
+                found.append(Named(start, stop, entry))
+        yield from sorted(found, key=lambda named: (-named.entry.weights[0], -named.start))
+
+    def _inside(self, tokens: Tokens) -> Iterator[Named]:
+        """Names of several words. "The Beatles" is found without its article."""
+        if len(tokens) <= np.count_nonzero(tokens.gaps == Gap.END.value):
+            return
+        spans = name_spans(tokens, self._store.names[self._analyzer.code], shortest=2)
+        kept = spans.keyphraseness >= self._settings.keyphraseness
+        for halves in (spans.starts, spans.stops) if len(tokens.compounds) else ():
+            kept &= ~np.isin(halves, tokens.compounds + 1)
+        found = sorted(
+            self._entries(tokens, NameSpans._make(own[kept] for own in spans)),
+            key=lambda run: (run[0], -run[1]),
+        )
+        for start, stop, words, entry in found:
+            if sum(entry.weights) < self._settings.links or (
+                words and tokens.ids[start] == NO_WORD
+            ):
+                continue
+            if words > 1 or (self._is_sure(entry) and self._differs(tokens, start, stop, entry)):
+                yield Named(start, stop, entry)
+
+    def _entries(self, tokens: Tokens, spans: NameSpans) -> Iterator[tuple[int, int, int, Entry]]:
+        """Some spans' starts and stops, their numbers of content words, and their senses."""
+        names, before = self._store.names[self._analyzer.code], tokens.content_before
+        starts, stops, hashes, lemmas = spans[:4]
+        columns = starts, stops, before[stops] - before[starts], hashes, lemmas
+        for start, stop, words, spelled, lemma in zip(*(c.tolist() for c in columns), strict=True):
+            is_compound = stop - start == 2 and words == 1 and start in tokens.compounds
+            entry = names.get(spelled) or names.get(lemma)
+            if entry and not is_compound:
+                yield start, stop, words, entry
 
     def _is_sure(self, entry: Entry) -> bool:
-        return entry.keyphraseness >= SURE_KEYPHRASENESS and sum(entry.weights) >= SURE_LINKS
+        return (
+            entry.keyphraseness >= SURE_KEYPHRASENESS and sum(entry.weights) >= self._settings.links
+        )
 
-    def _differs_from_its_word(self, entry: Entry, text: Text) -> bool:
+    def _differs(self, tokens: Tokens, start: int, stop: int, entry: Entry) -> bool:
         """Whether a name means something else than its one content word is linked to."""
-        if any(word.stem[1:].isupper() for word in text.words):  # "The WHO" is no band.
+        if tokens.acronyms[start:stop].any():  # "The WHO" is no band.
             return False
-        spellings = [s for s, stem in zip(text.spellings, text.stems, strict=True) if stem]
-        alone = self.entry(" ".join(spellings))
+        word = tokens.hashes[start:stop][tokens.ids[start:stop] != NO_WORD]
+        alone = self._store.names[self._analyzer.code].get(grown_hash(word.tolist()))
         return not (
             alone and alone.routes[0] & Route.ANCHOR and alone.concepts[0] == entry.concepts[0]
         )
 
 
-def _marked(typed: str, text: Text) -> Text:
-    return Sentence(*text) if text.words[1:] and typed.rstrip().endswith(_SENTENCE_ENDS) else text
+def _linked(tokens: Tokens, text: int, start: int, stop: int, concept: int) -> Named:
+    first, last = tokens.text_ends[text : text + 2].tolist()
+    place = min(last - 1, first + int(tokens.starts[first:last].searchsorted(start)))
+    return Named(place, place + 1, exact_entry(concept), (start, stop))

@@ -1,90 +1,135 @@
 """Pairings: each term with its best match in the other text, in Tversky's ratio model."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.measures.ssa.arrays import Floats, TermArrays, across, cosines, summed
-from ssa_core.measures.ssa.matches import term_matches
-from ssa_core.measures.ssa.settings import TextSettings
+from ssa_core.measures.ssa.formula import hub_scaling
+from ssa_core.measures.ssa.settings import Settings
+from ssa_core.measures.ssa.term_vectors import TermVectors
+from ssa_core.store.rows import Ints
+from ssa_core.store.values import SparseRows
+from ssa_core.store.word_vectors import Floats
 
-LONGEST_FOR_SENSES = 40  # terms. In a longer text, every word has a close one by chance.
-
-
-class Cues(NamedTuple):
-    """Texts × terms: the term of its own text that tells most of each noun's sense."""
-
-    places: NDArray[np.intp]
-    cosines: Floats  # with the noun; 0 for other terms
+_TERMS_AT_ONCE = 512  # of each side. So many stay in the cache.
 
 
-def pairings_score(pairs: TermArrays, settings: TextSettings) -> Floats:
-    """Of the texts of some pairs, end to end: the score of each pair."""
-    matches, best = matches_in_context(pairs, settings), np.zeros(pairs.records.shape)
-    best[::2, : matches.shape[1]] = np.maximum.reduce(matches, 2)
-    best[1::2, : matches.shape[2]] = np.maximum.reduce(matches, 1)
-    best **= settings.match_power
-    if_matched, if_missed = weights_in_context(pairs, settings)
-    shares = coverage(summed(if_matched * best), summed(if_missed * (1 - best)), settings)
-    return both_ways(shares[::2], shares[1::2], settings)
+class Matcher:
+    """Of some terms, which are known by their rows in `vectors`."""
+
+    def __init__(self, vectors: TermVectors, settings: Settings, is_one_language: bool) -> None:
+        self._vectors, self._settings = vectors, settings
+        has_axes = ~vectors.is_number  # 1990 is close to 1991, and no match for it.
+        focus = vectors.focus
+        self._topic_scales = (
+            vectors.scales[:, 0] * hub_scaling(vectors.hubness, focus, settings) * has_axes
+        )
+        # Across languages, a word that is used just as another is its translation.
+        self._usage_scales = vectors.scales[:, 1] * has_axes * is_one_language
+        self._senses = vectors.first_senses() + 1
+        weights = np.where(vectors.is_number, settings.number, 1) * vectors.idf
+        self.if_matched = weights / focus**settings.matched
+        self.if_missed = weights * focus**settings.missed
+
+    def matches(self, firsts: Ints, seconds: Ints) -> Floats:
+        """From 0 to 1, for arrays of terms that are ... × m and ... × n. It is ... × m × n."""
+        vectors, settings = self._vectors, self._settings
+
+        def across(operation: np.ufunc, values: NDArray[Any]) -> Any:
+            return operation(values.take(firsts)[..., None], values.take(seconds)[..., None, :])
+
+        def cosines(axes: Floats, scales: Floats) -> Any:
+            products = axes.take(firsts, axis=0) @ axes.take(seconds, axis=0).mT
+            return products * across(np.multiply, scales)
+
+        def share(hashes: Ints) -> Any:
+            return across(np.equal, hashes) & (hashes.take(firsts) != 0)[..., None]
+
+        starts = share(vectors.starts)
+        matches: Floats = cosines(vectors.topic, self._topic_scales)
+        matches *= 1 + settings.kinship * (starts | share(self._senses))
+        matches -= (
+            settings.alternatives * np.maximum(cosines(vectors.usage, self._usage_scales), 0) ** 2
+        )
+        # An unseen word that begins as another does is mostly a misspelling, or a form of it.
+        matches[
+            across(np.equal, vectors.identities)
+            | (starts & across(np.logical_or, vectors.known < 1))
+        ] = 1
+        return matches.clip(0, 1)
+
+    def coverage(self, matched: Any, missed: Any) -> Floats:
+        """Of one text by another: from its matched weight, and its missed weight."""
+        shares: Floats = matched / (matched + missed + self._settings.smoothing + 1e-30)
+        return shares
+
+    def paired(self, firsts: SparseRows, seconds: SparseRows, wanted: Ints) -> Floats:
+        """The pairings of each of some pairs of bags, and 0 for the other pairs."""
+        best = [np.zeros(len(bags.columns)) for bags in (firsts, seconds)]
+        sizes = firsts.sizes(), seconds.sizes()
+        for pairs in _runs(*sizes, wanted[(sizes[0][wanted] > 0) & (sizes[1][wanted] > 0)]):
+            rows, columns = (_cells(bags, pairs) for bags in (firsts, seconds))
+            matches = self.matches(firsts.columns[rows], seconds.columns[columns])
+            best[0][rows], best[1][columns] = matches.max(axis=2), matches.max(axis=1)
+        first, second = (
+            self.coverage(
+                bags.reduced(np.add, self.if_matched[bags.columns] * own),
+                bags.reduced(np.add, self.if_missed[bags.columns] * (1 - own)),
+            )
+            for bags, own in zip((firsts, seconds), best, strict=True)
+        )
+        return np.sqrt(first * second)
+
+    def crossed(self, firsts: SparseRows, seconds: SparseRows) -> Floats:
+        """The pairings of each bag with each."""
+        rows, columns = _Distinct.of(firsts), _Distinct.of(seconds)
+        matches = self.matches(rows.terms, columns.terms)
+        first = self._coverages(rows, columns.best(np.ascontiguousarray(matches.T)))
+        return np.sqrt(first * self._coverages(columns, rows.best(matches)).T)
+
+    def _coverages(self, texts: "_Distinct", best: Floats) -> Floats:
+        """Texts × other texts, from the other texts × the distinct terms."""
+        terms, bags = texts
+        matched = bags._replace(weights=self.if_matched[terms][bags.columns]).times(best.T.copy())
+        missed = bags._replace(weights=self.if_missed[terms][bags.columns]).times(1 - best.T)
+        return self.coverage(matched, missed)
 
 
-def coverage(matched: Any, missed: Any, settings: TextSettings) -> Floats:
-    """Of one text by another: from the weight of it that is matched, and that which is missed."""
-    shares: Floats = matched / (matched + missed + settings.smoothing)
-    return shares
+class _Distinct(NamedTuple):
+    """The terms of some bags, and the bags with places among those."""
+
+    terms: Ints
+    bags: SparseRows
+
+    @classmethod
+    def of(cls, bags: SparseRows) -> "_Distinct":
+        terms, columns = np.unique(bags.columns, return_inverse=True)
+        return cls(terms, bags._replace(columns=columns))
+
+    def best(self, matches: Floats) -> Floats:
+        """Bags × other terms, from these terms × the others."""
+        ends, columns = self.bags.ends.tolist(), self.bags.columns
+        best = np.zeros((len(ends) - 1, matches.shape[1]))
+        for row, start, stop in zip(best, ends, ends[1:], strict=False):
+            matches[columns[start:stop]].max(axis=0, initial=0, out=row)
+        return best
 
 
-def both_ways(first: Floats, second: Floats, settings: TextSettings) -> Floats:
-    """A weighted geometric mean of two texts' coverages."""
-    share = settings.better_side
-    return np.maximum(first, second) ** share * np.minimum(first, second) ** (1 - share)
+def _runs(firsts: Ints, seconds: Ints, pairs: Ints) -> Iterator[Ints]:
+    """Some pairs at a time, whose sides have much the same numbers of terms."""
+    sizes = np.maximum(firsts[pairs], seconds[pairs])
+    order = sizes.argsort()
+    pairs, sizes, stop = pairs[order], sizes[order].tolist(), len(pairs)
+    while stop:
+        start = max(0, stop - max(1, _TERMS_AT_ONCE // sizes[stop - 1]))
+        yield pairs[start:stop]
+        stop = start
 
 
-def weights_in_context(texts: TermArrays, settings: TextSettings) -> tuple[Floats, Floats]:
-    """Texts × terms: the weight if matched, and if missed. Like terms of a text share theirs."""
-    terms = texts.records
-    with_all = np.vecdot(terms["topic"], texts.summed_topics(1)[:, None]) * terms["topic_scale"]
-    sharers = np.maximum(1, settings.redundancy * with_all + (1 - settings.redundancy))
-    return terms["matched"] / sharers, terms["missed"] / sharers
-
-
-def matches_in_context(pairs: TermArrays, settings: TextSettings) -> Floats:
-    """`term_matches`, less for a shared noun that the texts have in two senses.
-
-    Such a noun is related to a term of each text, and those two are not related: bank, to river
-    and to money. Links tell of too few of a common word's senses to go by them.
-    """
-    firsts, seconds = pairs.sides()
-    matches, terms = term_matches(firsts, seconds, settings), pairs.records[:, :LONGEST_FOR_SENSES]
-    shared = across(np.equal, terms["stem"][::2], terms["stem"][1::2])
-    nouns = np.argwhere(shared * terms["is_noun"][::2, :, None]).tolist()
-    if not (nouns and settings.other_sense):
-        return matches
-    (places, closeness), kept = cues(pairs), matches.copy()
-    for pair, row, column in nouns:
-        first, second = (2 * pair, row), (2 * pair + 1, column)
-        if (gap := min(closeness.item(first), closeness.item(second))) <= settings.sense_gap[0]:
-            continue
-        x, y = places.item(first), places.item(second)
-        rest = matches[pair, x].tolist(), matches[pair, :, y].tolist()
-        rest[0][column] = rest[1][row] = 0
-        if max(map(max, rest)) < settings.cue_match:
-            two = terms[None, first[0], x : x + 1], terms[None, second[0], y : y + 1]
-            gap -= max(0, cosines(two[0], two[1], "topic").item())
-            share = 1 - settings.other_sense * np.interp(gap, settings.sense_gap, (0, 1))
-            both = kept[pair, row, column]
-            kept[pair, row] *= share
-            kept[pair, :, column] *= share
-            kept[pair, row, column] = both * share
-    return kept
-
-
-def cues(texts: TermArrays) -> Cues:
-    """By the cosine of topics."""
-    terms = texts.records[:, :LONGEST_FOR_SENSES]
-    within = cosines(terms, terms, "topic")
-    within.reshape(len(terms), -1)[:, :: terms.shape[1] + 1] = 0
-    within[[len(own) > LONGEST_FOR_SENSES for own in texts.terms]] = 0
-    return Cues(within.argmax(axis=2), np.maximum.reduce(within, 2) * terms["is_noun"])
+def _cells(bags: SparseRows, rows: Ints) -> Ints:
+    """Rows × the longest one's cells. A shorter one repeats its last, which changes no maximum."""
+    starts, stops = bags.ends[rows, None], bags.ends[rows + 1, None]
+    cells: Ints = np.minimum(starts + np.arange((stops - starts).max()), stops - 1)
+    return cells

@@ -1,114 +1,97 @@
-"""A word or name of a text: its weights, and its vectors in the form that texts need."""
+"""A batch of texts as bags of terms. A term is a word, a concept, or a word that the model lacks.
 
-import math
-import struct
+Each has a key that does not depend on the batch: a word's is its id, and the others' lie above.
+"""
+
 from collections.abc import Sequence
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ssa_core.measures.ssa.names import Name
-from ssa_core.measures.ssa.settings import TextSettings, Weighting
-from ssa_core.measures.vectors import total
-from ssa_core.store.values import Profile, Word
-from ssa_core.store.word_vectors import WordVectors
-from ssa_core.text.words import is_number
+from ssa_core.analysis.words import NO_WORD
+from ssa_core.measures.ssa.name_views import Name
+from ssa_core.measures.ssa.names import Reading
+from ssa_core.store.arrays import ends_of, ranges
+from ssa_core.store.dbm import fingerprint
+from ssa_core.store.reader import Store
+from ssa_core.store.rows import Ints, cut
+from ssa_core.store.values import SparseRows, Word
 
-RARE_SHARE = 0.015  # Words in fewer of the articles than this all weigh about the same.
-NEUTRAL_HUBNESS = 0.39  # A word with this hubness keeps its cosines as they are.
-USUAL_IDF, USUAL_BURSTINESS, USUAL_KEYPHRASENESS = 3.3, 2.2, 0.0025  # Such a word weighs 1.
-LEAST_KEYPHRASENESS = 0.0001
-START_LETTERS, SENSE_LINKS = 4, 3
+CONCEPTS, UNSEEN, STOP_WORDS = 1 << 44, 2 << 44, 3 << 44  # where each kind's keys start
+KEY_BITS = 46
 
-# Two terms have the same stem, start, sense or concept if those hashes are equal.
-# One that has no start, sense or clear concept has the hash of its stem there.
-_HASHES = "stem", "start", "sense", "concept"
-_NUMBERS = "matched", "missed", "whole", "own_axis", "hub_scaling", "is_noun", "is_guest"
-_SCALES = "topic_scale", "usage_scale"  # what gives the axes, which are whole numbers, length 1
-_MADE_LENGTH = 4000  # A float32 still holds the products of such vectors exactly.
-_HEAD = struct.Struct(f"={len(_HASHES)}q{len(_NUMBERS) + len(_SCALES)}d")
+_HASH_SHIFT = 20
 
 
-@cache
-def record_type(topic: int, usage: int) -> np.dtype[Any]:
-    """That of `Term.record`, for so many axes."""
-    head = [(name, "i8" if name in _HASHES else "f8") for name in _HASHES + _NUMBERS + _SCALES]
-    return np.dtype([*head, ("topic", "f4", (topic,)), ("usage", "f4", (usage,))], align=False)
+class Terms(NamedTuple):
+    """Of n texts."""
+
+    sequences: SparseRows  # the keys of each text's terms and stop words, in order
+    bags: SparseRows  # the keys of its distinct terms, rising, with their counts
+    lengths: Ints  # from its first term on, with a name as one word. An article in front adds none.
+    unseen: dict[int, Word]  # by key
+
+    @classmethod
+    def of(cls, reading: Reading) -> "Terms":
+        """A negation is a term too, though it is a stop word."""
+        keys, kept, unseen = token_keys(reading)
+        owners, keys = reading.tokens.texts[kept], keys[kept]
+        return cls._of(SparseRows.of(owners, keys, keys, len(reading.tokens.plain_texts)), unseen)
+
+    @classmethod
+    def of_words(cls, texts: Sequence[Sequence[Word]], store: Store) -> "Terms":
+        """From the terms of `Text`s."""
+        words = [word for text in texts for word in text]
+        keys, unseen = store.word_keys.find_many([word.stem for word in words]), {}
+        for place in np.flatnonzero(keys < 0).tolist():
+            if isinstance(word := words[place], Name):
+                keys[place] = CONCEPTS + word.entry.concepts[0]
+            else:
+                keys[place] = key = _unseen_key(word)
+                unseen[key] = word
+        return cls._of(SparseRows(ends_of(np.array([*map(len, texts)], int)), keys, keys), unseen)
+
+    @classmethod
+    def _of(cls, sequences: SparseRows, unseen: dict[int, Word]) -> "Terms":
+        count, keys, owners = len(sequences.ends) - 1, sequences.columns, sequences.owners()
+        terms = sequences.where(keys < STOP_WORDS)
+        before = np.append(0, np.cumsum(keys < STOP_WORDS))
+        lengths = np.bincount(owners, before[1:] > before[sequences.ends[owners]], count)
+        return cls(sequences, counted(terms), lengths.astype(np.int64).clip(min=1), unseen)
+
+    def part(self, start: int, stop: int) -> "Terms":
+        """A run of the texts."""
+        sequences, bags = (cut(rows, start, stop) for rows in (self.sequences, self.bags))
+        return Terms(sequences, bags, self.lengths[start:stop], self.unseen)
 
 
-class Weights(NamedTuple):
-    """A term's weight where the other text matches it, where it does not, and in a whole text."""
-
-    matched: float
-    missed: float
-    whole: float
-
-
-class Term(NamedTuple):
-    """What is worked out once for each word."""
-
-    word: Word
-    record: bytes  # Joining these is the quickest way to the arrays of many texts.
-    weight: float  # in a whole text
-    vectorless: bool  # a number or an unknown word: in a whole text, it is an axis of its own
-    senses: Sequence[int]  # the concepts that it may name
-    concepts: Profile  # with length 1
-
-
-def smoothed_idf(share: float) -> float:
-    """The weight of a word that is in a share of the articles."""
-    return math.log(1 + 1 / (share + RARE_SHARE))
-
-
-def word_weights(
-    word: Word, articles: int, keyphraseness: float, settings: TextSettings
-) -> Weights:
-    """Of a word in a corpus of so many articles."""
-    idf = smoothed_idf(word.articles / articles) / USUAL_IDF
-    burstiness = (word.frequency + 2) / (word.articles + 1) / USUAL_BURSTINESS
-    linked = (keyphraseness + LEAST_KEYPHRASENESS) / USUAL_KEYPHRASENESS
-    number, capital = is_number(word.stem), word.spelling[:1].isupper()
-
-    def weight(by: Weighting) -> float:
-        kind = by.number if number else by.capital if capital else word.frequency > 0 or by.unknown
-        powers: float = idf**by.idf * burstiness**by.burstiness * linked**by.keyphraseness
-        return kind * powers
-
-    return Weights(weight(settings.matched), weight(settings.missed), weight(settings.whole))
-
-
-def term_of(
-    word: Word,
-    vectors: WordVectors,
-    weights: Weights,
-    senses: Sequence[int],
-    concept: int | None,
-    links: float,
-    is_noun: bool,
-) -> Term:
-    """`concept` is the one that the word clearly names. A vectorless word's vectors are zeros."""
-    stem, start, scales = hash(word.stem), word.spelling[:START_LETTERS].lower(), vectors.scales
-    vectorless, axes = not scales[1], [vectors.topic, vectors.usage]
-    if isinstance(word, Name) or not word.frequency:  # Those of other words are whole numbers.
-        axes = [np.rint(own * (n * _MADE_LENGTH)) for own, n in zip(axes, scales[1:], strict=True)]
-        scales = scales[0], 1 / _MADE_LENGTH, 1 / _MADE_LENGTH
-    head = _HEAD.pack(
-        stem,
-        hash(start) if len(start) == START_LETTERS and word.stem[-1].isalpha() else stem,
-        senses[0] + 1 if senses and links >= SENSE_LINKS else stem,
-        stem if concept is None or not word.frequency else concept + 1,
-        *weights,
-        weights.whole * vectorless,
-        NEUTRAL_HUBNESS / vectors.hubness,
-        is_noun,
-        ":" in word.stem and not word.stem.startswith("[["),  # See `guest_prefix`.
-        *scales[1:],
+def token_keys(reading: Reading) -> tuple[Ints, Ints, dict[int, Word]]:
+    """Each token's key; the places of those that count, which a name's first does; the unseen."""
+    tokens, names, _ = reading
+    vocabulary, unseen = tokens.vocabulary, dict[int, Word]()
+    keys = np.where(
+        tokens.ids == NO_WORD, STOP_WORDS + (tokens.hashes >> _HASH_SHIFT).view("i8"), tokens.ids
     )
-    record = b"".join([head, axes[0].data, axes[1].data])
-    return Term(word, record, weights.whole, vectorless, senses, vectors.profile())
+    lacking = (tokens.ids >= vocabulary.first_unseen) | (tokens.negations & (tokens.ids == NO_WORD))
+    for place in np.flatnonzero(lacking).tolist():
+        word = vocabulary[tokens.ids.item(place)]
+        keys[place] = key = _unseen_key(word)
+        unseen[key] = word
+    is_kept = np.ones(len(keys), bool)
+    is_kept[tokens.compounds + 1] = False
+    if names:
+        starts, stops, concepts = np.array([(*n[:2], n.entry.concepts[0]) for n in names]).T
+        is_kept[ranges(starts, stops - starts)] = False
+        is_kept[starts], keys[starts] = True, CONCEPTS + concepts
+    return keys, np.flatnonzero(is_kept), unseen
 
 
-def summed_profile(terms: Sequence[Term]) -> Profile:
-    """The weighted sum of the terms' concepts."""
-    return total([Profile(t.concepts.concepts, t.concepts.weights * t.weight) for t in terms])
+def counted(rows: SparseRows) -> SparseRows:
+    """Each row's distinct keys, rising, with their counts."""
+    cells, counts = np.unique(rows.owners() << KEY_BITS | rows.columns, return_counts=True)
+    return SparseRows.of(cells >> KEY_BITS, cells & (1 << KEY_BITS) - 1, counts, len(rows.ends) - 1)
+
+
+def _unseen_key(word: Word) -> int:
+    """All negations are one term: the word with no stem."""
+    return UNSEEN + (fingerprint(f"{word.stem} {word.spelling}".encode()) >> _HASH_SHIFT)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..corpus.arrays import Keys
-from ..corpus.articles import NO_STEM, Articles
-from ..corpus.columns import Keyed
-from ..corpus.forms import Forms, Halves
+from .arrays import Keys
+from .articles import NO_STEM, Articles
+from .columns import Keyed
+from .forms import Forms, Halves
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,12 @@ class Lexicon(Keyed):
         keys, words = map(np.concatenate, zip(*parts, strict=True))
         order = keys.argsort()
         return cls(keys[order], words[order])
+
+    def keys_of(self, spellings: Keys) -> Keys:
+        """The key of each spelling's word, whatever its case."""
+        rows, keys = self.numbers(spellings), spellings.copy()
+        keys[rows >= 0] = self.words[rows[rows >= 0]]
+        return keys
 
     def read(self, articles: Articles) -> Articles:
         """The block with keys for stems. A hyphenated word takes its first half's place."""

@@ -1,0 +1,48 @@
+"""The jobs before and after the training, which the driver does."""
+
+from ssa_core.store.rows import joined
+
+from ..corpus.articles import Articles
+from ..corpus.boilerplate import Boilerplate
+from ..corpus.lexicon import Lexicon
+from ..corpus.results import CountedVectors
+from ..corpus.vocabulary import Vocabulary
+from ..runtime.job import Job
+from ..runtime.records import Key, Records
+from .calibration import samples_of
+from .following import Learnt, TrainedWords
+from .pairs import PairDrawer, PairsPlan, Prose
+
+
+class DrawPairs(Job[PairsPlan]):
+    """Learning: drawing pairs of texts that belong together."""
+
+    READS = ("articles",)
+
+    def mapper(self, _: Key, block: Articles) -> Records:
+        """Gives a block's pairs, and its share of the texts that calibrate the scale."""
+        lexicon, vocabulary = self.table(Lexicon), self.table(Vocabulary)
+        block, left_out = lexicon.read(block), self.table(Boilerplate).sentences(block)
+        words, trained = vocabulary.numbers(block.stems), self.table(TrainedWords).numbers
+        yield Key("samples"), samples_of(block, left_out, words, self.plan.tokens)
+        if self.plan.pairs:
+            labels = vocabulary.numbers(lexicon.keys_of(block.labels.words))
+            prose = Prose.of(block, left_out, trained[words], trained[labels])
+            drawer = PairDrawer(block, prose, self.plan)
+            pairs = joined([drawer.sentences(), drawer.sections(), drawer.categories()])
+            self.increment_counter("ssa", "pairs", len(pairs.keys))
+            yield Key("pairs"), pairs
+
+
+class MoveWords(Job[None]):
+    """Learning: giving every word its new topic and weight."""
+
+    READS = ("vectors",)
+
+    def mapper(self, key: Key, counted: CountedVectors) -> Records:
+        """Of a run of words."""
+        numbers = self.table(TrainedWords).numbers[counted.words.start : counted.words.stop]
+        yield (
+            key,
+            counted._replace(rows=self.table(Learnt).applied(counted.rows, counted.idf, numbers)),
+        )
