@@ -10,7 +10,7 @@ DUMP := $(SSA_DATA)/corpora/enwiki-large-multistream.xml.bz2
 RAW_DUMP := "$(SSA_DATA)/corpora/enwiki-raw-multistream.xml.bz2"
 endif
 
-.PHONY: demo pack test test-large test-lowest lint bench bench-release bench-growth bench-peers bench-accuracy bench-linking bench-grading bench-tasks bench-serve bench-pack reproduce hadoop-up hadoop-down test-hadoop test-hadoop-full clean
+.PHONY: demo pack test test-large test-lowest lint bench bench-release bench-growth bench-peers bench-accuracy fit bench-linking bench-grading bench-tasks bench-serve bench-pack reproduce hadoop-up hadoop-down test-hadoop test-hadoop-full clean
 .DELETE_ON_ERROR:
 
 demo: $(DEMO)/enwiki-sample.xml.bz2
@@ -58,7 +58,10 @@ bench-peers: $(VENV)/.bench
 	$(BIN)/python -m tests.bench.peers "$(DUMP)"
 
 bench-accuracy: $(VENV)/.bench
-	$(BIN)/python -m tests.bench.accuracy "$(DUMP)" "$(SSA_DATA)/gold" $(MODEL)
+	$(BIN)/python -m tests.bench.accuracy "$(DUMP)" "$(SSA_DATA)/gold" $(MODEL) $(UNTRAINED)
+
+fit: $(VENV)/.test
+	$(BIN)/python -m tests.bench.fit_measure "$(MODEL)" "$(SSA_DATA)"
 
 bench-linking: $(VENV)/.test
 	$(BIN)/python -m tests.bench.linking "$(MODEL)" "$(SSA_DATA)/tasks/linking/tune" "$(SSA_DATA)/tasks/linking/report"

@@ -103,7 +103,7 @@ class GeneratorSettings(Settings):
     min_concept_count: int = _count(1, 10**9, "leave out of contexts concepts mentioned less often")
     lsa: bool = _switch("build the measure `lsa` too")
     training_steps: int = _value(
-        500, within(int, 0, 2000), "N", "the most steps of training; 0 keeps the counted vectors"
+        400, within(int, 0, 2000), "N", "the most steps of training; 0 keeps the counted vectors"
     )
     shards: int = _count(4, 999, "semidbm files in each table of names or concepts")
 

@@ -20,11 +20,12 @@ BATCH = 1024
 SCALE = 14  # of the cosines. A higher one learns finer distinctions, and forgets broad topics.
 RATE, LAST_RATE = 0.7, 0.07
 FIRST_SQUARES = 0.01  # in each accumulator
-MOST_EPOCHS = 1
 CHECKED_EVERY, CHECKED_BATCHES = 50, 4
 PATIENCE = 3  # checks with no gain
 LEAST_HELD_OUT = 256  # pairs. Fewer cannot show that training helps.
-LEAST_GAIN = 0.02  # the share by which the held-out loss must fall
+# The counted vectors have seen the held-out articles, and on a small wiki they know them by heart.
+# So training has helped unless it raises their loss by more than this share.
+HANDICAP = 0.01
 
 
 class Trained(NamedTuple):
@@ -36,7 +37,10 @@ class Trained(NamedTuple):
 
 
 def train(counted: Floats, pairs: Pairs, most_steps: int) -> Trained:
-    """Stops when the held-out loss no longer falls, and gives the vectors that had the lowest."""
+    """Stops when the held-out loss no longer falls, and gives the vectors that had the lowest.
+
+    No pair is used twice.
+    """
     is_whole = (pairs.firsts.sizes() > 0) & (pairs.seconds.sizes() > 0)
     order = pairs.keys.argsort()
     order = order[is_whole[order]]
@@ -44,14 +48,14 @@ def train(counted: Floats, pairs: Pairs, most_steps: int) -> Trained:
     order = order[~pairs.held_out[order]]
     squares = np.full(len(counted), FIRST_SQUARES, np.float32)
     untrained = Trained(counted, squares * 0, Training(len(order), 0, 0, 0))
-    steps = min(most_steps, MOST_EPOCHS * len(order) // BATCH)
+    steps = min(most_steps, len(order) // BATCH)
     if count_of(held_out) < LEAST_HELD_OUT or not (steps and counted.size):
         return untrained
 
     first_loss, first_found = _checked(counted, held_out)
-    best, least_loss, vectors = untrained, first_loss, counted.copy()
+    best, least_loss, vectors = untrained, (1 + HANDICAP) * first_loss, counted.copy()
     for step in range(1, steps + 1):
-        batch = taken(pairs, order.take(np.arange((step - 1) * BATCH, step * BATCH), mode="wrap"))
+        batch = taken(pairs, order[(step - 1) * BATCH : step * BATCH])
         _descend(vectors, squares, batch, float(np.interp(step, [1, steps], [RATE, LAST_RATE])))
         if step % CHECKED_EVERY == 0 or step == steps:
             loss, found = _checked(vectors, held_out)
@@ -60,7 +64,7 @@ def train(counted: Floats, pairs: Pairs, most_steps: int) -> Trained:
                 best, least_loss = Trained(vectors.copy(), squares - FIRST_SQUARES, report), loss
             elif step - best.report.steps >= PATIENCE * CHECKED_EVERY:
                 break
-    return best if least_loss < (1 - LEAST_GAIN) * first_loss else untrained
+    return best
 
 
 def gradient(sums: Floats) -> Floats:

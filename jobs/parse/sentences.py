@@ -20,7 +20,7 @@ def sentence_starts(
     firsts = np.frombuffer(pieces.content, np.uint8)[pieces.starts]
     line_ends = np.flatnonzero((firsts == ord("\n")) | (firsts == ord(TEXT_END)))
     is_heading = firsts[line_ends - 1] == ord("=")  # The markup at its end is still there.
-    lines = np.append(0, piece_ends[line_ends[:-1] + 1])
+    lines = piece_ends[np.append(0, line_ends + 1)[:-1]]
     stops = np.flatnonzero(is_stop[:-1])
     stops = stops[shapes[stops - 1] != Shape.LETTER]  # an initial
     stops = stops[~is_heading[lines.searchsorted(stops, "right") - 1]]

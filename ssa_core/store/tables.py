@@ -103,7 +103,7 @@ WORD_HASHES = Table("word-hashes", UINT64_KEY, codecs.HASHES, bridge=InBridge.OW
 
 # By a word's id. A block is checked whole, so those of long rows have few.
 WORDS = _columns("words", _WORDS, 256, bridge=InBridge.OWN)
-SSA = _columns("ssa", _VECTORS, 2, bridge=InBridge.OWN)
+SSA = _columns("ssa", _VECTORS, 4, bridge=InBridge.OWN)
 PMI = _columns("pmi", ProfileRows(_STRINGS), 32)
 ESA = _columns("esa", ProfileRows(_STRINGS), 32)
 LSA = _columns("lsa", DenseRows(_none("<f2", 2)), 32, optional=True)

@@ -1,11 +1,13 @@
 """Our measures beside embeddings trained on the same dump, a pretrained one, and word overlap.
 
-python -m tests.bench.accuracy DUMP GOLD [MODEL]
+python -m tests.bench.accuracy DUMP GOLD [MODEL UNTRAINED]
 
-GOLD has the folders report/ and tune/. Without MODEL, a default one is built, with `lsa`.
+GOLD has the folders report/ and tune/. Without the last two, a default model is built, with `lsa`,
+and one with `--training-steps 0`. $NO_PEERS leaves out the peers that are slow to train or to run.
 """
 
 import math
+import os
 import subprocess
 import sys
 import tempfile
@@ -21,9 +23,9 @@ from ssa_core.evaluation import metrics
 from ssa_core.evaluation.evaluation import fit_threshold
 from ssa_core.evaluation.ratings import read_ratings
 from ssa_core.measures.ssa.measure import Ssa
-from ssa_core.measures.ssa.settings import PhraseSettings, TextSettings, Weighting, WordSettings
-from ssa_core.measures.ssa.words import WORD_PARTS
+from ssa_core.measures.ssa.settings import Settings
 from ssa_core.text.format1 import Format1Language
+from tests.bench import wordllama
 from tests.bench.minilm import minilm
 from tests.bench.peers import trained
 
@@ -32,34 +34,26 @@ WORD_SETS = ["ws353", "men-test", "rg65", "simlex999", "rw"]
 NAME_SETS = ["wire", "wikisim", "word-test", "tr9856", "kore420"]
 TEXT_SETS = ["li30", "stsb-test", "mohler2009", "lee50", "msrp-test"]
 
-WITHOUT_IN_WORDS = {
-    **{part: WordSettings(**{part: 0}) for part in WORD_PARTS},
-    "hubness": WordSettings(hubness_power=0),
-    "all but concepts": WordSettings(senses=0, topic=0, usage=0, company=0, hubness_power=0),
-}
-WITHOUT_IN_TEXTS = {
-    "concepts": TextSettings(concepts=0),
-    "weights but idf": TextSettings(Weighting(), Weighting(), Weighting(), redundancy=0),
-    "usage, against alternatives": TextSettings(alternatives=0),
-    "wording": TextSettings(wording=0),
-    "whole texts": TextSettings(least_whole=0, whole_words=(1e6, 2e6)),
-    "names": TextSettings(keyphraseness=2),
-    "other senses": TextSettings(other_sense=0),
-}
-WITHOUT_IN_NAMES = {
-    **{part: PhraseSettings(**{part: 0}) for part in ("concepts", "senses", "topic")},
-    "the concepts' rows": PhraseSettings(name_topic=0, name_concepts=0, literal=1e-9),
-    "the choice of a sense": PhraseSettings(fit=0),
-    "the neighbours' topics": PhraseSettings(neighbors=0),
+ABLATED = ["ws353", "men-test", "simlex999", "rw", *NAME_SETS, "stsb-test", "lee50", "msrp-test"]
+SHUFFLED = ["men-test", "wire", "word-test", "stsb-test"]
+WITHOUT = {
+    **{part: Settings(**{part: 0}) for part in ("concepts", "senses", "usage", "hubness", "focus")},
+    "names inside texts": Settings(links=math.inf),
+    "concepts' mentions": Settings(mentions=0),
+    "neighbours' topics": Settings(neighbors=0),
+    "popularity": Settings(popularity=0),
+    "other meanings": Settings(same_meaning=1e-9),
+    "pairings": Settings(pairings=0),
+    "wording": Settings(wording=0),
+    "kinship": Settings(kinship=0),
+    "alternatives": Settings(alternatives=0),
+    "focus in pairings": Settings(matched=0, missed=0),
+    "numbers' weight": Settings(number=1),
+    "smoothing": Settings(smoothing=0),
 }
 
 ENGLISH = Format1Language("en", stemmed=False)  # The peers know runs of letters and digits.
 stems = Stemmer.Stemmer("english").stemWords
-
-
-class WithoutParts(Ssa):
-    def knows(self, word):
-        return word.frequency > 0
 
 
 def embedding(model, vector_of, entity_of=lambda title: None):
@@ -140,33 +134,54 @@ def table(corner, gold, sets, scorers):
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
-def main(dump, gold, folder=None):
+def scale(model, gold):
+    """Whether one threshold serves all kinds of pair, and trifles leave a score as it is."""
+    print("\n| one side shuffled | 90th percentile |\n| --- | --- |")
+    for name in SHUFFLED:
+        firsts, seconds = zip(*read_ratings(gold / f"report/{name}.tsv").pairs, strict=True)
+        seconds = np.random.default_rng(0).permutation(np.array(seconds, object))
+        scores = np.nan_to_num(model.score_many(zip(firsts, seconds, strict=True), unknown="nan"))
+        print(f"| `{name}` | {np.quantile(scores, 0.9):.3f} |")
+    pairs = read_ratings(gold / "report/tr9856.tsv").pairs
+    plain = model.score_many(pairs, unknown="nan")
+    for form in "{}.", "{}?", "the {}", "The {}":
+        scores = model.score_many([[*map(form.format, pair)] for pair in pairs], unknown="nan")
+        print(f"{form!r} moves {np.mean(abs(scores - plain) > 0.05):.1%} of tr9856 by over 0.05")
+
+
+def built(dump, scratch):
+    command = [Path(sys.executable).with_name("ssa-build"), dump, "--work-dir", scratch / "work"]
+    for name, flags in ("model", ["--lsa"]), ("untrained", ["--lsa", "--training-steps", "0"]):
+        subprocess.run([*command, "--model", scratch / name, *flags], check=True)
+        yield scratch / name
+
+
+def main(dump, gold, *folders):
     gold = Path(gold)
     with tempfile.TemporaryDirectory() as scratch:
-        if not folder:
-            folder, command = Path(scratch, "model"), Path(sys.executable).with_name("ssa-build")
-            subprocess.run([command, dump, "--model", folder, "--lsa"], check=True)
-        model = ssa_core.load(folder)
+        model, untrained = map(ssa_core.load, folders or [*built(dump, Path(scratch))])
 
     def ours(measure):
         return partial(model.score_many, measure=measure, unknown="nan")
 
     measures = [name for name in MEASURES if measure_class(name).table in model.store.tables]
-    scorers = {f"`{name}`": ours(name) for name in measures}
-    scorers["word2vec"] = word2vec(model, dump)
-    scorers["Wikipedia2Vec"], entities = wikipedia2vec(model, dump)
-    scorers["MiniLM, pretrained"] = minilm()
+    scorers, entities = {f"`{name}`": ours(name) for name in measures}, {}
+    if os.environ.get("NO_PEERS"):
+        scorers = {"`ssa`": ours("ssa")}
+    else:
+        scorers["word2vec"] = word2vec(model, dump)
+        scorers["Wikipedia2Vec"], entities["Wikipedia2Vec, entities"] = wikipedia2vec(model, dump)
+        scorers["MiniLM, pretrained"] = minilm()
+    scorers["WordLlama, pretrained"] = wordllama.by_cosine(wordllama.embedded)
+    scorers["`embed`"] = wordllama.by_cosine(model.embed)
     table("words", gold, WORD_SETS, scorers)
-    table("names", gold, NAME_SETS, scorers | {"Wikipedia2Vec, entities": entities})
+    table("names", gold, NAME_SETS, scorers | entities)
     overlaps = {"overlap of all words": overlap, "overlap of content words": ours("overlap")}
     table("texts", gold, TEXT_SETS, scorers | overlaps)
-    without = {name: ours(Ssa(model.store, words=s)) for name, s in WITHOUT_IN_WORDS.items()}
-    without["parts of unknown words"] = ours(WithoutParts(model.store))
-    table("without", gold, WORD_SETS, without)
-    without = {name: ours(Ssa(model.store, phrases=s)) for name, s in WITHOUT_IN_NAMES.items()}
-    table("without", gold, NAME_SETS, without)
-    without = {name: ours(Ssa(model.store, texts=s)) for name, s in WITHOUT_IN_TEXTS.items()}
-    table("without", gold, TEXT_SETS, without)
+    scale(model, gold)
+    without = {"training": partial(untrained.score_many, unknown="nan")}
+    without |= {name: ours(Ssa(model.store, settings)) for name, settings in WITHOUT.items()}
+    table("without", gold, ABLATED, without)
 
 
 if __name__ == "__main__":

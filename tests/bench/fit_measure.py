@@ -37,7 +37,8 @@ WEIGHTS = {
 }
 # Rated sets have few names with a misleading word, and would have these off. They were set so
 # that such names as Apple juice and Jaguar Cars lose those words; tests hold them to that.
-KEPT = "same_meaning", "other_meanings", "seldom"
+# The scale undoes any factor of all the evidence, so the weight of the topic is kept too.
+KEPT = "topic", "same_meaning", "other_meanings", "seldom"
 STEPS = 0.7, 1.4
 LEAST_GAIN = 0.001  # Less is chance.
 
