@@ -40,6 +40,7 @@ WITHOUT = {
     **{part: Settings(**{part: 0}) for part in ("concepts", "senses", "usage", "hubness", "focus")},
     "names inside texts": Settings(links=math.inf),
     "concepts' mentions": Settings(mentions=0),
+    "more of those for proper names": Settings(proper=1),
     "neighbours' topics": Settings(neighbors=0),
     "popularity": Settings(popularity=0),
     "other meanings": Settings(same_meaning=1e-9),

@@ -35,10 +35,10 @@ WEIGHTS = {
     "msrp-train": (0.15, 1500),
     "documents": (0.3, 1000),
 }
-# Rated sets have few names with a misleading word, and would have these off. They were set so
-# that such names as Apple juice and Jaguar Cars lose those words; tests hold them to that.
+# Rated sets have few names that mislead, and would switch these three off. They were set so that a
+# hot dog is no dog and Apple juice no computer, and tests hold them to that.
 # The scale undoes any factor of all the evidence, so the weight of the topic is kept too.
-KEPT = "topic", "same_meaning", "other_meanings", "seldom"
+KEPT = "keyphraseness", "same_meaning", "seldom", "topic"
 STEPS = 0.7, 1.4
 LEAST_GAIN = 0.001  # Less is chance.
 

@@ -2,7 +2,11 @@
 
 from types import SimpleNamespace
 
+from jobs.dumps.site import read_site
 from ssa_core.store.columns import fingerprints
+from tests.support import dumps
+
+SITE = read_site(dumps.header().encode())
 
 
 def spelled(collector):

@@ -3,7 +3,10 @@
 They depend on the concept alone, so a name scores just as the wiki link to its sense does.
 """
 
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ssa_core.analysis.analyzer import Analyzer
 from ssa_core.measures.ssa.settings import Settings
@@ -29,16 +32,40 @@ NEIGHBORS = 10  # So many lend a concept their topics.
 SENSES = 3  # of a title's word, that are looked at
 
 
+class Titles(NamedTuple):
+    """The known words of some concepts' titles. The sparse rows are concepts × those words."""
+
+    ids: Ints
+    every: SparseRows
+    # A name that needs a qualifier has other meanings, so of "Apple (fruit)" only "fruit" counts.
+    counted: SparseRows
+    is_proper: NDArray[np.bool_]  # whether the title has a qualifier, or is a name with capitals
+
+    @classmethod
+    def of(cls, store: Store, analyzer: Analyzer, concepts: Ints) -> "Titles":
+        """`analyzer` reads the titles' language."""
+        titles = [*map(store.title, concepts.tolist())]
+        tokens = analyzer.analyze(titles)
+        qualifiers = np.array([len(without_qualifier(title)) % len(title) for title in titles], int)
+        is_known = (tokens.ids >= 0) & (tokens.ids < tokens.vocabulary.first_unseen)
+        ids, columns = np.unique(tokens.ids[is_known], return_inverse=True)
+        every = SparseRows.of(tokens.texts[is_known], columns, columns, len(concepts))
+        chosen = counted(every.where(tokens.starts[is_known] >= every.spread(qualifiers)))
+        capitals = np.bincount(tokens.texts, tokens.capitals, len(concepts))
+        chosen = chosen._replace(weights=np.ones(len(chosen.columns)))
+        return cls(ids, every, chosen, (qualifiers > 0) | (capitals > 1))
+
+
 def concept_vectors(
-    store: Store, titles: Analyzer, concepts: Ints, settings: Settings
+    store: Store, analyzer: Analyzer, concepts: Ints, settings: Settings
 ) -> TermVectors:
-    """`titles` reads the language of the concepts' titles."""
+    """`analyzer` reads the language of the concepts' titles."""
     rows, count = store.concepts.rows.take(concepts), len(concepts)
     rows = rows._replace(neighbors=rows.neighbors.strongest_first())
-    ids, in_titles, title_words = _title_words(store, titles, concepts)
+    ids, _, title_words, is_proper = titles = Titles.of(store, analyzer, concepts)
     words, mentions = TermVectors.of_words(store, ids), rows.mentions.astype(np.float64)
-    topics = _mention_topics(store, rows, ids, in_titles, settings)
-    trust = settings.mentions * mentions / (mentions + 1)
+    topics = _mention_topics(store, rows, titles, settings)
+    trust = settings.mentions * mentions / (mentions + 1) * np.where(is_proper, settings.proper, 1)
 
     # A title's words together have length 1. Then those in other meanings fade.
     shares = weighted(title_words, words.weights)
@@ -68,44 +95,21 @@ def concept_vectors(
     )
 
 
-def mention_topics(store: Store, titles: Analyzer, concepts: Ints, settings: Settings) -> Floats:
+def mention_topics(store: Store, analyzer: Analyzer, concepts: Ints, settings: Settings) -> Floats:
     """Concepts × axes: their topics with nothing of their titles."""
-    rows, (ids, in_titles, _) = (
-        store.concepts.rows.take(concepts),
-        _title_words(store, titles, concepts),
+    rows, titles = store.concepts.rows.take(concepts), Titles.of(store, analyzer, concepts)
+    return _mention_topics(
+        store, rows._replace(neighbors=rows.neighbors.strongest_first()), titles, settings
     )
-    rows = rows._replace(neighbors=rows.neighbors.strongest_first())
-    return _mention_topics(store, rows, ids, in_titles, settings)
 
 
-def _title_words(
-    store: Store, analyzer: Analyzer, concepts: Ints
-) -> tuple[Ints, SparseRows, SparseRows]:
-    """The ids of the titles' known words; concepts × those; and the same for the words that count.
-
-    A name that needs a qualifier has other meanings, so of "Apple (fruit)" only "fruit" counts.
-    """
-    titles = [*map(store.title, concepts.tolist())]
-    tokens, qualifiers = (
-        analyzer.analyze(titles),
-        np.array([len(without_qualifier(t)) % len(t) for t in titles]),
-    )
-    is_known = (tokens.ids >= 0) & (tokens.ids < tokens.vocabulary.first_unseen)
-    ids, columns = np.unique(tokens.ids[is_known], return_inverse=True)
-    every = SparseRows.of(tokens.texts[is_known], columns, columns, len(concepts))
-    chosen = counted(every.where(tokens.starts[is_known] >= every.spread(qualifiers)))
-    return ids, every, chosen._replace(weights=np.ones(len(chosen.columns)))
-
-
-def _mention_topics(
-    store: Store, rows: ConceptRows, ids: Ints, titles: SparseRows, settings: Settings
-) -> Floats:
+def _mention_topics(store: Store, rows: ConceptRows, titles: Titles, settings: Settings) -> Floats:
     """Of the words around each concept's mentions, and around those of its strongest neighbours.
 
     Its title's own words stand there too, and are left out: they would bring their other meanings.
     """
-    ranks = store.columns(SSA).take(ids, concepts=0, senses=0, collocates=0).ranks
-    in_titles = np.sort(titles.owners() << 32 | ranks[titles.columns])
+    ranks = store.columns(SSA).take(titles.ids, concepts=0, senses=0, collocates=0).ranks
+    in_titles = np.sort(titles.every.owners() << 32 | ranks[titles.every.columns])
     words = rows.words.where(
         places_in(in_titles, rows.words.owners() << 32 | rows.words.columns) < 0
     )
@@ -133,7 +137,7 @@ def _ambiguity(
     by_fit = np.lexsort((-np.vecdot(topics, rest[senses.owners()]), senses.owners()))
     meant = topics[by_fit[senses.spread(senses.ends[:-1])]]
     others = senses.reduced(np.add, senses.weights * _unlike(topics, meant, settings))
-    return np.minimum(1, others / settings.other_meanings)
+    return np.minimum(1, 2 * others)
 
 
 def _unlike(firsts: Floats, seconds: Floats, settings: Settings) -> Floats:

@@ -9,14 +9,13 @@ from ssa_core.analysis.analyzer import Analyzer
 from ssa_core.analysis.names import NameSpans, name_spans, whole_spans
 from ssa_core.analysis.tokens import Gap, Tokens
 from ssa_core.analysis.words import NO_WORD
-from ssa_core.linking.senses import WIKI_LINK, concept_of, exact_entry
+from ssa_core.linking.senses import WIKI_LINK, concept_of, exact_entry, lower_share
 from ssa_core.measures.ssa.settings import Settings
 from ssa_core.store.names import Entry, Route
 from ssa_core.store.reader import Store
 from ssa_core.text.phrases import grown_hash
 
-# With one content word or none, a name is mostly plain words: "the moon", but "The Who".
-SURE_KEYPHRASENESS = 0.3
+SURE_KEYPHRASENESS = 0.3  # of a name with under two content words, or with few links
 
 _OF_A_TITLE = int(Route.TITLE | Route.REDIRECT | Route.SHORTENED)
 
@@ -90,14 +89,14 @@ class NameFinder:
         names, found = self._store.names[self._analyzer.code], []
         spans = whole_spans(tokens, names)
         for start, stop, words, entry in self._entries(tokens, spans):
-            if words < 2 and stop - start > 1:
+            if words < 2 and stop - start > 1:  # mostly plain words: "the moon", but "The Who"
                 has_capital = bool(tokens.capitals[stop - 1] and tokens.cased[start])
                 is_name = (has_capital or self._is_sure(entry)) and self._differs(
                     tokens, start, stop, entry
                 )
             else:
                 is_title = any_whole or bool(entry.routes[0] & _OF_A_TITLE)
-                is_name = is_title or entry.keyphraseness >= self._settings.keyphraseness
+                is_name = is_title or entry.keyphraseness >= SURE_KEYPHRASENESS
             if is_name:
                 found.append(Named(start, stop, entry))
         yield from sorted(found, key=lambda named: (-named.entry.weights[0], -named.start))
@@ -119,6 +118,9 @@ class NameFinder:
                 words and tokens.ids[start] == NO_WORD
             ):
                 continue
+            is_proper = lower_share(entry.weights[0], entry.lower[0], entry.routes[0]) < 0.5
+            if is_proper and tokens.cased[start] and not tokens.capitals[start + 1 : stop].any():
+                continue  # A black dog is not the song.
             if words > 1 or (self._is_sure(entry) and self._differs(tokens, start, stop, entry)):
                 yield Named(start, stop, entry)
 

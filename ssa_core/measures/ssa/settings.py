@@ -17,18 +17,18 @@ class Settings:
     focus: float = 0.25  # and one with a high focus by more.
 
     # Concepts.
-    keyphraseness: float = 0.1  # Several words are a name if they are linked so often,
+    keyphraseness: float = 0.06  # Several words are a name if they are linked so often,
     links: float = 10  # and so many times.
-    mentions: float = 0.7  # the weight of a concept's mentions, beside 1 for its title's words
-    neighbors: float = 0.5  # that of its neighbours' topics, beside 1 for that of its mentions
+    mentions: float = 0.6  # the weight of a concept's mentions, beside 1 for its title's words,
+    proper: float = 2.5  # and a factor for that if the title is a proper name
+    neighbors: float = 0.5  # the weight of its neighbours' topics, beside 1 for its mentions'
     popularity: float = 0.1  # Its hubness grows as this power of its mentions.
     same_meaning: float = 0.5  # the cosine from which two topics are of one meaning
-    other_meanings: float = 0.4  # A title's word has no say if so many of its links have others,
-    seldom: float = 0.025  # and its links count half if this is its keyphraseness.
+    seldom: float = 0.025  # A word's links tell half as much of it at this keyphraseness.
 
     # The shares of whole texts, of pairings and of wording, by length.
     pairings: float = 0.85  # the most that the last two have together,
-    sentence: float = 3.5  # from this length on,
+    sentence: float = 3.3  # from this length on,
     document: float = 60  # and the length at which they have none left
     wording: float = 0.6  # Its part of those two is this times length / document.
 

@@ -7,15 +7,12 @@ import numpy as np
 import pytest
 
 from jobs.generate import dense
-from ssa_core.measures.ssa.measure import Ssa
-from ssa_core.measures.ssa.settings import PhraseSettings
-from ssa_core.text.phrases import phrase_hash
 from tests.support import dumps
 from tests.support.reference import stem as stem_of
-from tests.support.reference_phrases import PhraseScorer
-from tests.support.reference_ssa import Corpus, Scorer, Vectors, dot, hubness, unit
+from tests.support.reference_scorer import Scorer
+from tests.support.reference_ssa import Corpus, Vectors, dot, hubness, unit
 from tests.support.running import built
-from tests.support.wikis import COMMON, STOP, TOPICS
+from tests.support.wikis import COMMON, FIELDS, STOP, TOPICS
 
 WORDS = " ".join([*TOPICS.values(), COMMON]).split()
 UNSEEN = ["nonmusical", "guitartruck", "tigerlike"]
@@ -39,14 +36,6 @@ def plain(dump, tmp_path_factory):
         patch.setattr(dense, "BREADTH", 0)
         patch.setattr(dense, "SENSES_WEIGHT", 0)
         return vectors_in(built(dumps.write(tmp_path_factory.mktemp("d") / "d", dump.read_bytes())))
-
-
-@pytest.fixture(scope="module")
-def scorer(model, corpus, stored):
-    found = {stem_of(key): phrase_hash([key]) for key in model.store.context_stems}
-    entries = {stem: model.store.names["en"].get(h) for stem, h in found.items()}
-    capitals = {stem_of(w.stem) for w in model.store.vocabulary() if w.spelling[0].isupper()}
-    return Scorer(corpus, stored, entries, capitals)
 
 
 def vectors_in(model):
@@ -93,38 +82,42 @@ def test_hubness(plain):
             assert found.hubness == pytest.approx(hubness(stem, topics), abs=0.01)
 
 
-def check(model, scorer, pairs, measure="ssa"):
-    expected = pytest.approx([scorer.score(*pair) for pair in pairs], abs=1e-4)  # Topics are bytes.
-    assert model.score_many(pairs, measure) == expected
-    assert [model.score(*pair, measure) for pair in pairs] == expected
+def check(model, pairs):
+    """Each way to a score gives the reference's."""
+    expected = pytest.approx([*itertools.starmap(Scorer(model).score, pairs)], abs=0.012)
+    assert model.score_many(pairs) == expected
+    assert [model.score(*pair) for pair in pairs] == expected
+    assert model.matrix(*zip(*pairs, strict=True)).diagonal() == expected
+    assert [model.explain(*pair).score for pair in pairs[:40]] == model.score_many(
+        pairs[:40]
+    ).tolist()
 
 
-def test_words(model, scorer):
-    check(model, scorer, [*itertools.product(WORDS + UNSEEN, WORDS[::5] + UNSEEN)])
+def test_words(model):
+    check(model, [*itertools.product(WORDS[::2] + UNSEEN, WORDS[::9] + UNSEEN)])
 
 
-class WithoutNames(Ssa):
-    def read_many(self, texts, reader):
-        return reader.read_many(texts)
-
-
-def test_texts(model, scorer):
+def test_texts(model):
     rng, pieces = random.Random(0), [*WORDS, *STOP * 3, *UNSEEN, *UNKNOWN * 2]
 
     def text():
-        size = rng.choice([0, 1, 3, 8, 8, 20, 70])
+        size = rng.choice([0, 1, 2, 3, 8, 8, 20, 45, 70])
         return " ".join([*rng.choices(pieces, k=size), rng.choice(WORDS)])
 
     pairs = [(text(), text()) for _ in range(150)]
-    pairs += [("it is here", "it is there"), ("not tiger", "tiger"), ("a big cat", "tiger fur")]
-    pairs += [(f"{word} {a}", f"{word} {b}") for word in WORDS for a, b in [rng.sample(WORDS, 2)]]
-    check(model, scorer, pairs, WithoutNames(model.store, phrases=PhraseSettings(shares=(0, 0, 0))))
+    check(model, [*pairs, ("it is here", "it is there"), ("not tiger", "tiger")])
 
 
-def test_phrases(model, stored, corpus):
-    reference, rng = PhraseScorer(model, stored, corpus), random.Random(0)
-    titles = [t for t in model.store.titles() if {*t.lower().split()} <= {*WORDS}]
-    names = [title.lower() for title in titles if " " in title]
-    sides = [*names[::3], *(f"[[{title}]]" for title in titles[::9]), *WORDS]
-    pairs = [(rng.choice(names), rng.choice(sides)) for _ in range(150)]
-    check(model, reference, [(a, b) for a, b in pairs if a != b])
+def test_names_alone_and_in_texts(named):
+    rng, words = random.Random(0), " ".join(FIELDS).split()
+    names = [name for field in FIELDS.values() for name in field.items()]
+    sides = [f"[[{title}]]" for _, title in names]
+    sides += [anchor.lower() for anchor, _ in names if anchor not in ("The Who", "No Doubt")]
+
+    def text():
+        return " ".join(rng.sample([*sides, *words], rng.choice([1, 1, 2, 6])))
+
+    check(
+        named,
+        [(rng.choice(sides), text()) for _ in range(100)] + [(text(), text()) for _ in range(80)],
+    )

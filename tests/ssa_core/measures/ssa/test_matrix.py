@@ -1,12 +1,9 @@
 import random
 from itertools import product
 
-import numpy as np
 import pytest
 
-from ssa_core.measures.ssa import matrix
-from ssa_core.measures.ssa.measure import Ssa
-from ssa_core.measures.ssa.settings import TextSettings
+from ssa_core.measures.ssa import scorer
 
 ODD = ["not", "7", "1,000", "zzyzx", "zzyzxa", "the", "of", "The"]
 
@@ -20,25 +17,11 @@ def texts_of(model, count, seed):
 
 
 @pytest.mark.parametrize("which", ["model", "named"])
-@pytest.mark.parametrize("terms", [30, 7000])
-def test_products_give_the_scores_of_pairs(request, monkeypatch, which, terms):
-    monkeypatch.setattr(matrix, "_TERMS_AT_ONCE", terms)
+@pytest.mark.parametrize("characters", [300, 60_000])
+def test_products_give_the_scores_of_pairs(request, monkeypatch, which, characters):
+    monkeypatch.setattr(scorer, "_CROSSED_CHARACTERS", characters)
     model = request.getfixturevalue(which)
     rows = [*texts_of(model, 25, 0), "", "the of", "zzyzx qqq"]
     columns = texts_of(model, 15, 0) + texts_of(model, 10, 1) + ["of the", "zzyzx car"]
     exact = model.score_many(product(rows, columns), unknown="nan").reshape(len(rows), -1)
     assert model.matrix(rows, columns, unknown="nan") == pytest.approx(exact, abs=1e-5, nan_ok=True)
-    read = [
-        [model.default_measure.read(t, model._side(None)) for t in own] for own in (rows, columns)
-    ]
-    assert np.isnan(model.default_measure.text_matrix(*read)).mean() < 0.4
-
-
-def test_words_in_other_senses(model):
-    rows, columns = texts_of(model, 30, 2), texts_of(model, 20, 2)
-    loose = TextSettings(sense_links=0, sense_gap=(0, 0.2), cue_match=0.6)
-    measures = Ssa(model.store, texts=loose), Ssa(model.store, texts=TextSettings(other_sense=0))
-    doubting, sure = (model.matrix(rows, columns, own, unknown="nan") for own in measures)
-    exact = model.score_many(product(rows, columns), measures[0], unknown="nan")
-    assert doubting.ravel() == pytest.approx(exact, abs=1e-5, nan_ok=True)
-    assert (doubting < sure - 1e-3).sum() > 10

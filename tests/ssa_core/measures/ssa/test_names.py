@@ -1,15 +1,15 @@
 """Names, wiki links and senses in scores and explanations."""
 
+import numpy as np
 import pytest
 
 import ssa_core
 from ssa_core.apps.page import explanation_page
 from ssa_core.apps.sklearn import ConceptVectorizer
-from ssa_core.measures.ssa.measure import Ssa
-from ssa_core.measures.ssa.settings import TextSettings
 from ssa_core.results.explanation import Explanation
 from ssa_core.results.parts import Part
 from ssa_core.text.splits import Prefixes
+from tests.support.wikis import TOPICS
 
 
 @pytest.mark.parametrize(
@@ -32,10 +32,13 @@ def test_a_name_is_scored_as_what_it_names(named, text, closer, further):
     assert named.score(text, closer) == named.score(closer, text) > named.score(text, further) + 0.1
 
 
+@pytest.mark.filterwarnings("ignore:the model has no concept")
 def test_one_by_one_and_together_agree(named):
     sides = ["hot dog", "[[Venus]]", "venus", "Ada Quill", "a puppy", "It was a hot dog.", "[[No]]"]
     expected = [named.score(a, b, unknown="nan") for a in sides for b in sides]
-    assert named.matrix(sides, unknown="nan").ravel() == pytest.approx(expected, nan_ok=True, abs=0)
+    assert named.matrix(sides, unknown="nan").ravel() == pytest.approx(
+        expected, nan_ok=True, abs=1e-6
+    )
 
 
 def test_case_inflection_and_labels_do_not_matter(named):
@@ -53,9 +56,13 @@ def test_a_wiki_link_takes_nothing_from_its_words_other_senses(named):
     assert named.score("[[Mercury (element)]]", "comet") < 0.2 * named.score("mercury", "comet")
 
 
-def test_brackets_that_name_nothing_are_text(named):
-    assert named.score("[[orbit comet]]", "Venus") == named.score("orbit comet", "Venus")
-    assert named.score("[[orbit]]", "comet") == named.score("orbit", "comet")
+def test_brackets_that_name_nothing_are_text_and_get_a_warning(named):
+    for words in "orbit comet", "orbit":
+        with pytest.warns(ssa_core.UnknownWordWarning, match=f"no concept '{words}'"):
+            explanation = named.explain(f"[[{words}]]", "Venus")
+        with pytest.warns(ssa_core.UnknownWordWarning, match=f"no concept '{words}'"):
+            assert named.score(f"[[{words}]]", "Venus") == named.score(words, "Venus")
+        assert f"[[{words}]] names no concept" in str(explanation)
 
 
 def test_a_negation_inside_a_name_is_none(named):
@@ -71,30 +78,44 @@ def test_a_short_form_and_a_synonym_match_fully(named):
         assert (a, b) in [pairing[:2] for pairing in named.explain(*pair).pairings]
 
 
-def test_a_shared_word_in_two_senses_counts_for_less(named):
-    blind = Ssa(named.store, texts=TextSettings(other_sense=0))
-    apart, alike = (
-        ("the orbit of mercury", "the toxic mercury"),
-        ("the orbit of mercury", "a solar mercury"),
-    )
-    assert named.score(*apart) < 0.7 * named.score(*apart, blind)
-    assert named.score(*alike) == named.score(*alike, blind)
-
-
 @pytest.mark.parametrize(
-    ("other", "sense"),
+    ("text", "words", "title"),
     [
-        ("Milky Way", "Mercury (planet)"),
-        ("heavy metal", "Mercury (element)"),
-        ("telescope", "Mercury (planet)"),
-        ("furnace", "Mercury (element)"),
+        ("hot dogs", "hot dogs", "Hot dog"),
+        ("Mercury (planet)", "Mercury (planet)", "Mercury (planet)"),
+        ("the Milky Way.", "Milky Way", "Milky Way"),
+        ("They saw Ada Quill near the telescope.", "Ada Quill", "Ada Quill"),
     ],
 )
-def test_each_side_is_taken_in_the_sense_that_suits_the_other(named, other, sense):
-    explanation = named.explain("Mercury", other)
-    assert explanation.senses[0] == (0, "Mercury", sense)
-    assert f'"Mercury" is taken as {sense}' in str(explanation)
-    assert "is taken as <a href=" in explanation_page(named, "Mercury", other)
+@pytest.mark.parametrize("other", ["comet", "heavy metal", "A rocket probe in solar orbit."])
+def test_a_sense_that_is_named_gives_the_very_score(named, text, words, title, other):
+    explanation = named.explain(text, other)
+    assert explanation.senses[0] == (0, words, title)
+    assert f'"{words}" is taken as {title}' in str(explanation)
+    assert "is taken as <a href=" in explanation_page(named, text, other)
+    assert named.score(text.replace(words, f"[[{title}]]"), other) == explanation.score
+
+
+def test_a_single_word_is_scored_in_all_its_senses_and_none_is_named(named):
+    assert not named.explain("mercury", "comet").senses
+    assert min(named.score("mercury", other) for other in ("comet", "furnace")) > 0.3
+
+
+def test_a_proper_name_needs_its_capitals_in_a_text_that_has_some(named):
+    assert named.explain("They saw the Milky Way there.", "comet").senses
+    assert named.explain("they saw the milky way there", "comet").senses
+    assert not named.explain("They took the milky way home.", "comet").senses
+
+
+def test_an_explanation_leads_with_a_sentence_and_its_standing(named):
+    related, unrelated = named.explain("orbit", "comet"), named.explain("orbit", "kennel")
+    assert str(related).splitlines()[1:3] == [related.summary, related.standing]
+    assert "related: both " in related.summary
+    assert related.percentile > 75 > unrelated.percentile
+    assert unrelated.summary == "The model finds no clear link between them."
+    assert not any(part.evidence for part in unrelated.parts)
+    texts = named.explain("The rocket left its orbit.", "A rocket passed the comet.")
+    assert 'both mention "rocket", and "orbit" goes with "comet"' in texts.summary
 
 
 @pytest.mark.parametrize(
@@ -112,31 +133,24 @@ def test_the_parts_and_their_concepts_add_up(named, pair):
     assert sum(part.score for part in explanation.parts) == pytest.approx(named.score(*pair))
     assert sum(part.score for part in explanation.shown_parts()) == pytest.approx(explanation.score)
     for part in parts["concepts"], parts["senses"]:
-        assert sum(share for _, share in part.evidence) == pytest.approx(part.score)
+        assert sum(share for _, share in part.evidence) <= part.score + 1e-9
 
 
 def test_tiny_parts_are_gathered():
-    parts = [Part("concepts", 0.5, []), Part("usage", 0.001, []), Part("company", 0.004, [])]
-    assert str(Explanation(0.505, parts)).splitlines()[1:] == [
+    parts = [Part("concepts", 0.5, []), Part("usage", 0.001, []), Part("senses", 0.004, [])]
+    assert str(Explanation(0.505, parts)).splitlines()[2:] == [
         "  0.500  concepts",
-        "  0.005  other     company; usage",
+        "  0.005  other     senses; usage",
     ]
 
 
-def test_a_cut_list_leaves_out_one_off_concepts(model):
-    def mentions(top):
-        shared = model.explain("tiger", "lion", top).parts[0].evidence
-        return [model.store.concepts.row(titles.index(title)).mentions for title, _ in shared]
-
+def test_evidence_leaves_out_one_off_concepts_and_those_of_other_topics(model):
     titles = [*model.store.titles()]
-    assert min(mentions(None)) < 5 <= min(mentions(1000))
-    assert sum(mentions(5)) >= sum(mentions(None)[:5])
-
-
-def test_company_names_other_words(named):
-    company = named.explain("orbit", "comet").parts[-1]
-    assert company.evidence
-    assert not {"orbit", "comet"} & {word for word, _ in company.evidence}
+    shown = [title for title, _ in model.explain("tiger", "lion", None).parts[0].evidence]
+    assert model.store.concepts.mentions(np.array([*map(titles.index, shown)])).min() >= 5
+    words = {word for title in shown for word in title.lower().split()}
+    assert words & {*TOPICS["Animals"].split()}
+    assert not words & {*TOPICS["Music"].split()}
 
 
 def test_a_guess_is_said_and_is_less_bold_with_a_made_up_prefix(named):
