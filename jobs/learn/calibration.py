@@ -16,7 +16,8 @@ from ..corpus.arrays import Ints, Keys, Mask, draws, mixed
 from ..corpus.articles import Articles, Opens
 
 TEXTS = 800  # that are drawn, about
-LEAST_TEXTS = 100  # With fewer, the default scale is the better guess.
+# With fewer of either, many random pairs are truly related, so the default scale is better.
+LEAST_TEXTS, LEAST_ARTICLES = 100, 300
 SIDES, SIDE_WORDS = 600, 16_000  # of one length, at most. Each of one half meets each of the other.
 
 
@@ -44,7 +45,7 @@ def samples_of(block: Articles, left_out: Mask, words: Ints, tokens: int) -> Sam
 def random_scores(store: Store, samples: Samples) -> tuple[tuple[float, ...], ...]:
     """For each of `LENGTHS`: the raw scores under which `SHARES` of the random pairs lie."""
     order = samples.keys.argsort()[: 2 * TEXTS]
-    if len(order) < LEAST_TEXTS or not len(store.word_keys):
+    if len(order) < LEAST_TEXTS or store.manifest.counts.articles < LEAST_ARTICLES:
         return ()
     measure, spelled, rows = Ssa(store), _spelled(store, heads(samples.texts, order)), []
     for length in LENGTHS:
@@ -62,7 +63,9 @@ def _spelled(store: Store, texts: SparseRows) -> list[list[str]]:
     language = store.manifest.language
     filler = min(language.stop_set - {*language.negations}, key=lambda w: (len(w), w), default="")
     ids, places = np.unique(texts.columns, return_inverse=True)
-    spellings = [filler] * int(ids[0] < 0) + [w.spelling for w in store.words_at(ids[ids >= 0])]
+    spellings = [filler] * int(ids.min(initial=0) < 0) + [
+        w.spelling for w in store.words_at(ids[ids >= 0])
+    ]
     words = [*map(spellings.__getitem__, places.tolist())]
     runs = (words[start:stop] for start, stop in pairwise(texts.ends.tolist()))
     return [[*dropwhile(filler.__eq__, run)] for run in runs]

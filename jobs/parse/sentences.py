@@ -42,7 +42,7 @@ def patterns_of(block: Articles, is_number: Mask) -> Keys:
     is_name[ranges(block.link_starts, block.link_stops - block.link_starts)] = True
     is_name[_title_words(block)] = True
     hashes = np.where(is_number, 0, block.spellings)
-    hashes[0] = 0
+    hashes[:1] = 0  # the end of an article
     words = hashes.take(tokens)
     words[is_name] = 0
     patterns: Keys = np.add.reduceat(words, starts)

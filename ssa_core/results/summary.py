@@ -1,5 +1,6 @@
 """An explanation in one sentence."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from ssa_core.results.parts import Pairing, Part
@@ -41,7 +42,7 @@ def summary_of(
 
 
 def _by_context(parts: Sequence[Part], own: Sequence[str]) -> str:
-    evidence = {part.name: [name for name, _ in part.evidence] for part in parts}
+    evidence = defaultdict(list, {part.name: [name for name, _ in part.evidence] for part in parts})
     sides = [side.strip("[].?! ").casefold() for side in own]
     titles = dict.fromkeys([*evidence["concepts"], *evidence["senses"]])
     if others := [

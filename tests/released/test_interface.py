@@ -92,7 +92,7 @@ def has(result, names):
 
 def test_results_have_the_attributes_that_the_docs_show(named, tmp_path):
     texts = ["molten zinc", "a lunar eclipse", "molten zinc alloy", "the comet"]
-    explanation = named.explain("mercury", "zincs orbit")
+    explanation = named.explain("Milky Way", "zincs orbit")
     assert has(explanation, "score parts senses guesses")
     assert has(explanation.parts[0], "name score evidence")
     assert has(explanation.senses[0], "side words title")

@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from jobs.dumps.site import read_site
+from jobs.dumps.pages import read_site
 from ssa_core.store.columns import fingerprints
 from tests.support import dumps
 

@@ -42,7 +42,7 @@ class Term:
 
     @property
     def scaling(self):
-        return (0.39 / self.hubness) ** S.hubness * self.focus**S.focus
+        return (0.39 / min(0.5, self.hubness)) ** S.hubness * self.focus**S.focus
 
 
 def direction(vector):
@@ -61,6 +61,11 @@ def unlike(a, b):
     return 1 - min(1, max(0, a @ b / S.same_meaning))
 
 
+def trimmed(items):
+    terms = [n for n, item in enumerate(items) if type(item) is not str]
+    return items[terms[0] : terms[-1] + 1] if terms else items
+
+
 def by_words(length):
     knots = 2, S.sentence, S.document / 2, S.document
     return float(np.interp(length, knots, (0, S.pairings, S.pairings, 0)))
@@ -72,24 +77,19 @@ class Scorer:
         self.term = cache(self._term)
 
     def score(self, a, b):
-        first, second = self.read(a), self.read(b)
-        if self.from_first_term(first) == self.from_first_term(second):
+        first, second = trimmed(self.read(a)), trimmed(self.read(b))
+        if first == second:
             return 1
         x, y = (
             {self.term(t): n for t, n in Counter(own).items() if type(t) is not str}
             for own in (first, second)
         )
         dice = 2 * len({*first} & {*second}) / (len({*first}) + len({*second}))
-        length = min(
-            len(self.from_first_term(own)) if terms else 1
-            for own, terms in ((first, x), (second, y))
-        )
+        length = min(len(first), len(second))
         raw = dice
         if x and y:
             share, wording = by_words(length), min(1, S.wording * length / S.document)
-            whole = self.whole(
-                x, len(self.from_first_term(first)), y, len(self.from_first_term(second))
-            )
+            whole = self.whole(self.sums(x, len(first)), self.sums(y, len(second)), dice)
             raw = (1 - share) * whole + share * (
                 (1 - wording) * self.pairings(x, y) + wording * dice
             )
@@ -145,9 +145,6 @@ class Scorer:
         return self.names.get(phrase_hash(spellings)) or self.names.get(
             phrase_hash([*spellings[:-1], lemma])
         )
-
-    def from_first_term(self, items):
-        return next((items[n:] for n, item in enumerate(items) if type(item) is not str), items)
 
     # Terms.
 
@@ -282,15 +279,13 @@ class Scorer:
             summed(*((w / total, dict(t.senses[:kept])) for t, w in weights.items())),
         )
 
-    def whole(self, x, x_length, y, y_length):
-        scalings, topics, usages, concepts, senses = zip(
-            self.sums(x, x_length), self.sums(y, y_length), strict=True
-        )
+    def whole(self, first, second, dice):
+        scalings, topics, usages, concepts, senses = zip(first, second, strict=True)
         topic, shared = max(0, dot(*topics)), dot(*concepts)
         named = dot(*senses), dot(senses[0], concepts[1]), dot(senses[1], concepts[0])
         evidence = S.topic * topic + S.concepts * shared + S.usage * max(0, usages[0] @ usages[1])
         evidence = math.prod(scalings) * evidence + S.senses * sum(map(math.sqrt, named))
-        return evidence / (evidence + 1 - topic * shared)
+        return evidence / (evidence + 1 - topic * dice)
 
     def match(self, x, y):
         same_start = x.start and x.start == y.start

@@ -93,9 +93,8 @@ class Comparison:
 
         # A text of which nothing is known is compared only with one that shares some of its words.
         self.are_known = [self._are_known(own) for own in bags]
-        sizes = products.aligned(*(own.sequences.sizes() for own in sides))
         self.is_scored = np.logical_and(*products.aligned(*self.are_known))
-        self.is_scored |= (likeness.wording > 0) & (np.minimum(*sizes) > 1)
+        self.is_scored |= (likeness.wording > 0) & (self.lengths > 1)
         has_terms = np.minimum(*products.aligned(*(own.sizes() for own in bags))) > 0
         shares = Shares(
             shares.whole * has_terms,
@@ -132,12 +131,8 @@ class Comparison:
 
 
 def _hashes(terms: Terms) -> Any:
-    """Equal for texts that differ only in case, inflection, punctuation and a first article."""
+    """Equal for texts that differ only in case, inflection, punctuation and outer stop words."""
     ends, keys, _ = terms.sequences
-    from_the_end = terms.sequences.spread(ends[1:]) - np.arange(len(keys))
-    counts = terms.sequences.spread(np.where(terms.bags.sizes() > 0, terms.lengths, len(keys)))
-    hashes = (keys.view(np.uint64) + np.uint64(1)) * np.uint64(MULTIPLIER) ** from_the_end.view(
-        np.uint64
-    )
-    running = np.append(np.uint64(0), np.cumsum(hashes * (from_the_end <= counts)))
-    return running[ends[1:]] - running[ends[:-1]]
+    from_the_end = (terms.sequences.spread(ends[1:]) - np.arange(len(keys))).view(np.uint64)
+    hashes = (keys.view(np.uint64) + np.uint64(1)) * np.uint64(MULTIPLIER) ** from_the_end
+    return np.diff(np.append(np.uint64(0), hashes.cumsum())[ends])

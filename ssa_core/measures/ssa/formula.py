@@ -8,6 +8,7 @@ from ssa_core.measures.ssa.settings import Settings
 from ssa_core.measures.ssa.term_vectors import MOST_CONCEPTS, USUAL_HUBNESS
 
 PARTS = ("concepts", "senses", "topic", "usage", "pairings", "wording")
+MOST_HUBNESS = 0.5  # Only in a tiny wiki, which has few axes, do many words have more.
 PHRASE_LENGTH = 2  # Up to this, a side has no words to pair off.
 
 
@@ -43,7 +44,7 @@ def parts_of(likeness: Likeness, shares: Shares, settings: Settings) -> tuple[An
         scaling * settings.usage * usage,
     )
     # Evidence e becomes e / (e + doubt). The doubt goes as the two sides become the same.
-    doubt = abs(1 - topic * concepts) + 1e-12
+    doubt = 1 - topic * wording + 1e-12
     unit = shares.whole / (evidence[0] + evidence[1] + evidence[2] + evidence[3] + doubt)
     return *[unit * own for own in evidence], shares.pairings * pairings, shares.wording * wording
 
@@ -63,7 +64,9 @@ def shares_at(length: Any, settings: Settings, is_one_language: bool = True) -> 
 
 def hub_scaling(hubness: Any, focus: Any, settings: Settings) -> Any:
     """A term's factor for its cosines with all others."""
-    return (USUAL_HUBNESS / hubness) ** settings.hubness * focus**settings.focus
+    return (
+        USUAL_HUBNESS / np.minimum(hubness, MOST_HUBNESS)
+    ) ** settings.hubness * focus**settings.focus
 
 
 def concepts_kept(lengths: Any, settings: Settings) -> Any:

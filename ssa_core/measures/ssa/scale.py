@@ -14,8 +14,16 @@ ONE_IN_TEN = 0.2
 LENGTHS = 1, 4, 8, 16, 32, 64, 256  # of the random pairs. A name is as long as a word.
 SHARES = 0.25, 0.5, 0.75, 0.9, 0.95, 0.99, 0.999  # of those pairs, for each quantile that it keeps
 
-# For a model that has none: those of an English one without training.
-DEFAULT_SCORES = ((0.02, 0.05, 0.1, 0.2, 0.25, 0.4, 0.6),) * len(LENGTHS)
+# For a model that has none of its own: those of `enwiki-large` without training.
+DEFAULT_SCORES = (
+    (0.003, 0.019, 0.053, 0.109, 0.159, 0.285, 0.467),
+    (0.022, 0.045, 0.087, 0.167, 0.237, 0.341, 0.448),
+    (0.049, 0.075, 0.116, 0.171, 0.207, 0.280, 0.379),
+    (0.075, 0.102, 0.138, 0.178, 0.205, 0.262, 0.342),
+    (0.092, 0.115, 0.144, 0.175, 0.197, 0.247, 0.309),
+    (0.052, 0.087, 0.136, 0.186, 0.227, 0.330, 0.502),
+    (0.077, 0.115, 0.162, 0.222, 0.254, 0.377, 0.530),
+)
 
 # In a wiki on one subject, many random pairs are truly related. So γ has bounds.
 _LEAST_POWER, _MOST_POWER = 0.5, 2

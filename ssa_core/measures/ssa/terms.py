@@ -28,7 +28,6 @@ class Terms(NamedTuple):
 
     sequences: SparseRows  # the keys of each text's terms and stop words, in order
     bags: SparseRows  # the keys of its distinct terms, rising, with their counts
-    lengths: Ints  # from its first term on, with a name as one word. An article in front adds none.
     unseen: dict[int, Word]  # by key
 
     @classmethod
@@ -53,16 +52,27 @@ class Terms(NamedTuple):
 
     @classmethod
     def _of(cls, sequences: SparseRows, unseen: dict[int, Word]) -> "Terms":
-        count, keys, owners = len(sequences.ends) - 1, sequences.columns, sequences.owners()
-        terms = sequences.where(keys < STOP_WORDS)
-        before = np.append(0, np.cumsum(keys < STOP_WORDS))
-        lengths = np.bincount(owners, before[1:] > before[sequences.ends[owners]], count)
-        return cls(sequences, counted(terms), lengths.astype(np.int64).clip(min=1), unseen)
+        """Stop words before a text's first term and after its last go, unless it has no term."""
+        is_term = sequences.columns < STOP_WORDS
+        before = ends_of(is_term)
+        first, last = (
+            sequences.spread(before[sequences.ends[:-1]]),
+            sequences.spread(before[sequences.ends[1:]]),
+        )
+        is_inside = (before[1:] > first) & (before[:-1] < last)
+        return cls(
+            sequences.where(is_inside | (first == last)), counted(sequences.where(is_term)), unseen
+        )
+
+    @property
+    def lengths(self) -> Ints:
+        """Of the sequences. A name is one word, and "the moon" as long as "moon"."""
+        return self.sequences.sizes()
 
     def part(self, start: int, stop: int) -> "Terms":
         """A run of the texts."""
         sequences, bags = (cut(rows, start, stop) for rows in (self.sequences, self.bags))
-        return Terms(sequences, bags, self.lengths[start:stop], self.unseen)
+        return Terms(sequences, bags, self.unseen)
 
 
 def token_keys(reading: Reading) -> tuple[Ints, Ints, dict[int, Word]]:

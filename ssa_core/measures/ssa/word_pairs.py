@@ -39,7 +39,7 @@ class LoneWord(NamedTuple):
         weights = weights.take(order).astype(np.float64)
         return cls(
             id,
-            hub_scaling(hubness, focus, settings),
+            float(hub_scaling(hubness, focus, settings)),
             topic,
             usage,
             (_scale(topic), _scale(usage), _scale(weights)),

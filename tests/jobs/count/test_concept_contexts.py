@@ -8,7 +8,7 @@ from tests.support.wikis import FIELDS
 
 def row_of(model, title):
     store, titles = model.store, [*model.store.titles()]
-    row = store.concepts.row(titles.index(title))
+    row = store.concepts.vectors(titles.index(title))
     words = dict(
         zip(map(store.context_stems.__getitem__, row.words), row.word_weights, strict=True)
     )
@@ -32,7 +32,7 @@ def test_an_article_that_nothing_links_has_a_row_of_its_own_text(named):
 def test_a_common_concept_makes_no_more_keys_than_a_fairly_common_one(tmp_path, monkeypatch):
     def keys(articles):
         made.clear()
-        pages = {f"Page {n}": "alpha [[Hub]] beta [[Spoke]] gamma" for n in range(articles)}
+        pages = {f"Page {n}": f"alpha [[Hub]] beta [[Spoke]] gamma{n}" for n in range(articles)}
         model = built(dumps.write(tmp_path / str(articles), dumps.xml(pages)))
         assert "Spoke" in row_of(model, "Hub")[1]
         return sum(made)

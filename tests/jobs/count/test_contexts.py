@@ -32,7 +32,9 @@ def test_topic_and_usage_contexts(other_words):
     common = ContextWords.of(vocabulary, words.stop_words)
     counter = KeyCounter(WordPartitions.of(vocabulary, 3, len(titles.keys)).bounds)
     parts = [
-        *counter.add(ContextKeys(block, vocabulary, titles).word_keys(common)),
+        *counter.add(
+            ContextKeys(block, vocabulary, titles, inventory.boilerplate()).word_keys(common)
+        ),
         *counter.flush(),
     ]
     counts = Counts.total(part for _, part in parts)

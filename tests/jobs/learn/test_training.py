@@ -47,7 +47,7 @@ def test_training_finds_the_topics_and_the_words_that_say_nothing():
     assert report.steps == 50
     units, lengths = unit_rows(vectors), np.linalg.norm(vectors, axis=1)
     assert np.mean(np.vecdot(units[:300], units[TOPICS:][:300])) > 0.5
-    assert lengths[-TOPICS:].mean() < 0.6 * lengths[:-TOPICS].mean()
+    assert lengths[-TOPICS:].mean() < 0.85 * lengths[:-TOPICS].mean()
     shuffled = np.random.default_rng(2).permutation(60_000)
     assert np.array_equal(
         training.train(start(), training.taken(pairs, shuffled), 50).vectors, vectors

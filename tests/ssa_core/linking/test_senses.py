@@ -64,4 +64,5 @@ def test_format_1_must_be_built_again(call):
 
 def test_format_1_reads_brackets_as_text():
     model = ssa_core.load(ROOT / "tests/ssa_core/store/format-1")
-    assert model.score("[[tiger]]", "lion") == model.score("tiger", "lion") > 0
+    with pytest.warns(ssa_core.UnknownWordWarning, match="no concept 'tiger'"):
+        assert model.score("[[tiger]]", "lion") == model.score("tiger", "lion") > 0

@@ -46,8 +46,8 @@ def test_one_row_is_that_of_a_batch(model):
     for n, word in enumerate(words):
         one, concepts = model.store.vectors(word), sliced(rows, n, n + 1).concepts
         assert one.topic.tolist() == rows.topic[n].tolist()
-        assert one.concepts.concepts.tolist() == concepts.columns.tolist()
-        assert one.concepts.weights.tolist() == concepts.weights.tolist()
+        assert dict(zip(*one.concepts, strict=True)) == dict(zip(*concepts[1:], strict=True))
+        assert concepts.weights.tolist() == sorted(concepts.weights, reverse=True)
 
 
 def test_semidbm_reads_a_block(model):

@@ -49,10 +49,10 @@ def test_a_search_index_of_format_1(name):
     index = Index.load(model := ssa_core.load(folder), folder.with_suffix(".index"))
     assert [[*document] for document in index.documents] == expected["documents"]
     hits = index.search(expected["query"], measure="ssa")
-    assert [[*hit] for hit in hits] == [
-        [number, model.score(expected["query"], text), title, text]
-        for number, _, title, text in expected["hits"]
-    ]
+    assert len(hits) == len(expected["hits"])
+    for hit in hits:  # The default measure's scores may change, and their order with them.
+        assert [hit.title, hit.text] == expected["documents"][hit.number]
+        assert hit.score == model.score(expected["query"], hit.text)
 
 
 @pytest.mark.parametrize(("code", "words", "stems"), EXPECTED["stems"])

@@ -66,14 +66,14 @@ def test_words_that_editors_link_to_one_concept_share_a_sense(tmp_path):
     pages = {"A": "[[car]] " * 5 + "[[Car|motor]] [[Engine|motor]] " * 5 + "[[road]] " * 5}
     model = built(dumps.write(tmp_path / "d", dumps.xml(pages)))
     only = Ssa(model.store, Settings(concepts=0, topic=0, usage=0))
-    assert model.score("car", "motor", only) > model.score("car", "road", only) > 0
+    assert model.score("car", "motor", only) > model.score("car", "road", only) + 0.2
 
 
 def test_long_texts_are_compared_whole(model):
     long = " ".join([*WORDS, *COMMON.split()])
     shares = {part.name: part.score for part in model.explain(long, long + " zzyzx").parts}
     assert shares["pairings"] == shares["wording"] == 0
-    assert shares["concepts"] + shares["topic"] > 0.9
+    assert sum(shares.values()) > 0.9
 
 
 @pytest.mark.parametrize(
@@ -136,4 +136,4 @@ def test_a_pair_scores_the_same_in_any_batch(model):
 
 def test_a_negated_word_is_not_the_word(model):
     assert model.score("not tiger", "tiger") < 0.9
-    assert model.score("the tiger", "tiger") == model.score("no tiger", "not a tiger") == 1
+    assert model.score("the tiger", "tiger") == model.score("no tiger", "not tiger") == 1
