@@ -47,8 +47,8 @@ bench: $(VENV)/.test
 	$(BIN)/python -m tests.bench.speed "$(SSA_DATA)/gold" "$(DUMP)" $(RAW_DUMP)
 
 # RELEASE names a clone of a release, in which `make demo` has run.
-bench-release: $(VENV)/.test
-	$(BIN)/python -m tests.bench.release "$(RELEASE)" "$(DUMP)" "$(SSA_DATA)/tasks/topics/tune/bbc.tsv.gz"
+bench-release: $(VENV)/.bench
+	$(BIN)/python -m tests.bench.release "$(RELEASE)" "$(DUMP)" "$(SSA_DATA)/gold"
 
 bench-growth: $(VENV)/.test
 	$(BIN)/python -m tests.bench.growth "$(DUMP)" $(COPIES)

@@ -69,3 +69,8 @@ def test_boilerplate_is_near_nothing(raw):
     assert near.isdisjoint({"references", "reference", "commune", "department", "region"})
     assert raw.score("France", "references") < 0.2 < raw.score("France", "Belgium")
     assert raw.score("references", "external") < raw.score("references", "mention") + 0.1
+
+
+@pytest.mark.parametrize("word", ["Moon", "Earth", "Sun", "Netherlands", "war"])
+def test_an_article_does_not_make_a_word_a_rare_name(raw, word):
+    assert raw.score(f"the {word}", word) == 1

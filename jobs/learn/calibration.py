@@ -44,7 +44,7 @@ def samples_of(block: Articles, left_out: Mask, words: Ints, tokens: int) -> Sam
 
 def random_scores(store: Store, samples: Samples) -> tuple[tuple[float, ...], ...]:
     """For each of `LENGTHS`: the raw scores under which `SHARES` of the random pairs lie."""
-    order = samples.keys.argsort()[: 2 * TEXTS]
+    order = np.unique(samples.keys, return_index=True)[1][: 2 * TEXTS]
     if len(order) < LEAST_TEXTS or store.manifest.counts.articles < LEAST_ARTICLES:
         return ()
     measure, spelled, rows = Ssa(store), _spelled(store, heads(samples.texts, order)), []

@@ -58,7 +58,9 @@ class Learnt(Columns):
         products = (starts.T @ counted).astype(np.float64)
         products += RIDGE * np.trace(products) / len(products) * np.eye(len(products))
         shift = np.linalg.solve(products, starts.T @ (trained.vectors - counted))
-        return cls(trained.vectors.astype(np.float16).ravel(), shift.astype(np.float32).ravel())
+        vectors, untouched = trained.vectors.copy(), trained.squares == 0
+        vectors[untouched] += counted[untouched] @ shift
+        return cls(vectors.astype(np.float16).ravel(), shift.astype(np.float32).ravel())
 
     def applied(self, rows: VectorRows, idf: Floats, numbers: Ints) -> VectorRows:
         """`numbers` has each row's place among the trained words, or -1."""

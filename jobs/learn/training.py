@@ -12,8 +12,9 @@ from scipy.sparse import csr_array
 
 from ssa_core.store.manifest import Training
 from ssa_core.store.rows import count_of, end_to_end, sliced, taken
+from ssa_core.store.word_vectors import unit_rows
 
-from ..corpus.arrays import Floats, unit_rows
+from ..corpus.arrays import Floats
 from .pairs import Pairs
 
 BATCH = 1024
@@ -39,10 +40,11 @@ class Trained(NamedTuple):
 def train(counted: Floats, pairs: Pairs, most_steps: int) -> Trained:
     """Stops when the held-out loss no longer falls, and gives the vectors that had the lowest.
 
-    No pair is used twice.
+    Those are the counted ones only if they win by more than `HANDICAP`. No pair is used twice.
     """
     is_whole = (pairs.firsts.sizes() > 0) & (pairs.seconds.sizes() > 0)
-    order = pairs.keys.argsort()
+    # Pairs with one key are of one article, so the first is the same however the input was split.
+    order = np.unique(pairs.keys, return_index=True)[1]
     order = order[is_whole[order]]
     held_out = taken(pairs, order[pairs.held_out[order]][: CHECKED_BATCHES * BATCH])
     order = order[~pairs.held_out[order]]
@@ -52,15 +54,15 @@ def train(counted: Floats, pairs: Pairs, most_steps: int) -> Trained:
     if count_of(held_out) < LEAST_HELD_OUT or not (steps and counted.size):
         return untrained
 
-    first_loss, first_found = _checked(counted, held_out)
+    first_loss, first_accuracy = _checked(counted, held_out)
     best, least_loss, vectors = untrained, (1 + HANDICAP) * first_loss, counted.copy()
     for step in range(1, steps + 1):
         batch = taken(pairs, order[(step - 1) * BATCH : step * BATCH])
         _descend(vectors, squares, batch, float(np.interp(step, [1, steps], [RATE, LAST_RATE])))
         if step % CHECKED_EVERY == 0 or step == steps:
-            loss, found = _checked(vectors, held_out)
+            loss, accuracy = _checked(vectors, held_out)
             if loss < least_loss:
-                report = Training(len(order), step, round(first_found, 3), round(found, 3))
+                report = Training(len(order), step, round(first_accuracy, 3), round(accuracy, 3))
                 best, least_loss = Trained(vectors.copy(), squares - FIRST_SQUARES, report), loss
             elif step - best.report.steps >= PATIENCE * CHECKED_EVERY:
                 break
@@ -76,10 +78,12 @@ def gradient(sums: Floats) -> Floats:
     odds = _odds(firsts, seconds)
     errors = odds * (1 / odds.sum(axis=1, keepdims=True) + 1 / odds.sum(axis=0))
     errors[np.diag_indices(len(errors))] -= 2
-    found: Floats = np.vstack([errors @ seconds, errors.T @ firsts])
-    found -= units * np.vecdot(found, units)[:, None]  # A cosine does not change along its vector.
-    found *= SCALE / len(sums) / lengths
-    return found
+    gradients: Floats = np.vstack([errors @ seconds, errors.T @ firsts])
+    gradients -= (
+        units * np.vecdot(gradients, units)[:, None]
+    )  # A cosine does not change along its vector.
+    gradients *= SCALE / len(sums) / lengths
+    return gradients
 
 
 def _odds(firsts: Floats, seconds: Floats) -> Floats:
@@ -102,10 +106,10 @@ def _descend(vectors: Floats, squares: Floats, batch: Pairs, rate: float) -> Non
 
 def _checked(vectors: Floats, pairs: Pairs) -> tuple[float, float]:
     """The loss of the first sides, and the share of them that are closest to their own second."""
-    losses, found = [], []
+    losses, hits = [], []
     for start in range(0, count_of(pairs), BATCH):
         batch = sliced(pairs, start, min(start + BATCH, count_of(pairs)))
         odds = _odds(*(unit_rows(side.times(vectors)) for side in (batch.firsts, batch.seconds)))
         losses.append(np.log(odds.sum(axis=1) / odds.diagonal()))
-        found.append(odds.argmax(axis=1) == np.arange(len(odds)))
-    return float(np.concatenate(losses).mean()), float(np.concatenate(found).mean())
+        hits.append(odds.argmax(axis=1) == np.arange(len(odds)))
+    return float(np.concatenate(losses).mean()), float(np.concatenate(hits).mean())

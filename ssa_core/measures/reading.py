@@ -24,6 +24,9 @@ class Text(NamedTuple):
     written: list[str]  # each spelling as it was typed
     typed: str = ""  # the whole text, where the measure that read it needs that
 
+    def __str__(self) -> str:
+        return self.typed or " ".join(self.written)
+
     def terms(self) -> list[str]:
         """The key of each content word, and the spelling of each stop word."""
         return [stem or word for stem, word in zip(self.stems, self.spellings, strict=True)]

@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 
 from ssa_core.store.values import Profile
 
-Indices = NDArray[np.intp]
-
 
 def unit(profile: Profile, gamma: float = 1.0) -> Profile:
     """The profile raised to γ and scaled to length 1: the dot product of two is then Eq. 17."""

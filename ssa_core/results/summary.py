@@ -28,7 +28,7 @@ def summary_of(
     if score < RELATED:
         return "The model finds no clear link between them."
     if score == 1:
-        return "To the model, they are the same."
+        return "The model reads them as the same words or names."
     level = next(words for least, words in _LEVELS if score >= least)
     reasons = (
         [f"both mention {_listed([*map(_quoted, shared[: _MOST_NAMED + 1])])}"] if shared else []
@@ -38,18 +38,20 @@ def summary_of(
         if used.isdisjoint((a, b)) and len(reasons) < _MOST_NAMED:
             reasons.append(f"{_quoted(a)} goes with {_quoted(b)}")
             used |= {a, b}
-    return f"They {level}: {', and '.join(reasons) or _by_context(parts, own)}."
+    return f"They {level}: {', and '.join(reasons) or _by_context(parts, own).removesuffix('.')}."
 
 
 def _by_context(parts: Sequence[Part], own: Sequence[str]) -> str:
     evidence = defaultdict(list, {part.name: [name for name, _ in part.evidence] for part in parts})
     sides = [side.strip("[].?! ").casefold() for side in own]
     titles = dict.fromkeys([*evidence["concepts"], *evidence["senses"]])
-    if others := [
-        title for title in titles if not any(_is_form(title.casefold(), side) for side in sides)
-    ]:
+    others: list[str] = []
+    for title in titles:
+        if not any(_is_form(title.casefold(), known.casefold()) for known in (*sides, *others)):
+            others.append(title)
+    if others:
         return f"both are discussed along with {_listed(others[:_MOST_NAMED])}"
-    if words := evidence["topic"][: _MOST_NAMED + 1]:
+    if (words := evidence["topic"][: _MOST_NAMED + 1])[1:]:
         return f"both occur in the same contexts as {_listed([*map(_quoted, words)])}"
     largest = max(parts, key=lambda part: part.score).name
     return {
@@ -59,13 +61,15 @@ def _by_context(parts: Sequence[Part], own: Sequence[str]) -> str:
 
 
 def _is_form(title: str, side: str) -> bool:
-    """Whether they differ at most in a qualifier or a short ending."""
+    """Whether they differ at most in a qualifier, a short ending, or first names."""
     short, long = sorted([without_qualifier(title), side], key=len)
-    return long.startswith(short) and len(long) <= len(short) + 2
+    return (long.startswith(short) and len(long) <= len(short) + 2) or title.endswith(f" {side}")
 
 
 def standing_of(percentile: float) -> str:
     """Where a score stands among those of random pairs."""
+    if percentile < 50:
+        return "Most random pairs of this length score higher."
     share = "99.9" if percentile >= 99.9 else f"{int(percentile)}"
     return f"It is above {share}% of the scores of random pairs of this length."
 

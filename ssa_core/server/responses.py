@@ -110,11 +110,16 @@ class Explanation(BaseModel):
     """The parts add up to the score."""
 
     score: float
+    summary: str
+    percentile: float | None = Field(
+        description="Among random pairs of this length, from 0 to 100."
+    )
     parts: list[Part]
     concepts: list[SharedConcept]
     pairings: list[Pairing]
     senses: list[ChosenSense]
     guesses: list[Guess]
+    unknown_titles: list[str] = Field(description="Of wiki links that name no concept.")
     unknown: tuple[list[str], list[str]] = Field(description=f"{_UNKNOWN} One list for each side.")
 
 

@@ -1,10 +1,11 @@
-"""The build and the analysis against a release, in turns, since a machine's speed drifts.
+"""The build and the scoring against a release, in turns, since a machine's speed drifts.
 
-python -m tests.bench.release CHECKOUT DUMP NEWS
+python -m tests.bench.release CHECKOUT DUMP GOLD [FOLDER]
 
-CHECKOUT is a clone of the release with its `.venv`. NEWS is a TSV file whose last column has texts.
+CHECKOUT is a clone of the release with its `.venv`. FOLDER keeps the two models.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -14,43 +15,55 @@ from statistics import median
 from tests.bench.costs import BIN, cost, size, table
 
 TURNS = 5
+WORK = {
+    "`score_many` of sentences": ("stsb-dev", "model.score_many(pairs)"),
+    "`score_many` of names": ("word-train", "model.score_many(pairs)"),
+    "`score_many` of words": ("men-dev", "model.score_many(pairs)"),
+    "`score` of two words": ("men-dev", "[model.score(*pair) for pair in pairs]"),
+    "`score` of two sentences": ("stsb-dev", "[model.score(*pair) for pair in pairs[:200]]"),
+    "`embed`": ("stsb-dev", "model.embed(texts)"),
+}
+OURS = "import ssa_core; model = ssa_core.load(sys.argv[1])"
+WORDLLAMA = "from tests.bench.wordllama import loaded; model = loaded()"
 
 _TIMED = """
-import sys, time, ssa_core
-from ssa_core.io.files import read_lines
-from pathlib import Path
-texts = [line.split("\\t")[-1] for line in read_lines(Path(sys.argv[2]))]
-{imports}
-model, started = ssa_core.load(sys.argv[1]), time.process_time()
+import sys, time, warnings, scipy.sparse
+warnings.simplefilter("ignore")
+pairs = [tuple(line.split("\\t")[:2]) for line in open(sys.argv[2], encoding="utf-8")][:1500]
+texts = [text for pair in pairs for text in pair]
+{load}
+started = time.process_time()
 {work}
 print(time.process_time() - started)
 """
-THEIRS = _TIMED.format(imports="", work="model.find_names(texts)")
-OURS = _TIMED.format(
-    imports="from tests.bench.speed import analyzed", work="analyzed(model, texts)"
-)
 
 
-def measured(checkout, dump, news, folder):
-    sides = {"ours": (BIN, Path.cwd(), OURS), "theirs": (checkout / ".venv/bin", checkout, THEIRS)}
+def measured(checkout, dump, gold, folder):
+    sides = {"ours": (BIN, Path.cwd()), "theirs": (checkout / ".venv/bin", checkout)}
     ours, theirs = (
         cost(bin / "ssa-build", "-q", dump, "--model", folder / name).cpu
-        for name, (bin, _, _) in sides.items()
+        for name, (bin, _) in sides.items()
     )
     yield "the build's CPU time", f"{ours / theirs:.2f} times ({ours:.0f} and {theirs:.0f} s)"
     yield "the model", " and ".join(f"{size(folder / name) / 1e6:.0f}" for name in sides) + " MB"
 
-    def seconds(name):
-        bin, where, script = sides[name]
-        return float(
-            subprocess.check_output([bin / "python", "-c", script, folder / name, news], cwd=where)
-        )
+    def seconds(side, name, load=OURS):
+        (bin, where), (rated, work) = sides[side], WORK[name]
+        script, pairs = _TIMED.format(load=load, work=work), gold / f"tune/{rated}.tsv"
+        command = bin / "python", "-c", script, folder / side, pairs
+        one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+        return float(subprocess.check_output(command, cwd=where, env=one_thread))
 
-    ratios = [seconds("theirs") / seconds("ours") for _ in range(TURNS)]
-    yield "the analysis with names, against `find_names`", f"{median(ratios):.1f} times as fast"
+    for name in WORK:
+        ratios = [seconds("theirs", name) / seconds("ours", name) for _ in range(TURNS)]
+        yield name, f"{median(ratios):.1f} times as fast"
+    ratios = [
+        seconds("ours", "`embed`", WORDLLAMA) / seconds("ours", "`embed`") for _ in range(TURNS)
+    ]
+    yield "`embed`, against WordLlama", f"{median(ratios):.2f} times as fast"
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         paths = [Path(name).absolute() for name in (*sys.argv[1:], scratch)]
-        table("against the release", measured(*paths))
+        table("against the release", measured(*paths[:4]))

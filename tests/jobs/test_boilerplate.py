@@ -61,4 +61,5 @@ def test_stubs_leave_the_words_as_they_were(with_stubs):
 def test_stubs_still_give_their_own_concepts_and_words(with_stubs):
     stubbed, town = with_stubs
     for side in town, f"[[{town}]]", "Zorbia", "[[Zorbia]]":
-        assert stubbed.score(side, "mosque") > stubbed.score(side, "guitar") + 0.1
+        assert stubbed.score(side, "Quenland") > stubbed.score(side, "guitar") + 0.1
+    assert stubbed.score(town, "tiger") > stubbed.score(town, "guitar") + 0.05

@@ -212,6 +212,9 @@ def outputs(model, foreign_model, folder):
 
     with chdir(folder), warnings.catch_warnings(action="ignore"):
         values = {f"ssa {c}": first_value(printed(c, "--json")) for c in PRINTING_JSON}
+        # Only a name has a sense to list, and only longer texts have pairings.
+        full = printed("explain [[Tiger]],hunts,prey lion,jungle,prey", "--json")
+        values |= {name: first_value(full) for name in values if name.startswith("ssa explain")}
         values["ssa link"] = first_value(printed("link tiger --spans 0:5"))
         columns = {c: re.split("[,\t]", printed(c).splitlines()[0]) for c in PRINTING_COLUMNS}
     return {"keys": {name: sorted(keys(v)) for name, v in values.items()}, "columns": columns}

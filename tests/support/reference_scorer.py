@@ -39,6 +39,7 @@ class Term:
     idf: float = RARE_IDF
     is_number: bool = False
     start: str = ""
+    ending: str = ""
 
     @property
     def scaling(self):
@@ -120,7 +121,11 @@ class Scorer:
             entry = self.entry(spellings[start:], words[-1])
             of_a_title = Route.TITLE | Route.REDIRECT | Route.SHORTENED
             if entry and (entry.routes[0] & of_a_title or entry.keyphraseness >= 0.3):
-                wholes.append((entry.weights[0], start, entry.concepts[0]))
+                titled = [
+                    n for n, r in enumerate(entry.routes) if r & (Route.TITLE | Route.REDIRECT)
+                ]
+                first = titled[0] if titled and entry.routes[0] & Route.SHORTENED else 0
+                wholes.append((entry.weights[first], start, entry.concepts[first]))
         if wholes:
             _, start, concept = max(wholes)
             return [*words[:start], concept]
@@ -164,9 +169,11 @@ class Scorer:
                 usage=made.usage * known,
                 concepts=[(concept, weight * known) for concept, weight in made.concepts],
                 known=known,
+                idf=RARE_IDF * bool(item.stem),
                 hubness=max((term.hubness for term in terms), default=0.39),
                 is_number=number,
                 start=start,
+                ending=item.spelling[-2:],
             )
         stored = self.store.vectors(item)
         return Term(
@@ -181,6 +188,7 @@ class Scorer:
             idf=math.log(1 + 1 / (item.articles / self.model.manifest.all_articles + 0.015)) / 3.3,
             is_number=number,
             start=start,
+            ending=item.spelling[-2:],
         )
 
     def mixed(self, weighted):
@@ -289,7 +297,8 @@ class Scorer:
 
     def match(self, x, y):
         same_start = x.start and x.start == y.start
-        if x.identity == y.identity or (same_start and min(x.known, y.known) < 1):
+        is_misspelt = same_start and x.ending == y.ending and min(x.known, y.known) < 1
+        if x.identity == y.identity or is_misspelt:
             return 1
         if x.is_number or y.is_number:
             return 0
@@ -306,7 +315,7 @@ class Scorer:
                     term.idf * (S.number if term.is_number else 1),
                 )
                 matched += best * weight / term.focus**S.matched
-                missed += (1 - best) * weight * term.focus**S.missed
+                missed += (1 - best) * (weight or RARE_IDF) * term.focus**S.missed
             return matched / (matched + missed + S.smoothing)
 
         return math.sqrt(coverage(x, y) * coverage(y, x))

@@ -24,7 +24,7 @@ from ssa_core.store.reader import Store
 from ssa_core.store.rows import Ints, heads, joined
 from ssa_core.store.tables import SSA
 from ssa_core.store.values import SparseRows
-from ssa_core.store.word_vectors import Floats, inverse_lengths, unit_rows
+from ssa_core.store.word_vectors import FULL_BYTE, Floats, inverse_lengths, unit_rows
 from ssa_core.text.words import without_qualifier
 
 USUAL_MENTIONS = 20  # A concept with so many has the usual hubness, and half outweighs its title.
@@ -85,9 +85,14 @@ def concept_vectors(
     more = words.blank(count)._replace(topic=topics, concepts=rows.neighbors)
     more.scales[:, 0], more.scales[:, 2] = trust, trust * rows.neighbors.inverse_lengths()
     made = joined([words, more]).mixed(_with_one_more(shares, len(ids)))
-    made.scales[:, 3], idf = 1, _norms(title_words, words.idf)
+    # Its one sense is itself. That fills its byte as a word's does, so sums round both alike.
+    made.scales[:, 3], idf, full = (
+        1 / FULL_BYTE,
+        _norms(title_words, words.idf),
+        np.full(count, FULL_BYTE, "u1"),
+    )
     return made._replace(
-        senses=SparseRows(np.arange(count + 1), concepts.astype(np.uint32), np.ones(count, "u1")),
+        senses=SparseRows(np.arange(count + 1), concepts.astype(np.uint32), full),
         hubness=USUAL_HUBNESS * ((mentions + 1) / USUAL_MENTIONS) ** settings.popularity,
         focus=_norms(title_words, words.weights) / idf,
         idf=idf,

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ssa_core.analysis.analyzer import Analyzer
+from ssa_core.measures.ssa.columns import HALF_ATTESTED
 from ssa_core.measures.ssa.concepts import mention_topics
 from ssa_core.measures.ssa.settings import Settings
 from ssa_core.results.parts import Evidence, strongest
@@ -18,7 +19,8 @@ from ssa_core.text.words import is_number, without_qualifier
 
 # A concept or a word is about a side if their topics have this cosine.
 CLEAR_COSINE = 0.33
-HALF_ATTESTED = 30  # mentions. A concept with so many counts half, and one with a sixth not at all.
+LEAST_MENTIONS = 10
+LEAST_BYTES = 4  # A shorter word is mostly a piece of a name: "al", "des".
 SHARED_START = 4  # letters. A word that begins as one of the pair's own does says nothing new.
 
 _WEIGHED = 60  # A text shares thousands of concepts. The weaker ones could not lead anyway.
@@ -36,7 +38,8 @@ class EvidenceFinder:
         """Titles, each with what it `added` to the score. The best attested and closest stay.
 
         One that has a word of the pair's `own` is a namesake, unless it is what a term is `meant`
-        as: Doctor Who has nothing to do with a doctor.
+        as: Doctor Who has nothing to do with a doctor. Nor is any proper name a reason for a pair
+        that has none.
         """
         order = np.argsort(-added.weights, kind="stable")[: top and max(_WEIGHED, top)]
         concepts, amounts = added.concepts[order].astype(np.int64), added.weights[order]
@@ -46,14 +49,15 @@ class EvidenceFinder:
             axis=1
         )
         worth = amounts * (mentions / (mentions + HALF_ATTESTED)) ** 2 * fits**2
-        (clear,) = (
-            (fits >= CLEAR_COSINE) & (mentions >= HALF_ATTESTED / 6) & (amounts > 0)
-        ).nonzero()
+        (clear,) = ((fits >= CLEAR_COSINE) & (mentions >= LEAST_MENTIONS) & (amounts > 0)).nonzero()
         found, words = [], {word.casefold() for word in own}
+        has_name = any(word[0].isupper() for word in own)
         for place in clear[np.argsort(-worth[clear], kind="stable")].tolist():
             title = self._store.title(concepts.item(place))
+            if not has_name and title[1:] != title[1:].lower():
+                continue
             is_meant = concepts[place] in meant and (
-                title in own or without_qualifier(title) == title
+                title.casefold() in words or without_qualifier(title) == title
             )
             if is_meant or words.isdisjoint(without_qualifier(title).casefold().split()):
                 found.append((title, amounts.item(place)))
@@ -83,11 +87,12 @@ class EvidenceFinder:
 
     @cached_property
     def _common(self) -> tuple[Sequence[Word], Floats, Floats]:
-        """The context words that are no numbers and no names, with their topics and usages."""
+        """The context words but for numbers, names and particles, with their topics and usages."""
         words = self._store.words(self._store.context_stems)
         words = [
             w for w in words if w.frequency and not (is_number(w.stem) or w.spelling[:1].isupper())
         ]
+        words = [word for word in words if len(word.spelling.encode()) >= LEAST_BYTES]
         ids = self._store.word_keys.find_many([word.stem for word in words])
         rows = self._store.columns(SSA).take(ids, concepts=0, senses=0, collocates=0)
         return words, *rows.unit_axes()

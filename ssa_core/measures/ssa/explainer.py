@@ -21,7 +21,7 @@ from ssa_core.results.summary import RELATED
 from ssa_core.store.values import Profile, SparseRows
 from ssa_core.store.word_vectors import unit_rows
 
-CLEAR_MATCH = 0.42  # A weaker one is mostly chance.
+CLEAR_MATCH = 0.5  # A weaker one is mostly chance.
 
 
 class Side(NamedTuple):
@@ -70,20 +70,22 @@ class Explainer:
         warn_of_titles(
             unknown := [title for side in sides for title in side.reading.unknown_titles]
         )
-        found = measure.compare([side.terms for side in sides], Paired(), readers[0] is readers[1])
+        comparison = measure.compare(
+            [side.terms for side in sides], Paired(), readers[0] is readers[1]
+        )
         score = (
             SsaScorer(measure, readers, "warn")
-            .scores_of(found, [[text] for text in texts], Paired())
+            .scores_of(comparison, [[text] for text in texts], Paired())
             .item()
         )
-        raw = [part.item() for part in found.parts]
+        raw = [part.item() for part in comparison.parts]
         amounts = dict(zip(PARTS, (score * part / (sum(raw) or 1) for part in raw), strict=True))
         if not any(raw):  # The same words score 1 even where the model knows nothing of them.
             amounts["wording"] = score
         pairings = (
-            self._pairings(found, sides, amounts["pairings"])[:top] if score >= RELATED else []
+            self._pairings(comparison, sides, amounts["pairings"])[:top] if score >= RELATED else []
         )
-        evidence = self._evidence_of(found, sides, amounts, top) if score >= RELATED else {}
+        evidence = self._evidence_of(comparison, sides, amounts, top) if score >= RELATED else {}
         evidence["pairings"] = [(f"{own.a} ~ {own.b}", own.score) for own in pairings]
         return Explanation(
             score,
@@ -95,19 +97,23 @@ class Explainer:
             pairings,
             [*self._senses(sides)],
             [*self._guesses(sides)],
-            percentile=measure.scale.percentile(score, found.lengths.item())
-            if found.is_scored.item()
+            percentile=measure.scale.percentile(score, comparison.lengths.item())
+            if comparison.is_scored.item()
             else None,
-            shared=[sides[0].written[key] for key in _shared(found, sides)][:top]
+            shared=[sides[0].written[key] for key in _shared(comparison, sides)][:top]
             if score >= RELATED
             else [],
             unknown_titles=[*dict.fromkeys(title for _, title in unknown)],
         )
 
     def _evidence_of(
-        self, found: Comparison, sides: Sequence[Side], amounts: dict[str, float], top: int | None
+        self,
+        comparison: Comparison,
+        sides: Sequence[Side],
+        amounts: dict[str, float],
+        top: int | None,
     ) -> dict[str, Evidence]:
-        (first, second), finder = found.sums, self._evidence
+        (first, second), finder = comparison.sums, self._evidence
         topics = unit_rows(np.vstack([first.topic.levels, second.topic.levels]))
         usages = unit_rows(np.vstack([first.usage.levels, second.usage.levels]))
         own = [
@@ -126,10 +132,16 @@ class Explainer:
         words = shared_cells(first.wording, second.wording).columns
         same = [
             (sides[0].written[key], amounts["wording"] / len(words))
-            for key in _shared(found, sides)
+            for key in _shared(comparison, sides)
         ]
-        own += (sense.title for sense in self._senses(sides))
-        meant = found.vectors.first_senses()
+        # A common name's title has a capital only since it is a title.
+        titles = [sense.title for sense in self._senses(sides)]
+        own += (title if title[1:] != title[1:].lower() else title.lower() for title in titles)
+        # A word that both sides have may have two senses there, as "python" may.
+        is_own = ~np.isin(comparison.keys, _shared(comparison, sides)) | (
+            comparison.keys >= CONCEPTS
+        )
+        meant = comparison.vectors.first_senses()[is_own]
         evidence = {"wording": strongest(same, top)}
         for name, added in ("concepts", concepts), ("senses", senses):
             # A text's words have many concepts in common that it is not about. So it must name one.
@@ -142,20 +154,25 @@ class Explainer:
             evidence["usage"] = finder.near_both(topics, usages, own, top)
         return evidence
 
-    def _pairings(self, found: Comparison, sides: Sequence[Side], amount: float) -> list[Pairing]:
+    def _pairings(
+        self, comparison: Comparison, sides: Sequence[Side], amount: float
+    ) -> list[Pairing]:
         """Each term with its best match, with its share of what the matched terms weigh."""
         if not amount:
             return []
-        firsts, seconds = (sums.bags.columns for sums in found.sums)
-        matches, weights = found.matcher.matches(firsts, seconds), found.matcher.if_matched
+        firsts, seconds = (sums.bags.columns for sums in comparison.sums)
+        matches, weights = (
+            comparison.matcher.matches(firsts, seconds),
+            comparison.matcher.if_matched,
+        )
         added = np.zeros(matches.shape)
         added[np.arange(len(firsts)), matches.argmax(axis=1)] += weights[firsts]
         added[matches.argmax(axis=0), np.arange(len(seconds))] += weights[seconds]
         added *= matches * (amount / (added * matches).sum())
         pairings = [
             Pairing(
-                sides[0].written[found.keys[firsts[i]]],
-                sides[1].written[found.keys[seconds[j]]],
+                sides[0].written[comparison.keys[firsts[i]]],
+                sides[1].written[comparison.keys[seconds[j]]],
                 added.item(i, j),
             )
             for i, j in np.argwhere((added > 0) & (matches >= CLEAR_MATCH)).tolist()
@@ -177,11 +194,12 @@ class Explainer:
                     yield GuessedWord(number, words, [part.spelling for part in parts])
 
 
-def _shared(found: Comparison, sides: Sequence[Side]) -> list[int]:
+def _shared(comparison: Comparison, sides: Sequence[Side]) -> list[int]:
     """The keys of the terms that both sides have, heaviest first."""
     keys = np.array([key for key in sides[0].written if key in sides[1].written], np.int64)
-    heaviest: list[int] = keys[
-        np.argsort(-found.vectors.weights[found.keys.searchsorted(keys)], kind="stable")
+    weights = comparison.vectors.weights[comparison.keys.searchsorted(keys)]
+    heaviest: list[int] = keys[np.argsort(-weights, kind="stable")][
+        : np.count_nonzero(weights)
     ].tolist()
     return heaviest
 

@@ -28,7 +28,7 @@ from ssa_core.store.values import Profile, Word
 from ssa_core.text.tokens import MAX_WORD_LENGTH
 from ssa_core.text.words import is_number
 
-PRECISION = 1e10  # Rounded so, a pair has the very same score in any batch, and alone.
+PRECISION = 1e10  # Rounded so, a pair has the very same score alone and in any batch of pairs.
 CACHED_WORDS = 8192
 _PROFILES_AT_ONCE = 64
 
@@ -149,7 +149,7 @@ class Ssa(Measure):
                 n for n, (a, b) in enumerate(pairs) if (a.language, b.language) == (first, second)
             ]
             scorer = SsaScorer(self, (self.readers[first], self.readers[second]), "nan")
-            scores[places] = scorer.batch([(pairs[n][0].typed, pairs[n][1].typed) for n in places])
+            scores[places] = scorer.batch([(str(pairs[n][0]), str(pairs[n][1])) for n in places])
         return [*np.nan_to_num(scores).tolist()]
 
     def raw_scores(self, rows: Sequence[str], columns: Sequence[str]) -> NDArray[np.floating]:

@@ -17,7 +17,7 @@ from ssa_core.text.phrases import grown_hash
 
 SURE_KEYPHRASENESS = 0.3  # of a name with under two content words, or with few links
 
-_OF_A_TITLE = int(Route.TITLE | Route.REDIRECT | Route.SHORTENED)
+_WHOLE_TITLE, _SHORTENED = int(Route.TITLE | Route.REDIRECT), int(Route.SHORTENED)
 
 
 class Named(NamedTuple):
@@ -89,16 +89,15 @@ class NameFinder:
         names, found = self._store.names[self._analyzer.code], []
         spans = whole_spans(tokens, names)
         for start, stop, words, entry in self._entries(tokens, spans):
-            if words < 2 and stop - start > 1:  # mostly plain words: "the moon", but "The Who"
-                has_capital = bool(tokens.capitals[stop - 1] and tokens.cased[start])
-                is_name = (has_capital or self._is_sure(entry)) and self._differs(
-                    tokens, start, stop, entry
-                )
+            if words < 2 and stop - start > 1:  # mostly plain words: "the Moon", but "The Who"
+                is_name = self._is_sure(entry) or self._is_as_titled(tokens, start, stop, entry)
+                is_name = is_name and self._differs(tokens, start, stop, entry)
             else:
-                is_title = any_whole or bool(entry.routes[0] & _OF_A_TITLE)
+                is_title = any_whole or bool(entry.routes[0] & (_WHOLE_TITLE | _SHORTENED))
                 is_name = is_title or entry.keyphraseness >= SURE_KEYPHRASENESS
             if is_name:
-                found.append(Named(start, stop, entry))
+                is_lower = not tokens.capitals[start:stop].any()
+                found.append(Named(start, stop, _unqualified(entry) if is_lower else entry))
         yield from sorted(found, key=lambda named: (-named.entry.weights[0], -named.start))
 
     def _inside(self, tokens: Tokens) -> Iterator[Named]:
@@ -140,6 +139,13 @@ class NameFinder:
             entry.keyphraseness >= SURE_KEYPHRASENESS and sum(entry.weights) >= self._settings.links
         )
 
+    def _is_as_titled(self, tokens: Tokens, start: int, stop: int, entry: Entry) -> bool:
+        """Whether it is all of a title that is often linked, and has a title's capitals."""
+        has_word = tokens.ids[stop - 1] != NO_WORD
+        has_capitals = tokens.capitals[stop - 1] and (tokens.capitals[start] or not has_word)
+        is_title = entry.routes[0] & _WHOLE_TITLE and sum(entry.weights) >= self._settings.links
+        return bool(has_capitals and tokens.cased[start] and is_title)
+
     def _differs(self, tokens: Tokens, start: int, stop: int, entry: Entry) -> bool:
         """Whether a name means something else than its one content word is linked to."""
         if tokens.acronyms[start:stop].any():  # "The WHO" is no band.
@@ -149,6 +155,13 @@ class NameFinder:
         return not (
             alone and alone.routes[0] & Route.ANCHOR and alone.concepts[0] == entry.concepts[0]
         )
+
+
+def _unqualified(entry: Entry) -> Entry:
+    """From the sense with that very title on, if the first needs a qualifier, as a song's may."""
+    titled = (n for n, routes in enumerate(entry.routes) if routes & _WHOLE_TITLE)
+    first = next(titled, 0) if entry.routes[0] & _SHORTENED else 0
+    return Entry._make([entry.keyphraseness, *(column[first:] for column in entry[1:])])
 
 
 def _linked(tokens: Tokens, text: int, start: int, stop: int, concept: int) -> Named:

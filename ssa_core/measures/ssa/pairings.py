@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ssa_core.measures.ssa.formula import hub_scaling
 from ssa_core.measures.ssa.settings import Settings
-from ssa_core.measures.ssa.term_vectors import TermVectors
+from ssa_core.measures.ssa.term_vectors import RARE_IDF, TermVectors
 from ssa_core.store.rows import Ints
 from ssa_core.store.values import SparseRows
 from ssa_core.store.word_vectors import Floats
@@ -31,7 +31,7 @@ class Matcher:
         self._senses = vectors.first_senses() + 1
         weights = np.where(vectors.is_number, settings.number, 1) * vectors.idf
         self.if_matched = weights / focus**settings.matched
-        self.if_missed = weights * focus**settings.missed
+        self.if_missed = np.where(weights > 0, weights, RARE_IDF) * focus**settings.missed
 
     def matches(self, firsts: Ints, seconds: Ints) -> Floats:
         """From 0 to 1, for arrays of terms that are ... × m and ... × n. It is ... × m × n."""
@@ -53,11 +53,10 @@ class Matcher:
         matches -= (
             settings.alternatives * np.maximum(cosines(vectors.usage, self._usage_scales), 0) ** 2
         )
-        # An unseen word that begins as another does is mostly a misspelling, or a form of it.
-        matches[
-            across(np.equal, vectors.identities)
-            | (starts & across(np.logical_or, vectors.known < 1))
-        ] = 1
+        # An unseen word that begins and ends as another does is mostly a misspelling of it.
+        are_alike = starts & across(np.equal, vectors.endings)
+        are_alike &= across(np.logical_or, vectors.known < 1)
+        matches[are_alike | across(np.equal, vectors.identities)] = 1
         return matches.clip(0, 1)
 
     def coverage(self, matched: Any, missed: Any) -> Floats:

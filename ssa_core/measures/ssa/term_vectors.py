@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ssa_core.store.columns import fingerprints
 from ssa_core.store.reader import Store
-from ssa_core.store.rows import Ints, count_of, heads
+from ssa_core.store.rows import Ints, count_of, cut, end_to_end, heads
 from ssa_core.store.tables import SSA, WORDS
 from ssa_core.store.values import SparseRows
 from ssa_core.store.word_vectors import FULL_BYTE, Floats, idf_of, inverse_lengths, quantized
@@ -18,6 +18,7 @@ MOST_CONCEPTS = 400  # of a term
 START_LETTERS = 4
 RARE_IDF = float(idf_of(0, 1))
 
+_MOST_BAGS = 1 << 14  # whose numbers fit into a sorted key
 _LEVELS = 256  # A text's heaviest term has its weights in bytes multiplied by this.
 
 
@@ -36,6 +37,7 @@ class TermVectors(NamedTuple):
     is_number: NDArray[np.bool_]
     identities: Ints  # Two terms are the same if these are equal,
     starts: Ints  # and begin with the same letters if these are. Both are hashes.
+    endings: Ints  # the last two letters
 
     @classmethod
     def of_words(cls, store: Store, ids: Ints, most: Ints | int = MOST_CONCEPTS) -> "TermVectors":
@@ -62,6 +64,7 @@ class TermVectors(NamedTuple):
             is_number=np.array([*map(is_number, spellings)], bool),
             identities=ids.astype(np.int64),
             starts=starts_of(spellings),
+            endings=endings_of(spellings),
         )
 
     def blank(self, count: int) -> "TermVectors":
@@ -80,6 +83,7 @@ class TermVectors(NamedTuple):
             is_number=np.zeros(count, bool),
             identities=np.zeros(count, np.int64),
             starts=np.zeros(count, np.int64),
+            endings=np.zeros(count, np.int64),
         )
 
     def mixed(self, bags: SparseRows) -> "TermVectors":
@@ -122,6 +126,11 @@ def starts_of(spellings: list[str]) -> Ints:
     return np.where(has_start, fingerprints(starts).view(np.int64), 0)
 
 
+def endings_of(spellings: list[str]) -> Ints:
+    """The last two letters of each, as one number."""
+    return np.array([spelling[-2:] for spelling in spellings], "U2").view(np.int64)
+
+
 def weighted(bags: SparseRows, factors: Floats) -> SparseRows:
     """With each cell's weight multiplied by its column's factor."""
     return SparseRows(bags.ends, bags.columns, bags.weights * factors.take(bags.columns))
@@ -139,11 +148,21 @@ def as_shares(bags: SparseRows) -> SparseRows:
 
 
 def summed(bags: SparseRows, rows: SparseRows, most: Any = None) -> SparseRows:
-    """The product of `bags` and `rows`, with rising columns. There are under 2¹⁵ bags.
+    """The product of `bags` and `rows`, with rising columns.
 
     `rows` have weights in a byte, and for bag n they are cut after `most[n]` cells. The weights are
     added as whole numbers, in the low bits of the keys that are sorted.
     """
+    if (count := len(bags.ends) - 1) > _MOST_BAGS:
+        runs = (
+            slice(start, min(start + _MOST_BAGS, count)) for start in range(0, count, _MOST_BAGS)
+        )
+        return end_to_end(
+            [
+                summed(cut(bags, r.start, r.stop), rows, None if most is None else most[r])
+                for r in runs
+            ]
+        )
     units = bags.reduced(np.maximum, bags.weights).clip(min=1e-30) / _LEVELS
     cells = heads(rows, bags.columns, None if most is None else bags.spread(most))
     factors = np.rint(bags.weights / bags.spread(units)).astype(np.int64)

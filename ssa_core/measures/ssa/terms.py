@@ -20,7 +20,7 @@ from ssa_core.store.values import SparseRows, Word
 CONCEPTS, UNSEEN, STOP_WORDS = 1 << 44, 2 << 44, 3 << 44  # where each kind's keys start
 KEY_BITS = 46
 
-_HASH_SHIFT = 20
+HASH_SHIFT = 20
 
 
 class Terms(NamedTuple):
@@ -54,7 +54,7 @@ class Terms(NamedTuple):
     def _of(cls, sequences: SparseRows, unseen: dict[int, Word]) -> "Terms":
         """Stop words before a text's first term and after its last go, unless it has no term."""
         is_term = sequences.columns < STOP_WORDS
-        before = ends_of(is_term)
+        before = ends_of(is_term.astype(np.int64))
         first, last = (
             sequences.spread(before[sequences.ends[:-1]]),
             sequences.spread(before[sequences.ends[1:]]),
@@ -80,7 +80,7 @@ def token_keys(reading: Reading) -> tuple[Ints, Ints, dict[int, Word]]:
     tokens, names, _ = reading
     vocabulary, unseen = tokens.vocabulary, dict[int, Word]()
     keys = np.where(
-        tokens.ids == NO_WORD, STOP_WORDS + (tokens.hashes >> _HASH_SHIFT).view("i8"), tokens.ids
+        tokens.ids == NO_WORD, STOP_WORDS + (tokens.hashes >> HASH_SHIFT).view("i8"), tokens.ids
     )
     lacking = (tokens.ids >= vocabulary.first_unseen) | (tokens.negations & (tokens.ids == NO_WORD))
     for place in np.flatnonzero(lacking).tolist():
@@ -104,4 +104,4 @@ def counted(rows: SparseRows) -> SparseRows:
 
 def _unseen_key(word: Word) -> int:
     """All negations are one term: the word with no stem."""
-    return UNSEEN + (fingerprint(f"{word.stem} {word.spelling}".encode()) >> _HASH_SHIFT)
+    return UNSEEN + (fingerprint(f"{word.stem} {word.spelling}".encode()) >> HASH_SHIFT)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ssa_core.measures.ssa.term_vectors import TermVectors, starts_of
-from ssa_core.measures.ssa.terms import UNSEEN
+from ssa_core.measures.ssa.term_vectors import TermVectors, endings_of, starts_of
+from ssa_core.measures.ssa.terms import HASH_SHIFT, UNSEEN
 from ssa_core.store.arrays import ends_of
 from ssa_core.store.caching import cached
 from ssa_core.store.columns import fingerprints, places_in
@@ -54,10 +54,14 @@ class Guesser:
         return made._replace(
             scales=made.scales * known[:, None],
             known=known,
+            # To share a negation is no likeness, so it has no weight but where it is missed.
+            idf=made.idf * [bool(word.stem) for word in words],
             hubness=np.where(hubness > 0, hubness, made.hubness),
             is_number=np.array([is_number(word.stem) for word in words], bool),
-            identities=UNSEEN + (fingerprints([word.stem for word in words]) >> 20).view(np.int64),
+            identities=UNSEEN
+            + (fingerprints([word.stem for word in words]) >> HASH_SHIFT).view("i8"),
             starts=starts_of([word.spelling for word in words]),
+            endings=endings_of([word.spelling for word in words]),
         )
 
     def guess(self, word: Word) -> Guess:

@@ -37,7 +37,8 @@ export async function answer(fields, model, call) {
   const parts = found.parts.filter((part) => part.score >= 0.0005);
   const unknown = found.unknown.flat();
   return [
-    h("section", { class: "card wide" }, score(found.score, parts), senses(names, fields)),
+    h("section", { class: "card wide" }, score(found.score, parts), summary(found), senses(names, fields)),
+    found.unknown_titles.map((title) => note(`[[${title}]] names no concept, and is read as words.`)),
     unknownNote(unknown, model),
     found.guesses.map(guessNote),
     !found.score && !unknown.length && note("The model finds nothing that they share. Try words that say more."),
@@ -90,6 +91,12 @@ function score(value, parts) {
   );
 }
 
+function summary({ summary, percentile }) {
+  const share = percentile >= 99.9 ? 99.9 : Math.floor(percentile);
+  const standing = percentile < 50 ? " Most random pairs of this length score higher." : ` It is above ${share}% of the scores of random pairs of this length.`;
+  return percentile !== null && h("p", { class: "summary" }, summary + standing);
+}
+
 function senses(names, fields) {
   const row = ({ side, words, title, key, senses, chosen }, number) => {
     const onchange = ({ target }) => {
@@ -127,7 +134,7 @@ function concepts(found) {
 }
 
 function partRow({ name, score, evidence }, model) {
-  const areWords = ["topic", "usage", "company"].includes(name) && model.languages[0] === model.languages[1];
+  const areWords = ["topic", "usage"].includes(name) && model.languages[0] === model.languages[1];
   const shown = ["concepts", "senses"].includes(name) ? conceptLink : areWords ? wordLink : isolated;
   const names = joined(evidence.slice(0, 5).map((item) => shown(item.name)));
   return [

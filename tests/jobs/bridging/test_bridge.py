@@ -65,7 +65,7 @@ def test_a_guests_sparse_vectors_are_in_rising_order(bridged):
 
 
 def test_texts_are_scored_and_explained(bridged):
-    text, same, other = "A whale hunts fish", foreign("whale fish"), foreign("truck road")
+    text, same, other = "A whale hunts fish", foreign("whale fish sea"), foreign("truck road car")
     explanation = bridged.explain(text, same)
     assert explanation.score == bridged.score(text, same) > bridged.score(text, other)
     assert sum(part.score for part in explanation.parts) == pytest.approx(explanation.score)

@@ -4,6 +4,7 @@ import pytest
 from jobs.learn import training
 from jobs.learn.following import Learnt
 from jobs.learn.pairs import Pairs
+from ssa_core.store.rows import taken
 from ssa_core.store.values import SparseRows
 from ssa_core.store.word_vectors import SparseVectors, VectorRows, unit_rows
 
@@ -83,3 +84,13 @@ def test_other_words_move_as_the_trained_ones_did():
     numbers = np.where(np.arange(WORDS) < 300, np.arange(WORDS), -1)
     moved = Learnt.of(counted[:300], trained).applied(rows, ones, numbers)
     assert np.vecdot(moved.unit_axes()[0], counted @ turn).min() > 0.95
+
+
+def test_the_order_of_articles_does_not_matter():
+    """Pairs of one article may have one key."""
+    pairs = pairs_of(12_000, related=True)
+    pairs = pairs._replace(keys=pairs.keys[::2].repeat(2))
+    turned = taken(pairs, np.roll(np.arange(12_000), 5000))
+    first, second = (training.train(start(), own, 3) for own in (pairs, turned))
+    assert first.report.steps
+    assert (first.vectors == second.vectors).all()

@@ -54,7 +54,10 @@ def test_the_page_stands_alone_and_text_stays_text(ssa, pages, tmp_path):
     renamed = {t: text.replace("[[tiger]]", f"[[{title}|tiger]]") for t, text in pages.items()}
     base = b"<siteinfo><base>https://wiki.example/wiki/Main_Page</base>"
     dump = dumps.write(tmp_path / "wiki.xml", dumps.xml(renamed).replace(b"<siteinfo>", base))
-    text, page = f"{TEXTS[0]} <script>alert(1)</script><img src=x>", tmp_path / "why.html"
+    text, page = (
+        f"[[{title}]] {TEXTS[0]} <script>alert(1)</script><img src=x>",
+        tmp_path / "why.html",
+    )
     flags = "--html", page, "--top", 500, "--model", built(dump).path
     assert ssa("explain", text, TEXTS[1], *flags)[0] == 0
     read = Page(page)

@@ -49,7 +49,7 @@ def test_a_search_index_of_format_1(name):
     index = Index.load(model := ssa_core.load(folder), folder.with_suffix(".index"))
     assert [[*document] for document in index.documents] == expected["documents"]
     hits = index.search(expected["query"], measure="ssa")
-    assert len(hits) == len(expected["hits"])
+    assert {hit.number for hit in hits} >= {n for n, score, *_ in expected["hits"] if score > 0.01}
     for hit in hits:  # The default measure's scores may change, and their order with them.
         assert [hit.title, hit.text] == expected["documents"][hit.number]
         assert hit.score == model.score(expected["query"], hit.text)

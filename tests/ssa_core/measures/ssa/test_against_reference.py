@@ -16,7 +16,7 @@ from tests.support.wikis import COMMON, FIELDS, STOP, TOPICS
 
 WORDS = " ".join([*TOPICS.values(), COMMON]).split()
 UNSEEN = ["nonmusical", "guitartruck", "tigerlike"]
-UNKNOWN = ["zzyzx", "zzyzxa", "quux", "40", "41", "not"]
+UNKNOWN = ["zzyzx", "zzyzxa", "zzyzazx", "quux", "40", "41", "not"]
 
 
 @pytest.fixture(scope="module")
@@ -105,7 +105,7 @@ def test_texts(model):
         return " ".join([*rng.choices(pieces, k=size), rng.choice(WORDS)])
 
     pairs = [(text(), text()) for _ in range(150)]
-    check(model, [*pairs, ("it is here", "it is there"), ("not tiger", "tiger")])
+    check(model, [*pairs, ("it is so here", "it is so there"), ("not tiger", "tiger")])
 
 
 def test_names_alone_and_in_texts(named):

@@ -134,6 +134,32 @@ def test_a_pair_scores_the_same_in_any_batch(model):
     assert model.score_many(pairs).tolist() == [model.score(b, a) for a, b in pairs]
 
 
+@pytest.mark.parametrize("form", ["{} {}", "the {} is {} in the year"])
+def test_a_shared_negation_is_no_likeness(model, form):
+    plain, negated = ([form.format(w, mark) for w in ("tiger", "piano")] for mark in ("so", "not"))
+    assert model.score(*negated) == pytest.approx(model.score(*plain), abs=0.05)
+    assert "not" not in model.explain(*negated).shared
+    assert np.dot(*model.embed(negated)) == pytest.approx(np.dot(*model.embed(plain)), abs=1e-5)
+
+
+def test_an_unseen_word_is_not_one_that_begins_alike(model):
+    said = "the monk saw a {} by the road".format
+    assert model.score(said("jungqozzy"), said("jungle")) < model.score(said("lion"), said("tiger"))
+    assert model.score(said("junggle"), said("jungle")) > model.score(said("lion"), said("tiger"))
+
+
+def test_any_number_of_terms_is_summed(model):
+    measure, words = model.default_measure, model.words("tiger lion piano")
+    assert (
+        measure.word_matrix(words * 11_000, words[:1])[-3:] == measure.word_matrix(words, words[:1])
+    ).all()
+
+
+def test_a_text_of_the_plain_reader_is_scored(model):
+    measure, texts = model.default_measure, ("tiger prey", "lion jungle")
+    assert measure.score_texts(*map(measure.titles.read, texts)) == model.score(*texts)
+
+
 def test_a_negated_word_is_not_the_word(model):
     assert model.score("not tiger", "tiger") < 0.9
     assert model.score("the tiger", "tiger") == model.score("no tiger", "not tiger") == 1
