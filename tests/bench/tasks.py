@@ -30,6 +30,7 @@ from ssa_core.apps.duplicates import duplicates
 from ssa_core.apps.search import Index
 from ssa_core.io.files import read_lines
 from tests.bench.minilm import embedder
+from tests.bench.wordllama import embedded
 
 ROWS = 2000
 loaded = cache(embedder)
@@ -88,6 +89,7 @@ def search(model, folder):
         "TF-IDF",
         "MiniLM",
         "`embed`",
+        "WordLlama",
         "indexing, times bm25s",
         "a query",
     )
@@ -142,6 +144,7 @@ def search(model, folder):
             ndcg(by_words),
             dense,
             ndcg((-own.embed(queries) @ own.embed(texts, language=own.languages[1]).T).argsort()),
+            ndcg((-embedded(queries) @ embedded(texts).T).argsort()),
             f"{indexing / peer_indexing:.1f}",
             speed,
         )

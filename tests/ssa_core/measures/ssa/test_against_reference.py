@@ -105,7 +105,7 @@ def test_texts(model):
         return " ".join([*rng.choices(pieces, k=size), rng.choice(WORDS)])
 
     pairs = [(text(), text()) for _ in range(150)]
-    check(model, [*pairs, ("it is so here", "it is so there"), ("not tiger", "tiger")])
+    check(model, [*pairs, ("it is so", "it is as"), ("not tiger", "tiger")])
 
 
 def test_names_alone_and_in_texts(named):

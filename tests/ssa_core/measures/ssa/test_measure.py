@@ -46,7 +46,7 @@ def test_an_unseen_word_is_reached_through_its_parts(model):
 
 @pytest.mark.parametrize(
     ("closer", "further"),
-    [("Zzyzx has 40 cars", "Zzyzx has 41 cars"), ("Zzyzxa had 40 cars", "Quux had 40 cars")],
+    [("Zzyzx has 40 cars", "Zzyzx has 41 cars"), ("Zzyzazx had 40 cars", "Quux had 40 cars")],
 )
 def test_numbers_and_names_are_evidence(model, closer, further):
     text = "40 cars of Zzyzx"
