@@ -18,7 +18,7 @@ from ssa_core.store.word_vectors import Floats
 from ssa_core.text.words import is_number, without_qualifier
 
 # A concept or a word is about a side if their topics have this cosine.
-CLEAR_COSINE = 0.33
+CLEAR_COSINE = 0.38
 LEAST_MENTIONS = 10
 LEAST_BYTES = 4  # A shorter word is mostly a piece of a name: "al", "des".
 SHARED_START = 4  # letters. A word that begins as one of the pair's own does says nothing new.
