@@ -17,8 +17,8 @@ from tests.support.running import script
 
 pytestmark = pytest.mark.large
 
-FLOORS = {"men-dev": 0, "word-train": 0, "bird": 0, "stsb-dev": 0}
-EMBED_FLOOR = 0
+FLOORS = {"men-dev": 0.653, "word-train": 0.504, "bird": 0.589, "stsb-dev": 0.809}
+EMBED_FLOOR = 0.799
 
 
 @pytest.fixture(scope="module")

@@ -40,7 +40,7 @@ class Trained(NamedTuple):
 def train(counted: Floats, pairs: Pairs, most_steps: int) -> Trained:
     """Stops when the held-out loss no longer falls, and gives the vectors that had the lowest.
 
-    Those are the counted ones only if they win by more than `HANDICAP`. No pair is used twice.
+    The counted ones stay if they find more pairs, or win by over `HANDICAP`. No pair is used twice.
     """
     is_whole = (pairs.firsts.sizes() > 0) & (pairs.seconds.sizes() > 0)
     # Pairs with one key are of one article, so the first is the same however the input was split.
@@ -61,7 +61,7 @@ def train(counted: Floats, pairs: Pairs, most_steps: int) -> Trained:
         _descend(vectors, squares, batch, float(np.interp(step, [1, steps], [RATE, LAST_RATE])))
         if step % CHECKED_EVERY == 0 or step == steps:
             loss, accuracy = _checked(vectors, held_out)
-            if loss < least_loss:
+            if loss < least_loss and accuracy >= first_accuracy:
                 report = Training(len(order), step, round(first_accuracy, 3), round(accuracy, 3))
                 best, least_loss = Trained(vectors.copy(), squares - FIRST_SQUARES, report), loss
             elif step - best.report.steps >= PATIENCE * CHECKED_EVERY:

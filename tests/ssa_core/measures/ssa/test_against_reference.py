@@ -87,7 +87,7 @@ def check(model, pairs):
     expected = pytest.approx([*itertools.starmap(Scorer(model).score, pairs)], abs=0.012)
     assert model.score_many(pairs) == expected
     assert [model.score(*pair) for pair in pairs] == expected
-    assert model.matrix(*zip(*pairs, strict=True)).diagonal() == expected
+    assert model.matrix(*zip(*pairs, strict=True), unknown="nan").diagonal() == expected
     assert [model.explain(*pair).score for pair in pairs[:40]] == model.score_many(
         pairs[:40]
     ).tolist()
