@@ -68,7 +68,7 @@ def test_boilerplate_is_near_nothing(raw):
     near = {word.lower() for word, _ in raw.neighbors("France", 20)}
     assert near.isdisjoint({"references", "reference", "commune", "department", "region"})
     assert raw.score("France", "references") < 0.2 < raw.score("France", "Belgium")
-    assert raw.score("references", "external") < raw.score("references", "mention") + 0.1
+    assert raw.score("references", "external") < raw.score("references", "mention")
 
 
 @pytest.mark.parametrize("word", ["Moon", "Earth", "Sun", "Netherlands", "war"])

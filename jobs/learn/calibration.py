@@ -14,6 +14,7 @@ from ssa_core.store.values import SparseRows
 
 from ..corpus.arrays import Ints, Keys, Mask, draws, mixed
 from ..corpus.articles import Articles, Opens
+from .pairs import with_words
 
 TEXTS = 800  # that are drawn, about
 # With fewer of either, many random pairs are truly related, so the default scale is better.
@@ -37,9 +38,8 @@ def samples_of(block: Articles, left_out: Mask, words: Ints, tokens: int) -> Sam
     starts, ends = starts[chosen], np.flatnonzero(block.tokens == 0)[owners[chosen]]
     sizes = np.minimum(ends - starts, LENGTHS[-1] + LENGTHS[1])
     ids = words[block.tokens[ranges(starts, sizes)]].astype(np.int32)
-    return Samples(
-        mixed(keys[chosen]), SparseRows(ends_of(sizes), ids, np.ones(len(ids), np.uint8))
-    )
+    texts = SparseRows(ends_of(sizes), ids, np.ones(len(ids), np.uint8))
+    return Samples(with_words(keys[chosen], texts), texts)
 
 
 def random_scores(store: Store, samples: Samples) -> tuple[tuple[float, ...], ...]:

@@ -57,7 +57,7 @@ class Prose(NamedTuple):
     paragraphs: Ints  # 2 × paragraphs. A heading is one too.
     labels: Ints  # 2 × labels
     paragraph_of: Ints  # of each sentence
-    heading_of: Ints  # 2 × paragraphs: the range of the heading above each, which may be empty
+    heading_of: Ints  # 2 × paragraphs: the range of the heading above each, or an empty one
     owners: Ints  # the article of each paragraph
     is_long: Mask  # whether a paragraph is no heading, and long enough to be paired
 
@@ -65,7 +65,7 @@ class Prose(NamedTuple):
     def of(cls, block: Articles, left_out: Mask, words: Ints, label_words: Ints) -> "Prose":
         """`left_out` marks sentences. `words` has a number for each spelling."""
         starts, stops, owners, opens, _ = block.sentences
-        is_kept = (~left_out | (opens == Opens.SECTION)).repeat(stops - starts)
+        is_kept = (~left_out).repeat(stops - starts)
         (kept,) = (is_kept & block.content.take(block.tokens)).nonzero()
         edges = kept.searchsorted(np.append(starts, len(block.tokens)))
         (firsts,) = opens.nonzero()
@@ -151,7 +151,8 @@ class PairDrawer:
         is_shared = np.isin(seconds, firsts, assume_unique=True)
         seconds = seconds[~is_shared | (lots(seconds, 2) >= SHARED_WORDS_DROPPED)]
         held_out = draws(self._block.titles[owners]) < HELD_OUT
-        return Pairs(mixed(keys), held_out, _rows(firsts, len(keys)), _rows(seconds, len(keys)))
+        sides = _rows(firsts, len(keys)), _rows(seconds, len(keys))
+        return Pairs(with_words(with_words(keys, sides[0]), sides[1]), held_out, *sides)
 
     def _cells(self, parts: list[Ints]) -> Keys:
         """Each pair's number with each of the distinct trained words in its ranges."""
@@ -161,6 +162,12 @@ class PairDrawer:
             keys = ROW.pack(np.arange(part.shape[1])).repeat(_sizes(part)) | words
             cells.append(keys[words >= 0].view(np.uint64))
         return sorted_distinct(cells)
+
+
+def with_words(keys: Keys, texts: SparseRows) -> Keys:
+    """Mixes each text's words into its key. So texts with one key are the same, in any order."""
+    sums = np.append(np.uint64(0), mixed(texts.columns.astype(np.uint64) + np.uint64(1)).cumsum())
+    return mixed(keys + np.diff(sums[texts.ends]))
 
 
 def _sizes(texts: Ints) -> Ints:

@@ -43,7 +43,6 @@ def train(counted: Floats, pairs: Pairs, most_steps: int) -> Trained:
     The counted ones stay if they find more pairs, or win by over `HANDICAP`. No pair is used twice.
     """
     is_whole = (pairs.firsts.sizes() > 0) & (pairs.seconds.sizes() > 0)
-    # Pairs with one key are of one article, so the first is the same however the input was split.
     order = np.unique(pairs.keys, return_index=True)[1]
     order = order[is_whole[order]]
     held_out = taken(pairs, order[pairs.held_out[order]][: CHECKED_BATCHES * BATCH])

@@ -40,15 +40,15 @@ class Signs(NamedTuple):
 
 # From `python -m tests.bench.fit_paraphrases`.
 WEIGHTS = Signs(
-    constant=-6.54,
-    score=3.52,
-    words=5.65,
-    better_words=-2.45,
-    word_triples=-4.03,
-    order=2.43,
-    letter_triples=5.19,
+    constant=-6.59,
+    score=3.21,
+    words=5.68,
+    better_words=-2.2,
+    word_triples=-4.04,
+    order=2.39,
+    letter_triples=5.28,
     numbers=-0.25,
-    one_is_negated=-1.01,
+    one_is_negated=-1.02,
 )
 
 

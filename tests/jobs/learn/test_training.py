@@ -3,7 +3,7 @@ import pytest
 
 from jobs.learn import training
 from jobs.learn.following import Learnt
-from jobs.learn.pairs import Pairs
+from jobs.learn.pairs import Pairs, with_words
 from ssa_core.store.rows import taken
 from ssa_core.store.values import SparseRows
 from ssa_core.store.word_vectors import SparseVectors, VectorRows, unit_rows
@@ -87,9 +87,9 @@ def test_other_words_move_as_the_trained_ones_did():
 
 
 def test_the_order_of_articles_does_not_matter():
-    """Pairs of one article may have one key."""
     pairs = pairs_of(12_000, related=True)
-    pairs = pairs._replace(keys=pairs.keys[::2].repeat(2))
+    alike = with_words(np.zeros(12_000, np.uint64), pairs.firsts)  # as if all had one title
+    pairs = pairs._replace(keys=with_words(alike, pairs.seconds))
     turned = taken(pairs, np.roll(np.arange(12_000), 5000))
     first, second = (training.train(start(), own, 3) for own in (pairs, turned))
     assert first.report.steps
