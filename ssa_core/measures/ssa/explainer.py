@@ -10,9 +10,9 @@ from ssa_core.measures.ssa.comparison import Comparison
 from ssa_core.measures.ssa.evidence import EvidenceFinder
 from ssa_core.measures.ssa.formula import PARTS, PHRASE_LENGTH
 from ssa_core.measures.ssa.measure import Ssa
-from ssa_core.measures.ssa.names import Reading
+from ssa_core.measures.ssa.names import Reading, warn_of_titles
 from ssa_core.measures.ssa.products import Paired, shared_cells
-from ssa_core.measures.ssa.scorer import SsaScorer, warn_of_titles
+from ssa_core.measures.ssa.scorer import SsaScorer
 from ssa_core.measures.ssa.terms import CONCEPTS, STOP_WORDS, UNSEEN, Terms, token_keys
 from ssa_core.measures.vectors import total
 from ssa_core.results.explanation import Explanation

@@ -11,10 +11,9 @@ from ssa_core.measures.reading import Reader, Text, checked_text
 from ssa_core.measures.ssa.columns import ConceptColumns
 from ssa_core.measures.ssa.comparison import Comparison, Gatherer
 from ssa_core.measures.ssa.name_views import views_of
-from ssa_core.measures.ssa.names import NameFinder
-from ssa_core.measures.ssa.products import Crossed, Products
+from ssa_core.measures.ssa.names import NameFinder, warn_of_titles
+from ssa_core.measures.ssa.products import Crossed, Paired, Products
 from ssa_core.measures.ssa.scale import Scale
-from ssa_core.measures.ssa.scorer import SsaScorer, warn_of_titles
 from ssa_core.measures.ssa.settings import Settings
 from ssa_core.measures.ssa.sums import bags_with_weights
 from ssa_core.measures.ssa.term_vectors import MOST_CONCEPTS, TermVectors, scaled, summed, weighted
@@ -30,7 +29,7 @@ from ssa_core.text.words import is_number
 
 PRECISION = 1e10  # Rounded so, a pair has the very same score alone and in any batch of pairs.
 CACHED_WORDS = 8192
-_PROFILES_AT_ONCE = 64
+_TEXTS_AT_ONCE = 64
 
 
 class Ssa(Measure):
@@ -101,7 +100,7 @@ class Ssa(Measure):
     def text_profiles(self, texts: Sequence[Sequence[Word]]) -> list[Profile]:
         """Of many at once."""
         profiles: list[Profile] = []
-        for some in batched(texts, _PROFILES_AT_ONCE):
+        for some in batched(texts, _TEXTS_AT_ONCE):
             _, vectors, (bags,) = self.gatherer.gather(
                 [Terms.of_words(some, self.store)], MOST_CONCEPTS
             )
@@ -148,9 +147,14 @@ class Ssa(Measure):
             places = [
                 n for n, (a, b) in enumerate(pairs) if (a.language, b.language) == (first, second)
             ]
-            scorer = SsaScorer(self, (self.readers[first], self.readers[second]), "nan")
-            scores[places] = scorer.batch([(str(pairs[n][0]), str(pairs[n][1])) for n in places])
-        return [*np.nan_to_num(scores).tolist()]
+            for some in batched(places, _TEXTS_AT_ONCE):
+                sides = [
+                    self.terms_of([str(pairs[n][side]) for n in some], code)
+                    for side, code in enumerate((first, second))
+                ]
+                comparison = self.compare(sides, Paired(), first == second)
+                scores[[*some]] = self.scaled(comparison) * comparison.is_scored
+        return [*scores.tolist()]
 
     def raw_scores(self, rows: Sequence[str], columns: Sequence[str]) -> NDArray[np.floating]:
         """Each against each, before the scale. Pairs that cannot be scored are left out."""

@@ -1,5 +1,6 @@
 """Which runs of words the measure takes for concepts: "New York", or `[[Mercury (planet)]]`."""
 
+import reprlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from ssa_core.analysis.tokens import Gap, Tokens
 from ssa_core.analysis.words import NO_WORD
 from ssa_core.linking.senses import WIKI_LINK, concept_of, exact_entry, lower_share
 from ssa_core.measures.ssa.settings import Settings
+from ssa_core.measures.unknown import warn
 from ssa_core.store.names import Entry, Route
 from ssa_core.store.reader import Store
 from ssa_core.text.phrases import grown_hash
@@ -155,6 +157,12 @@ class NameFinder:
         return not (
             alone and alone.routes[0] & Route.ANCHOR and alone.concepts[0] == entry.concepts[0]
         )
+
+
+def warn_of_titles(titles: Sequence[tuple[int, str]]) -> None:
+    """Of those of wiki links that name no concept."""
+    for title in dict.fromkeys(title for _, title in titles):
+        warn(f"the model has no concept {reprlib.repr(title)}, so its wiki link is read as words")
 
 
 def _unqualified(entry: Entry) -> Entry:

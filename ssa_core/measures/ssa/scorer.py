@@ -1,21 +1,18 @@
 """`score`, `score_many` and `matrix` for the default measure."""
 
 import math
-import reprlib
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.measures.reading import Reader, checked_text
 from ssa_core.measures.ssa.comparison import Comparison
+from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.products import Crossed, Paired, Products
 from ssa_core.measures.ssa.terms import Terms
-from ssa_core.measures.unknown import Unknown, unknown_score, warn, why_unknown
-
-if TYPE_CHECKING:
-    from ssa_core.measures.ssa.measure import Ssa
+from ssa_core.measures.unknown import Unknown, unknown_score, why_unknown
 
 # Texts are read and compared in runs, so that memory does not grow with their number.
 _PAIRED_CHARACTERS, _CROSSED_CHARACTERS = 200_000, 60_000
@@ -25,7 +22,7 @@ _CHARACTERS_PER_TEXT = 30  # Even a short one has hundreds of concepts.
 class SsaScorer(NamedTuple):
     """The measure, with the reader of each side and what to do about unknown words."""
 
-    measure: "Ssa"
+    measure: Ssa
     readers: tuple[Reader, Reader]
     unknown: Unknown
 
@@ -96,12 +93,6 @@ class SsaScorer(NamedTuple):
             ]
         both, count = self.measure.terms_of([*firsts, *seconds], left.code), len(firsts)
         return [both.part(0, count), both.part(count, 2 * count)]
-
-
-def warn_of_titles(titles: Sequence[tuple[int, str]]) -> None:
-    """Of those of wiki links that name no concept."""
-    for title in dict.fromkeys(title for _, title in titles):
-        warn(f"the model has no concept {reprlib.repr(title)}, so its wiki link is read as words")
 
 
 def _sizes(texts: Sequence[str]) -> NDArray[np.int64]:
