@@ -11,6 +11,7 @@ from pathlib import Path
 from ssa_core.errors import FileError, install_command
 from ssa_core.store.dbm import TableInfo
 from ssa_core.store.manifest import Manifest
+from ssa_core.store.tables import WIKIDATA
 from ssa_core.store.writer import ModelWriter, tables_folder_name
 from ssa_core.text.segmenters import SEGMENTERS
 
@@ -76,7 +77,11 @@ def generate(engine: Engine, model: AnyModelFolder, settings: GeneratorSettings)
     manifest = _manifest(parsed.result, counted.result, settings, writer.finish())
     if not base:
         manifest = replace(manifest, training=learnt.result)
-        manifest = learning.calibrated(engine, learnt, manifest, tables)
+        rest = None
+        if parsed.result.has_links:
+            engine.work.clear(folder := engine.work.scratch / "rest")
+            generating.write_rest(engine, parsed, generated, rest := ModelWriter(folder, 1))
+        manifest = learning.calibrated(engine, parsed, learnt, manifest, tables, rest)
     else:
         engine.work.clear(own := engine.work.scratch / "own")
         manifest = extend(manifest, tables, Path(base), own)
@@ -118,6 +123,10 @@ def _cautions(manifest: Manifest) -> list[str]:
         cautions.append(
             f"the corpus is tiny (articles: {counts.articles:,}, words with a profile: "
             f"{counts.words:,}), so expect rough scores, and unknown words (see --min-word-count)"
+        )
+    if manifest.settings["page_props"] and WIKIDATA.name not in manifest.tables:
+        cautions.append(
+            f"{manifest.settings['page_props']} has a Wikidata id for none of the articles"
         )
     if not counts.manual_links + counts.added_links:
         cautions.append(

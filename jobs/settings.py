@@ -76,6 +76,12 @@ class ParserSettings(Settings):
     allow_truncated: bool = _switch("build from the whole pages of a cut-off dump")
     encoding: str = _value("utf-8", str, "NAME", "of text, Markdown and JSON files with no BOM")
     concepts_from: str | None = _value(None, str, "DIR", "link with this model, and add its words")
+    page_props: str | None = _value(
+        None,
+        str,
+        "FILE",
+        "the wiki's page_props.sql.gz, for Wikidata ids (default: that of --wiki)",
+    )
     link_titles: bool = _switch("link mentions of the titles (default: if there are few links)")
 
 

@@ -9,6 +9,7 @@ from ssa_core.errors import (
     UnknownWordWarning,
     UsageError,
 )
+from ssa_core.linking.concepts import Concept
 from ssa_core.linking.senses import Sense
 from ssa_core.model import Model, load, score
 from ssa_core.results.mentions import Mention
@@ -16,6 +17,7 @@ from ssa_core.results.mentions import Mention
 __version__ = "0.1.0"
 
 __all__ = [
+    "Concept",
     "FileError",
     "Mention",
     "MissingExtraError",

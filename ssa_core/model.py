@@ -8,7 +8,6 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import quote
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +15,9 @@ from numpy.typing import NDArray
 from ssa_core.analysis.analyzer import Analyzer, batches
 from ssa_core.catalog import DEFAULT_MEASURE, make_measure
 from ssa_core.errors import ModelError, UsageError
-from ssa_core.linking.linker import Linker
-from ssa_core.linking.mentions import checked_threshold
-from ssa_core.linking.senses import Sense, concept_of, for_acronym, names_of, whole_name
+from ssa_core.linking.concepts import Concept, find_concept, url_of
+from ssa_core.linking.linker import Linker, checked_threshold
+from ssa_core.linking.senses import Sense, names_of, suits_acronym, whole_name
 from ssa_core.measures.base import Measure
 from ssa_core.measures.pairs import BATCH, PairScorer, Scorer
 from ssa_core.measures.reading import Reader, checked_text
@@ -43,7 +42,7 @@ from ssa_core.store.folder import Folder
 from ssa_core.store.locating import is_url, located
 from ssa_core.store.manifest import MANIFEST, Manifest
 from ssa_core.store.reader import CLOSED, Store
-from ssa_core.store.tables import ADDRESSES
+from ssa_core.store.tables import WIKIDATA
 from ssa_core.store.values import Word
 from ssa_core.text.codes import standard_code
 from ssa_core.text.containers import pairs_in, texts_in
@@ -75,7 +74,6 @@ class Model:
         self._explainer = Explainer(self.default_measure)
         self._format_2 = Format2Embedder(self.store) if self.manifest.built_as else None
         self._readers = self.default_measure.readers
-        self._linkers: dict[str, Linker] = {}
         codes = [*self._readers]
         self._sides = self._chosen(languages or (codes[0], codes[-1]))
 
@@ -246,11 +244,12 @@ class Model:
         names_of(self.store, reader.code)
         view = reader.read(name)
         entry = whole_name(self.store, reader.code, name, view.spellings)
+        found = zip(entry.concepts, entry.weights, strict=True) if entry else ()
+        senses = [Sense(self.store.title(concept), weight) for concept, weight in found]
         for stem in view.stems if "[[" not in name else ():
-            entry = for_acronym(entry, stem, self.store.title)
-        senses = zip(entry.concepts, entry.weights, strict=True) if entry else ()
-        total = sum(entry.weights) if entry else 0
-        return [Sense(self.store.title(concept), weight / total) for concept, weight in senses]
+            senses = [sense for sense in senses if suits_acronym(sense.title, stem)]
+        total = sum(sense.share for sense in senses)
+        return [Sense(title, weight / total) for title, weight in senses]
 
     def link(
         self,
@@ -267,7 +266,7 @@ class Model:
         """
         linker = self._linker(language)
         if spans is None:
-            mentions = linker.link(text, checked_threshold(threshold))
+            (mentions,) = linker.link([text], checked_threshold(threshold))
         else:
             mentions = linker.link_spans(text, spans, checked_threshold(threshold or 0))
         return Mentions(mentions, text, self.article_url)
@@ -276,22 +275,22 @@ class Model:
         self, texts: Iterable[str], *, threshold: float | None = None, language: str | None = None
     ) -> list[list[Mention]]:
         """As `link` for each text, but many times faster: each name gets its commonest sense."""
-        finder = self._linker(language).finder
-        return [*finder.find(texts_in(texts, "texts"), checked_threshold(threshold))]
+        linker, least = self._linker(language), checked_threshold(threshold)
+        return [*linker.link(texts_in(texts, "texts"), least, by_context=False)]
 
     def article_url(self, title: str | None) -> str | None:
         """The address of a concept's article, if the input that it came from is on the web."""
-        if title is None:
-            return None
-        start = self.store.get(ADDRESSES, title) if ADDRESSES.name in self.manifest.tables else None
-        if start is None and (base := self.manifest.base):
-            concept = concept_of(self.store, self.manifest.language.code, title)
-            if concept is not None and concept >= base.concepts:  # It is not of the base's wiki.
-                return None
-        start = self.manifest.article_url if start is None else start
-        if not start.startswith(("https://", "http://")):
-            return None
-        return start + quote(title.replace(" ", "_"), safe="/:(),")
+        return None if title is None else url_of(self.store, title)
+
+    def wikidata_id(self, title: str | None) -> str | None:
+        """That of the concept with this very title, if the model has ids."""
+        has_ids = title is not None and WIKIDATA.name in self.manifest.tables
+        concept = has_ids and find_concept(self.store, self.manifest.language.code, str(title))
+        return concept.wikidata if concept else None
+
+    def concept(self, name: str, *, language: str | None = None) -> Concept | None:
+        """The concept with a title, a redirect or a Wikidata id; None if there is none."""
+        return find_concept(self.store, self._side(language).code, checked_text(name))
 
     def measure(self, name: str | Measure) -> Measure:
         """The measure of a name, which is made once."""
@@ -328,10 +327,7 @@ class Model:
         return self._chosen([language] * 2 if language else None)[0]
 
     def _linker(self, language: str | None) -> Linker:
-        analyzer = self.analyzer(language)
-        if analyzer.code not in self._linkers:
-            self._linkers[analyzer.code] = Linker(self.store, analyzer)
-        return self._linkers[analyzer.code]
+        return self.default_measure.finders[self._side(language).code].linker
 
     def _scorer(self, measure: str | Measure, unknown: Unknown, languages: Languages) -> Scorer:
         chosen, readers = self.measure(measure), self._chosen(languages)

@@ -6,12 +6,15 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 from ssa_core.errors import FileError
 from ssa_core.io.columns import FIRST, SECOND, Role, as_number
 from ssa_core.io.files import read_lines
 from ssa_core.io.sheets import Layout, Sheet
 from ssa_core.languages.lexicon import Entry, known_words
 from ssa_core.model import Model
+from ssa_core.store.reader import Store
 from ssa_core.store.values import Word
 from ssa_core.text.codes import same_language
 from ssa_core.text.words import without_qualifier
@@ -100,6 +103,16 @@ def table_links(path: Path, models: Sequence[Model]) -> list[Entry]:
             "take the table from the same wiki as that model's dump"
         )
     return entries if target else [(b, a) for a, b in entries]
+
+
+def wikidata_links(first: Store, second: Store) -> list[Entry]:
+    """The titles of the concepts that have one id."""
+    items, ours, theirs = np.intersect1d(first.wikidata(), second.wikidata(), return_indices=True)
+    titles = (
+        map(first.title, ours[items > 0].tolist()),
+        map(second.title, theirs[items > 0].tolist()),
+    )
+    return [*zip(*titles, strict=True)]
 
 
 def wiki_of(model: Model) -> str:

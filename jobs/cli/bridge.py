@@ -10,12 +10,13 @@ from ssa_core.cli import flags
 from ssa_core.errors import UsageError
 from ssa_core.languages.lexicon import Entry, read_lexicon
 from ssa_core.model import Model
+from ssa_core.store.tables import WIKIDATA
 from ssa_core.text.codes import same_language
 
 from ..bridging.cl_msr.driver import ClMsrPlan, remove_stage_outputs
 from ..bridging.cl_msr.tagging import default_tagger, load_tagger
 from ..bridging.driver import bridge, dump_links
-from ..bridging.seeds import Excluded, table_links
+from ..bridging.seeds import Excluded, table_links, wikidata_links
 from ..dumps.dump import Dump
 from ..dumps.inputs import inspect_dumps
 from ..runtime.engine import Engine
@@ -29,15 +30,16 @@ log = logging.getLogger(__name__)
 def main(argv: Arguments = None) -> int:
     """Build a bilingual model from two models and some known translations.
 
-    The lexicon has two columns, in the order of the models. With --dump, the measure cl-msr is
-    built too, which needs a tagger for each language.
+    Two models with Wikidata ids need nothing more. A lexicon has two columns, in the order of the
+    models. With --dump, the measure cl-msr is built too, which needs a tagger for each language.
 
     examples:
+      ssa-bridge models/en models/fr --model models/en-fr
       ssa-bridge models/en models/fr --lexicon en-fr.tsv --model models/en-fr
       ssa-bridge models/en models/fr --langlinks frwiki-latest-langlinks.sql.gz --model models/en-fr
       ssa score gem bijou --model models/en-fr
     """
-    parser = JobParser("ssa-bridge", main, " MODEL MODEL --lexicon FILE --model DIR")
+    parser = JobParser("ssa-bridge", main, " MODEL MODEL [--lexicon FILE] --model DIR")
     parser.add_model_flag("the folder for the bridge, which is replaced whole")
     for flag, help in {
         "--lexicon": "translations, a pair in each row",
@@ -81,6 +83,7 @@ def _run(options: Namespace, runner: Runner) -> None:
         links = [
             link for name in options.langlinks for link in _links(engine, runner, name, models)
         ]
+        links += wikidata_links(models[0].store, models[1].store)
         tables = engine.work.scratch / "tables"
         target.publish(tables, bridge(engine, models, entries, links, excluded, cl_msr, tables))
         if not options.work_dir:
@@ -91,8 +94,6 @@ def _run(options: Namespace, runner: Runner) -> None:
 def _models(options: Namespace) -> list[Model]:
     if len(options.files) != 2:
         raise UsageError(f"name two models, not {len(options.files)}")
-    if not (options.lexicon or options.langlinks):
-        raise UsageError("a bridge needs known translations: pass --lexicon or --langlinks")
     models = [*map(ssa_core.load, options.files)]
     for model in models:
         if model.manifest.guest:
@@ -101,6 +102,12 @@ def _models(options: Namespace) -> list[Model]:
             raise UsageError(f"the bridge would replace {model.path}: give --model a new folder")
     if same_language(*(model.languages[0] for model in models)):
         raise UsageError(f"both models are in {models[0].languages[0]!r}: name two languages")
+    has_ids = all(WIKIDATA.name in model.manifest.tables for model in models)
+    if not (options.lexicon or options.langlinks or has_ids):
+        raise UsageError(
+            "a bridge needs known translations: pass --lexicon or --langlinks, "
+            "or build both models with --page-props"
+        )
     return models
 
 

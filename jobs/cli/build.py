@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from ssa_core.cli.check import describe_report
 from ssa_core.cli.info import describe
 from ssa_core.cli.output import aligned
 from ssa_core.errors import UsageError
 from ssa_core.store.folder import ModelFolder
+from ssa_core.store.manifest import Manifest
 
 from .. import build
 from ..dumps.download.cache import lacking_bytes
@@ -44,11 +46,6 @@ def main(argv: Arguments = None) -> int:
 
     def run(options: Namespace, runner: Runner) -> None:
         started = time.monotonic()
-        settings = (
-            ParserSettings.from_flags(options),
-            CountSettings.from_flags(options),
-            GeneratorSettings.from_flags(options),
-        )
         model = target_folder(options.model, runner)
         work = options.work_dir or model.default_work
         _check_base(options, model)
@@ -71,11 +68,16 @@ def main(argv: Arguments = None) -> int:
         ):
             if not options.no_disk_check:
                 Needs.of(engine, *size_and_words(dumps)).check_disk(engine, model)
+            settings = (
+                ParserSettings.from_flags(options),
+                CountSettings.from_flags(options),
+                GeneratorSettings.from_flags(options),
+            )
             manifest = build.build(engine, dumps, model, settings)
             if not options.work_dir:
                 build.remove_stage_outputs(engine)
         seconds = time.monotonic() - started
-        log.info("\n%s\n\nBuilt %s in %.0f s", describe(manifest), options.model, seconds)
+        log.info("\n%s\n\nBuilt %s in %.0f s", _summary(manifest), options.model, seconds)
 
     return _run("ssa-build", main, _ALL_SETTINGS, argv, run)
 
@@ -125,7 +127,7 @@ def generate_main(argv: Arguments = None) -> int:
         model = target_folder(options.model, runner)
         with model.claimed(options.work_dir), runner.engine(options.work_dir) as engine:
             manifest = build.generate(engine, model, GeneratorSettings.from_flags(options))
-        log.info("\n%s\n\nBuilt %s", describe(manifest), options.model)
+        log.info("\n%s\n\nBuilt %s", _summary(manifest), options.model)
 
     return _run("generator.py", generate_main, [GeneratorSettings], argv, run)
 
@@ -160,6 +162,10 @@ def _run(
     for settings in stages:
         settings.add_flags(parser)
     return parser.run(argv, "DUMP" if reads_dumps else None, run)
+
+
+def _summary(manifest: Manifest) -> str:
+    return f"{describe(manifest)}\n\n{describe_report(manifest)}"
 
 
 def _check_base(options: Namespace, model: AnyModelFolder) -> None:

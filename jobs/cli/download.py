@@ -11,11 +11,18 @@ from pathlib import Path
 
 import msgspec
 
+from ssa_core.errors import DownloadError
 from ssa_core.store.caching import cache_folder
 from ssa_core.store.download import Missing
 
 from ..dumps.download.cache import fetch
-from ..dumps.download.listing import LAYOUTS, Release, newest_release
+from ..dumps.download.listing import (
+    LAYOUTS,
+    PAGE_PROPS,
+    Release,
+    newest_release,
+    page_props_release,
+)
 from ..dumps.download.server import WIKIMEDIA, Server
 from ..errors import DumpError
 
@@ -54,7 +61,7 @@ def downloaded(
     """The files of --wiki, fetched unless they are in the cache. `check` may refuse them first.
 
     Until the work on them is done, the work folder names their release, so that a stopped build
-    goes on with it though a newer one has come out.
+    goes on with it though a newer one has come out. The wiki's table becomes --page-props.
     """
     if not options.wiki:
         yield []
@@ -65,7 +72,11 @@ def downloaded(
     work.mkdir(parents=True, exist_ok=True)
     (begun := _begun(options, work)).write_bytes(msgspec.json.encode(release))
     try:
-        yield [*map(str, fetch(server, release, folder))]
+        files = [*map(str, fetch(server, release, folder))]
+        options.page_props = options.page_props or _page_props(
+            server, options.wiki, release, folder
+        )
+        yield files
     except (Missing, DumpError):  # This release will never do.
         begun.unlink(missing_ok=True)
         raise
@@ -95,6 +106,18 @@ def wanted(options: Namespace, work: Path) -> tuple[Server, Release, Path]:
         if release.folder == begun.folder:
             log.info("Going on with the dump of %s; for the newest, remove %s", release.date, note)
     return server, release, cache / options.wiki / release.date
+
+
+def _page_props(server: Server, wiki: str, release: Release, folder: Path) -> str | None:
+    try:
+        kept = sorted(folder.glob(f"*{PAGE_PROPS}"))
+        return str(
+            (kept or fetch(server, page_props_release(server, wiki, release.date), folder))[-1]
+        )
+    except DownloadError as error:
+        cause = f"the table page_props could not be fetched ({error})"
+        warnings.warn(f"the model will have no Wikidata ids, since {cause}", stacklevel=1)
+        return None
 
 
 def _begun(options: Namespace, work: Path) -> Path:

@@ -91,6 +91,7 @@ class PageIds(NamedTuple):
 
     ids: Ints  # 0 where the dump gives none
     titles: Keys
+    items: Ints  # each article's number in Wikidata, or 0
 
 
 def form_keys(spellings: Keys, cases: Ints) -> Keys:

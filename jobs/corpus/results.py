@@ -35,6 +35,8 @@ class ParsedCorpus:
     sites: list[str]  # as in the manifest. Concepts of no other have the address of the first.
     linked: str  # the output that has the articles with all their links
     added_links: int
+    held_out: float  # a share of the articles
+    has_links: bool  # whether they have enough links, and so are counted again
     base_model: str  # the folder of --concepts-from, if its words are to join the new model
 
 

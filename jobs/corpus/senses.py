@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Ints, Keys
+from .arrays import Ints, Keys, Mask
 from .counts import Counts
+from .held_out import of_all
 from .keys import ROW, Field
 
 SENSE = Field("concepts", 4, 28)
@@ -46,9 +47,14 @@ class NameUses(NamedTuple):
     @classmethod
     def of(cls, counts: Counts) -> "NameUses":
         """With the keys taken apart."""
+        counts = of_all(counts)
         return cls(ROW.of(counts.keys), SENSE.of(counts.keys), USE.of(counts.keys), counts.counts)
 
     def only(self, *uses: Use) -> "NameUses":
         """Those of some kinds."""
-        chosen = np.flatnonzero(np.isin(self.uses, uses))
+        return self.where(np.isin(self.uses, uses))
+
+    def where(self, kept: Mask) -> "NameUses":
+        """Some of them."""
+        chosen = np.flatnonzero(kept)
         return NameUses(*(column.take(chosen) for column in self))

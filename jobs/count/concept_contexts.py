@@ -17,6 +17,7 @@ from ..corpus.articles import Articles
 from ..corpus.boilerplate import FEW
 from ..corpus.columns import Columns
 from ..corpus.counts import Batch, Bounds
+from ..corpus.held_out import again
 from ..corpus.keys import COLUMN, ROW, ROW_CONTEXT, ROW_OWNER, ROWS_PER_PARTITION, RowPart
 from ..corpus.spans import Spans
 
@@ -58,10 +59,12 @@ def row_keys(
     mentions: Spans,
     popularity: Popularity,
     left_out: Mask,
+    held_out: Mask,
 ) -> Iterator[Batch]:
     """`own` has each article's concept, and `ranks` each spelling's among the context words.
 
     `left_out` marks the tokens of boilerplate. Only a few of a concept's links there count.
+    `held_out` marks articles.
     """
     mentions = mentions.where(mentions.starts.argsort())
     owners = articles.owners()
@@ -78,14 +81,22 @@ def row_keys(
     chosen = np.flatnonzero(places < WORD_SAMPLE)
     starts, stops = (content.searchsorted(edge[chosen]) for edge in mentions[:2])
     around = _around(starts, stops, article_of[chosen], word_owners, WORD_WINDOW)
-    yield from _keys(RowPart.WORD, concepts[chosen], around, words)
-    yield from _keys(RowPart.WORD, own, [_leads(word_owners, len(own), LEAD_WORDS)], words)
+    yield from _keys(RowPart.WORD, concepts[chosen], held_out[article_of[chosen]], around, words)
+    yield from _keys(
+        RowPart.WORD, own, held_out, [_leads(word_owners, len(own), LEAD_WORDS)], words
+    )
 
     chosen = np.flatnonzero(places < NEIGHBOR_SAMPLE)
     around = _around(chosen, chosen + 1, article_of[chosen], article_of, NEIGHBOR_WINDOW)
-    yield from _keys(RowPart.NEIGHBOR, concepts[chosen], around, concepts)
-    yield from _keys(RowPart.LEAD, own, [_leads(article_of, len(own), LEAD_MENTIONS)], concepts)
-    yield from _keys(RowPart.ARTICLE, concepts, [(chosen, article_of[chosen])], own)
+    yield from _keys(
+        RowPart.NEIGHBOR, concepts[chosen], held_out[article_of[chosen]], around, concepts
+    )
+    yield from _keys(
+        RowPart.LEAD, own, held_out, [_leads(article_of, len(own), LEAD_MENTIONS)], concepts
+    )
+    yield from _keys(
+        RowPart.ARTICLE, concepts, held_out[article_of], [(chosen, article_of[chosen])], own
+    )
 
 
 def _draws(titles: Keys, concepts: Ints, article_of: Ints) -> Floats:
@@ -122,8 +133,10 @@ def _leads(owners: Ints, articles: int, size: int) -> tuple[Ints, Ints]:
 
 
 def _keys(
-    part: RowPart, concepts: Ints, pairs: Iterable[tuple[Ints, Ints]], items: Ints
+    part: RowPart, concepts: Ints, held_out: Mask, pairs: Iterable[tuple[Ints, Ints]], items: Ints
 ) -> Iterator[Batch]:
     rows, columns = ROW_OWNER.pack(concepts), ROW_CONTEXT.pack(items)
     for owners, places in pairs:
-        yield Batch(part.base, (rows.take(owners) | columns.take(places)).view(np.uint64))
+        keys = (rows.take(owners) | columns.take(places)).view(np.uint64)
+        yield Batch(part.base, keys)
+        yield again(part.base, keys[held_out.take(owners)])

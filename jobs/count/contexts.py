@@ -8,10 +8,11 @@ import numpy as np
 
 from ssa_core.store.arrays import ranges
 
-from ..corpus.arrays import Ints
+from ..corpus.arrays import Ints, Mask
 from ..corpus.articles import Articles
 from ..corpus.boilerplate import Boilerplate
 from ..corpus.counts import Batch, Bounds
+from ..corpus.held_out import again
 from ..corpus.keys import (
     BANDS,
     BOILERPLATE,
@@ -63,11 +64,16 @@ class ContextKeys:
         self._article_of = articles.owners()
         self._article_columns = WIDE_COLUMN.pack(titles.concepts_of(articles.titles))
 
-    def margin_keys(self, mentions: dict[Step, Spans]) -> Iterator[Batch]:
-        """Keys with no word, for each concept's marginals: its mentions and its article's words."""
+    def margin_keys(self, mentions: dict[Step, Spans], held_out: Mask) -> Iterator[Batch]:
+        """Keys with no word, for each concept's marginals: its mentions and its article's words.
+
+        `held_out` marks articles.
+        """
         for step, spans in mentions.items():
-            yield _batch(Channel.CONCEPT, WIDE_COLUMN.pack(spans.labels) | step)
-        yield _batch(Channel.ARTICLE, self._own_articles())
+            yield (batch := _batch(Channel.CONCEPT, WIDE_COLUMN.pack(spans.labels) | step))
+            yield again(batch.base, batch.offsets[held_out[self._article_of[spans.starts]]])
+        yield (batch := _batch(Channel.ARTICLE, self._own_articles()))
+        yield again(batch.base, batch.offsets[held_out.take(self._article_of.take(self._content))])
 
     def concept_keys(self, mentions: dict[Step, Spans], window: int) -> Iterator[Batch]:
         """Each mention with its own content words, and with `window` more on each side."""

@@ -15,7 +15,7 @@ from ..corpus.counts import Counts
 from ..corpus.forms import BUCKETS, Halves, VariantSlots
 from ..corpus.keys import NARROW_COLUMN, ROW_OWNER, WIDE_WORD
 from ..corpus.lexicon import Lexicon
-from ..corpus.mentions import Mentions
+from ..corpus.mentions import Mentions, RestMentions
 from ..corpus.results import ANCHORS, CHOSEN_WORDS, COUNTS, INVENTORY, CountedCorpus, ParsedCorpus
 from ..corpus.senses import NameUses, Use
 from ..corpus.titles import Titles
@@ -58,7 +58,11 @@ def _count(
     NARROW_COLUMN.check(max(len(contexts.words), len(contexts.usage_frequencies())))
 
     plan = CountPlan(
-        settings, corpus.partitions, corpus.concepts, fingerprints(corpus.language.stop_words)
+        settings,
+        corpus.partitions,
+        corpus.concepts,
+        fingerprints(corpus.language.stop_words),
+        corpus.held_out * corpus.has_links,
     )
     tables = [table.path(parsed.folder) for table in (Anchors, Titles, Boilerplate)]
     tables += [Vocabulary.path(folder), ContextWords.path(folder), Lexicon.path(folder)]
@@ -68,6 +72,8 @@ def _count(
     margins = engine.work.output(folder / COUNTS).values("margins")
     mentions, by_step = Mentions.of(margins, corpus.concepts, tokens)
     Mentions.write(folder, [mentions])
+    margins = engine.work.output(folder / COUNTS).values("margins")
+    RestMentions.write(folder, [RestMentions.of_the_rest(margins, corpus.concepts, tokens)])
 
     sizes = corpus.pages, corpus.articles, corpus.redirects, tokens, len(vocabulary)
     counts = CorpusCounts(*sizes, corpus.concepts, *by_step.tolist())

@@ -15,6 +15,7 @@ from ..corpus.articles import Articles
 from ..corpus.boilerplate import Boilerplate
 from ..corpus.counts import Counts, KeyCounter
 from ..corpus.forms import FormPartition, Halves, VariantSlots
+from ..corpus.held_out import is_held_out
 from ..corpus.keys import ROW, Step
 from ..corpus.lexicon import Lexicon, without_halves
 from ..corpus.partitions import WordPartitions
@@ -99,6 +100,7 @@ class CountPlan:
     partitions: int
     concepts: int
     stop_words: Keys
+    held_out: float  # a share of the articles
 
 
 class CountContexts(Job[CountPlan]):
@@ -131,9 +133,10 @@ class CountContexts(Job[CountPlan]):
         ranks = self.context_words.topic_columns(keys_of.numbers)
         own, marked = self.titles.concepts_of(block.titles), Spans.join([*mentions.values()])
         left_out = self.boilerplate.tokens(block)
-        rows = row_keys(block, own, ranks, marked, self.popularity, left_out)
+        held_out = is_held_out(block.titles, self.plan.held_out)
+        rows = row_keys(block, own, ranks, marked, self.popularity, left_out, held_out)
         yield from keyed("rows", self.rows.add(rows))
-        yield from keyed("margins", self.margins.add(keys_of.margin_keys(mentions)))
+        yield from keyed("margins", self.margins.add(keys_of.margin_keys(mentions, held_out)))
         for keys in (
             keys_of.concept_keys(mentions, self.plan.settings.window),
             keys_of.article_keys(),

@@ -73,9 +73,16 @@ def read_site(xml: bytes) -> Site:
     return Site(
         language=root.get("{http://www.w3.org/XML/1998/namespace}lang", ""),
         article_url=main_page.removesuffix(re.split("[/=]", main_page)[-1]),
+        database=root.findtext("{*}siteinfo/{*}dbname", "").strip() or _database_at(main_page),
         capitalizes=case.strip() != "case-sensitive",
         namespaces=tuple((int(n.get("key", "")), n.text) for n in namespaces if n.text),
     )
+
+
+def _database_at(address: str) -> str:
+    """Older headers do not name it. That of fr.wikipedia.org is frwiki."""
+    host = re.search(r"//([\w-]+)\.(wik[a-z]+)\.org/", address)
+    return host[1].replace("-", "_") + host[2].removesuffix("pedia") if host else ""
 
 
 def cut_pages(chunks: Iterable[Chunk]) -> Iterator[bytes]:

@@ -62,6 +62,7 @@ class Site:
     capitalizes: bool
     namespaces: tuple[tuple[int, str], ...]
     article_url: str = ""  # what comes before a title in the address of its article
+    database: str = ""  # as "frwiki"
 
     def title(self, name: str) -> str:
         """The one spelling of a page's name."""

@@ -36,6 +36,7 @@ def write_concepts(writer: ModelWriter, own: Store, base: Store, numbering: Numb
         NAMES, (NAMES.records([key], [run])[0] for key, run in _names(own, base, numbering))
     )
 
+    writer.write_wikidata(np.append(base.wikidata(), own.wikidata(numbering.added)))
     added = {own.title(concept) for concept in numbering.added.tolist()}
     addresses = {title: site for title, site in own.items(ADDRESSES) if title in added}
     addresses |= dict(base.items(ADDRESSES)) if ADDRESSES.name in base.tables else {}

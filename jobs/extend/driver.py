@@ -43,4 +43,6 @@ def extend(manifest: Manifest, tables: Path, base_folder: Path, scratch: Path) -
         tables=written,
         training=theirs.training,
         random_scores=theirs.random_scores,
+        linker=theirs.linker,
+        report=theirs.report,
     )

@@ -4,11 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.store.concept_rows import ConceptRows
+from ssa_core.store.rows import joined, taken
 from ssa_core.store.values import SparseRows
 
 from ..corpus.arrays import Floats, Ints
 from ..corpus.counts import Counts
-from ..corpus.keys import Cells, RowPart
+from ..corpus.held_out import of_all, of_the_rest
+from ..corpus.keys import ROW_OWNER, Cells, RowPart
 from ..corpus.mentions import Mentions
 from ..corpus.vocabulary import ContextWords
 from . import weights
@@ -70,10 +72,22 @@ class RowMaker:
             SparseRows(neighbors.ends.astype(np.int32), neighbors.columns, _levels(neighbors)),
         )
 
+    def rest_rows(self, counts: Counts, run: range, whole: ConceptRows) -> ConceptRows:
+        """Without the held-out articles. Only the rows that they add to differ from the `whole`."""
+        owners = ROW_OWNER.of(counts.keys) - run.start
+        differs = np.zeros(len(run), bool)
+        differs[owners[len(of_all(counts).keys) :]] = True
+        (cells,) = differs.take(owners).nonzero()
+        rest = self.rows(of_the_rest(Counts(counts.keys[cells], counts.counts[cells])), run)
+        rows = taken(joined([whole, rest]), np.arange(len(run)) + differs * len(run))
+        return rows._replace(mentions=rest.mentions)
+
     def _salience(self, cells: Cells) -> Floats:
         """As `weights.salience`, with a concept in place of the word. Itself gets no weight."""
         seen: Ints = self._mentions.loose[cells.columns]
-        shares = weights.tabulated(lambda n: n**weights.CONTEXT_POWER / self._smoothed, seen)
+        shares = weights.tabulated(
+            lambda n: n**weights.CONTEXT_POWER / self._smoothed, seen.clip(min=1)
+        )
         found = weights.association(cells._replace(columns=np.arange(len(seen))), shares, 0.75)
         trust = seen / (seen + weights.HALF_TRUSTED_MENTIONS)
         salience: Floats = found.weights * trust * (cells.words != cells.columns)

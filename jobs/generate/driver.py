@@ -13,7 +13,7 @@ from ssa_core.store.rows import Rows
 from ssa_core.store.tables import CONCEPT_ROWS, ESA, LSA, NEAR, PMI, WORDS, ColumnTable
 from ssa_core.store.writer import ModelWriter
 
-from ..corpus.mentions import Mentions
+from ..corpus.mentions import Mentions, RestMentions
 from ..corpus.partitions import long_rows
 from ..corpus.phrases import Phrases
 from ..corpus.results import (
@@ -57,7 +57,9 @@ def generate(
     """Runs the stage, unless it is up to date, and writes all tables but the words' vectors."""
     corpus, counting = parsed.result, counted.result
     deciding = replace(settings, shards=1, training_steps=0)
-    plan = GeneratorPlan(counting.counts, deciding, counting.settings.pmi, corpus.language)
+    plan = GeneratorPlan(
+        counting.counts, deciding, counting.settings.pmi, corpus.language, corpus.has_links
+    )
 
     def make(folder: Path) -> None:
         _weigh(engine, plan, parsed.folder, counted.folder, folder)
@@ -75,6 +77,22 @@ def generate(
     return generated
 
 
+def write_rest(
+    engine: Engine, parsed: Finished[ParsedCorpus], generated: Finished[None], writer: ModelWriter
+) -> None:
+    """The tables of names and of concepts' rows, as they would be without the held-out articles."""
+    _write_senses(parsed, engine.work.output(generated.folder / _PROFILES), "rest-", writer)
+
+
+def _write_senses(
+    parsed: Finished[ParsedCorpus], generated: Output, prefix: str, writer: ModelWriter
+) -> None:
+    phrases = len(Phrases.open(Phrases.path(parsed.folder)).keys)
+    name_tables.write_names(writer, generated.values(f"{prefix}names"), phrases)
+    rows = name_tables.all_partitions(generated.values(f"{prefix}rows"), parsed.result.concepts)
+    writer.write_rows(CONCEPT_ROWS, rows)
+
+
 def _weigh(engine: Engine, plan: GeneratorPlan, parsed: Path, counted: Path, folder: Path) -> None:
     """From counts to sparse rows."""
     tables = [table.path(counted) for table in (Vocabulary, ContextWords, Mentions)]
@@ -83,7 +101,7 @@ def _weigh(engine: Engine, plan: GeneratorPlan, parsed: Path, counted: Path, fol
         engine.run(PruneLongRows, plan, sources[:1], folder / _LONG_ROWS, tables, long)
         sources.append(folder / _LONG_ROWS)
     StemClasses.write(folder, [StemClasses.of(vocabulary, plan.language)])
-    tables += Phrases.path(parsed), StemClasses.path(folder)
+    tables += Phrases.path(parsed), StemClasses.path(folder), RestMentions.path(counted)
     engine.run(GenerateProfiles, plan, sources, folder / _PROFILES, tables)
 
 
@@ -139,14 +157,11 @@ def _write_names(
 ) -> None:
     """The tables of names, concepts and the forms of words."""
     folder, words = parsed.folder, engine.work.output(counted.folder / CHOSEN_WORDS)
-    phrases = len(Phrases.open(Phrases.path(folder)).keys)
-    name_tables.write_names(writer, generated.values("names"), phrases)
-    rows = name_tables.all_partitions(generated.values("rows"), parsed.result.concepts)
-    writer.write_rows(CONCEPT_ROWS, rows)
+    _write_senses(parsed, generated, "", writer)
     name_tables.write_titles(writer, ConceptNames.open(ConceptNames.path(folder)))
     name_tables.write_aliases(writer, words.values("aliases"))
     ids = engine.work.output(folder / PARSED).values("ids")
-    name_tables.write_pages(writer, ids, Titles.open(Titles.path(folder)))
+    name_tables.write_pages(writer, ids, Titles.open(Titles.path(folder)), parsed.result.concepts)
     if parsed.result.sites[1:] or parsed.result.settings.concepts_from:
         blocks = engine.work.output(folder / PARSED).values("sites")
         write_addresses(writer, blocks, parsed.result, folder)

@@ -16,12 +16,13 @@ from ssa_core.text.language import Language
 
 from ..corpus.arrays import Ints
 from ..corpus.counts import Counts
+from ..corpus.held_out import of_the_rest
 from ..corpus.keys import row_run
-from ..corpus.mentions import Mentions
+from ..corpus.mentions import Mentions, RestMentions
 from ..corpus.partitions import Piece
 from ..corpus.phrases import Phrases
 from ..corpus.results import CountedVectors
-from ..corpus.senses import NameUses
+from ..corpus.senses import NameUses, Use
 from ..corpus.vocabulary import ContextWords, Vocabulary
 from ..runtime.job import Job
 from ..runtime.records import Key, Records
@@ -43,6 +44,7 @@ class GeneratorPlan:
     settings: GeneratorSettings
     near: bool
     language: Language
+    has_links: bool  # whether names and concepts are also weighed without the held-out articles
 
 
 class WordRun(NamedTuple):
@@ -105,6 +107,7 @@ class GenerateProfiles(_Generating):
         super().mapper_init()
         self.weigher, self.classes = self.profiler(), self.table(StemClasses)
         self.row_maker = RowMaker(self.contexts, self.table(Mentions), self.plan.corpus.tokens)
+        self.rest_maker = RowMaker(self.contexts, self.table(RestMentions), self.plan.corpus.tokens)
 
     def mapper(self, key: Key, counts: Counts | PrunedRow) -> Records:
         """Weighs and prunes a partition's rows: of words, of concepts or of names."""
@@ -112,11 +115,19 @@ class GenerateProfiles(_Generating):
             yield from self._words(key, *counts)
         elif key.kind == "rows":
             run = row_run(key.number, self.plan.corpus.concepts)
-            yield key, (key.number, self.row_maker.rows(counts, run))
+            rows = self.row_maker.rows(counts, run)
+            yield key, (key.number, rows)
+            if self.plan.has_links:
+                rows = self.rest_maker.rest_rows(counts, run, rows)
+                yield Key("rest-rows", key.number), (key.number, rows)
         elif key.kind == "uses":
             names = name_rows(NameUses.of(counts), self.table(Phrases), self.table(Mentions))
             yield Key("names", key.number), names
             yield Key("senses", key.number), WordSenses.of(names, self.vocabulary)
+            if self.plan.has_links:
+                uses, rest = NameUses.of(of_the_rest(counts)), self.table(RestMentions)
+                uses = uses.where((uses.uses <= Use.BEGINNING) | rest.has(uses.concepts))
+                yield Key("rest-names", key.number), name_rows(uses, self.table(Phrases), rest)
         else:
             yield from self._words(key, counts)
 

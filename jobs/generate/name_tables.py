@@ -72,8 +72,12 @@ def write_aliases(writer: ModelWriter, partitions: Iterable[Mapping[str, tuple[i
     writer.write_aliases(map(AliasRows.of, batched(winners, _ALIASES_AT_ONCE)))
 
 
-def write_pages(writer: ModelWriter, blocks: Iterable[PageIds], titles: Titles) -> None:
-    """The concept of each article whose page has an id."""
-    pairs = [(ids[ids > 0], titles.concepts_of(keys)[ids > 0]) for ids, keys in blocks]
-    pages = NumberMap.of(*map(np.concatenate, zip(*pairs, strict=True)))
-    writer.write(PAGES, PAGES.records([PAGE_IDS], [pages]))
+def write_pages(writer: ModelWriter, blocks: Iterable[PageIds], titles: Titles, count: int) -> None:
+    """The concept of each article whose page has an id, and all `count` concepts' Wikidata ids."""
+    pages, keys, items = map(np.concatenate, zip(*blocks, strict=True))
+    concepts, wikidata = titles.concepts_of(keys), np.zeros(count, np.uint32)
+    writer.write(
+        PAGES, PAGES.records([PAGE_IDS], [NumberMap.of(pages[pages > 0], concepts[pages > 0])])
+    )
+    np.maximum.at(wikidata, concepts[concepts >= 0], items[concepts >= 0])
+    writer.write_wikidata(wikidata)

@@ -7,6 +7,8 @@ from ssa_core.store.values import SparseRows
 from ..corpus.arrays import Floats, Ints, run_starts
 from ..corpus.keys import ROW
 
+_WIDTHS = 8, 16, 32, 64, 128  # Rows up to these lengths are quicker to sort together.
+
 
 def positive(words: Ints, columns: Ints, weights: Floats, run: range) -> SparseRows:
     """The rows of weights that are in order of word and column."""
@@ -25,6 +27,12 @@ def strongest(rows: SparseRows, sizes: Ints | int) -> SparseRows:
     ranks -= columns
     least = np.where(sizes > 0, 0, np.iinfo(np.int64).max)
     cut = np.flatnonzero((sizes < lengths) & (sizes > 0))
+    for width in _WIDTHS:
+        short, cut = cut[lengths[cut] <= width], cut[lengths[cut] > width]
+        padded = ranks.take(ends[short, None] + np.arange(width), mode="clip")
+        padded *= np.arange(width) < lengths[short, None]
+        padded.sort()
+        least[short] = padded[np.arange(len(short)), width - sizes[short]]
     spare = ranks.copy()
     for row, start, stop, size in np.array([cut, ends[cut], ends[cut + 1], sizes[cut]]).T.tolist():
         spare[start:stop].partition(-size)

@@ -4,22 +4,34 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from ssa_core.analysis.analyzer import Analyzer
+from ssa_core.linking.linker import Linker
+from ssa_core.store.columns import fingerprints
 from ssa_core.store.manifest import Manifest, Training
 from ssa_core.store.reader import Store
 from ssa_core.store.rows import joined
+from ssa_core.store.tables import CONCEPT_ROWS, CONCEPT_TOPICS, NAMES
 from ssa_core.store.writer import ModelWriter
 
 from ..corpus.boilerplate import Boilerplate
+from ..corpus.held_out import LEAST_FITTED, LEAST_TESTED, is_held_out
 from ..corpus.lexicon import Lexicon
 from ..corpus.models import as_model
-from ..corpus.results import SMOOTHED, CountedCorpus, ParsedCorpus
+from ..corpus.results import PARSED, SMOOTHED, CountedCorpus, ParsedCorpus
+from ..corpus.titles import Titles
 from ..corpus.vocabulary import ContextWords, Vocabulary
 from ..runtime.engine import Engine
 from ..runtime.receipts import Finished, Stage
 from .calibration import random_scores
+from .excerpts import chosen_excerpts, passages_of
 from .following import Learnt, TrainedWords
 from .jobs import DrawPairs, MoveWords
-from .pairs import PairsPlan
+from .linker import fitted
+from .pairs import HELD_OUT, PairsPlan
+from .report import text_report, with_links
 from .tables import write_vectors
 from .training import BATCH, train
 
@@ -27,6 +39,7 @@ log = logging.getLogger(__name__)
 
 STAGE = Stage("ssa-learner", __name__, Training)
 SPARE_PAIRS = 1.3  # Some are held out, and some texts are too short.
+TESTED = 4  # One held-out article in so many tests the linker. The others fit it.
 _PAIRS, _MOVED = "pairs", "moved"
 
 
@@ -41,7 +54,9 @@ def learn(
     """Runs the stage, unless it is up to date, and writes the tables of words' vectors."""
     vocabulary = Vocabulary.open(Vocabulary.path(counted.folder))
     counts, start = counted.result.counts, generated.folder / SMOOTHED
-    plan = PairsPlan(round(SPARE_PAIRS * steps * BATCH), counts.tokens, counts.articles)
+    plan = PairsPlan(
+        round(SPARE_PAIRS * steps * BATCH), counts.tokens, counts.articles, parsed.result.held_out
+    )
 
     def make(folder: Path) -> Training:
         words = TrainedWords.write(folder, [TrainedWords.of(vocabulary)])
@@ -59,11 +74,47 @@ def learn(
 
 
 def calibrated(
-    engine: Engine, learnt: Finished[Training], manifest: Manifest, tables: Path
+    engine: Engine,
+    parsed: Finished[ParsedCorpus],
+    learnt: Finished[Training],
+    manifest: Manifest,
+    tables: Path,
+    rest: ModelWriter | None,
 ) -> Manifest:
-    """With the scores of random pairs, by the model whose tables are in a folder."""
-    samples = joined([*engine.work.output(learnt.folder / _PAIRS).values("samples")])
+    """With the linker's weights, a report and the scale, for the tables in a folder.
+
+    `rest` has those that the linker reads, without the held-out articles, if they have the links.
+    """
+    log.info("Checking the model on held-out articles")
+    drawn = engine.work.output(learnt.folder / _PAIRS)
+    words, boilerplate, titles = zip(*drawn.values("prose"), strict=True)
+    blocks = engine.work.output(parsed.folder / PARSED).values("excerpts")
+    excerpts = chosen_excerpts(blocks, np.concatenate(titles))
+    passages = [*passages_of(excerpts, Titles.open(Titles.path(parsed.folder)))]
+    with as_model(manifest, tables) as folder, threadpool_limits(1):
+        store = Store(folder)
+        if rest:
+            store.tables |= {table.name: rest.read(table) for table in (NAMES, CONCEPT_ROWS)}
+            del store.tables[CONCEPT_TOPICS.name]
+        analyzer = Analyzer(store, manifest.language.code)
+        share = HELD_OUT if learnt.result.steps else 1
+        is_unseen = is_held_out(fingerprints([own.title for own in excerpts]), share)
+        untrained = [passage for passage in passages if is_unseen[passage.article]]
+        report = text_report(store, analyzer, passages, untrained, sum(boilerplate) / sum(words))
+        links = sum(len(passage.links) for passage in passages)
+        if rest and links >= LEAST_TESTED:
+            linker, tested = Linker(store, analyzer), passages
+            if links >= LEAST_FITTED:
+                weights = fitted(linker, [own for own in passages if own.article % TESTED])
+                linker, manifest = (
+                    linker.with_weights(weights),
+                    replace(manifest, linker=weights.table()),
+                )
+                tested = [own for own in passages if not own.article % TESTED]
+            report = with_links(report, linker, tested)
+    manifest = replace(manifest, report=report)
     with as_model(manifest, tables) as folder:
+        samples = joined([*drawn.values("samples")])
         return replace(manifest, random_scores=random_scores(Store(folder), samples))
 
 

@@ -1,15 +1,19 @@
 """The jobs before and after the training, which the driver does."""
 
+import numpy as np
+
 from ssa_core.store.rows import joined
 
 from ..corpus.articles import Articles
 from ..corpus.boilerplate import Boilerplate
+from ..corpus.held_out import is_held_out
 from ..corpus.lexicon import Lexicon
 from ..corpus.results import CountedVectors
 from ..corpus.vocabulary import Vocabulary
 from ..runtime.job import Job
 from ..runtime.records import Key, Records
 from .calibration import samples_of
+from .excerpts import ProseTally
 from .following import Learnt, TrainedWords
 from .pairs import PairDrawer, PairsPlan, Prose
 
@@ -20,11 +24,18 @@ class DrawPairs(Job[PairsPlan]):
     READS = ("articles",)
 
     def mapper(self, _: Key, block: Articles) -> Records:
-        """Gives a block's pairs, and its share of the texts that calibrate the scale."""
+        """Gives a block's pairs, its share of the texts that calibrate the scale, and a tally."""
         lexicon, vocabulary = self.table(Lexicon), self.table(Vocabulary)
         block, left_out = lexicon.read(block), self.table(Boilerplate).sentences(block)
         words, trained = vocabulary.numbers(block.stems), self.table(TrainedWords).numbers
         yield Key("samples"), samples_of(block, left_out, words, self.plan.tokens)
+        starts, stops, owners = block.sentences[:3]
+        sizes, recurring = (np.bincount(owners, (stops - starts) * own) for own in (1, left_out))
+        is_chosen = is_held_out(block.titles, self.plan.held_out) & (2 * recurring < sizes)
+        yield (
+            Key("prose"),
+            ProseTally(int(sizes.sum()), int(recurring.sum()), block.titles[is_chosen]),
+        )
         if self.plan.pairs:
             labels = vocabulary.numbers(lexicon.keys_of(block.labels.words))
             prose = Prose.of(block, left_out, trained[words], trained[labels])

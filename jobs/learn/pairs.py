@@ -16,6 +16,7 @@ from ssa_core.store.values import SparseRows
 
 from ..corpus.arrays import Floats, Ints, Keys, Mask, draws, mixed, run_starts, sorted_distinct
 from ..corpus.articles import Articles, Opens
+from ..corpus.held_out import is_held_out
 from ..corpus.keys import COLUMN, ROW
 
 SENTENCES, SECTIONS, CATEGORIES = 4 / 8, 3 / 8, 1 / 8  # the shares of the three kinds
@@ -35,6 +36,7 @@ class PairsPlan:
     pairs: int
     tokens: int
     articles: int
+    held_out: float  # the share of articles that the build holds out for its linker and its report
 
 
 class Pairs(NamedTuple):
@@ -150,7 +152,7 @@ class PairDrawer:
         seconds = seconds[lots(seconds, 1) * sizes[ROW.of(seconds)] < PARAGRAPH_WORDS]
         is_shared = np.isin(seconds, firsts, assume_unique=True)
         seconds = seconds[~is_shared | (lots(seconds, 2) >= SHARED_WORDS_DROPPED)]
-        held_out = draws(self._block.titles[owners]) < HELD_OUT
+        held_out = is_held_out(self._block.titles[owners], HELD_OUT)
         sides = _rows(firsts, len(keys)), _rows(seconds, len(keys))
         return Pairs(with_words(with_words(keys, sides[0]), sides[1]), held_out, *sides)
 

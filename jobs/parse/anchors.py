@@ -1,11 +1,14 @@
 """Counts how each anchor is used: its senses and its occurrences (thesis 5.2.1)."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..corpus.anchors import Anchors
 from ..corpus.arrays import Mask, run_starts, run_sums
 from ..corpus.articles import Articles
 from ..corpus.counts import Batch, Bounds
+from ..corpus.held_out import again
 from ..corpus.keys import ROW
 from ..corpus.phrases import Phrases, in_anchors
 from ..corpus.senses import NameUses, Use
@@ -13,19 +16,24 @@ from ..corpus.titles import Titles
 from .title_names import TitleNames
 
 
-def anchor_uses(articles: Articles, left_out: Mask, phrases: Phrases, titles: Titles) -> Batch:
+def anchor_uses(
+    articles: Articles, left_out: Mask, held_out: Mask, phrases: Phrases, titles: Titles
+) -> Iterator[Batch]:
     """A key to count for each occurrence of a phrase, and another for each link.
 
-    `left_out` marks the tokens of boilerplate.
+    The masks mark the tokens of boilerplate, and those of held-out articles.
     """
     capital, telling = (in_anchors(articles, own) for own in (articles.cases > 0, articles.content))
     uses = np.where(telling, np.where(capital, Use.LINK, Use.LOWER_LINK), Use.STOP_LINK)
     uses[left_out[articles.link_starts]] = Use.BOILERPLATE_LINK
     anchors = np.where(capital | telling, phrases.anchors(articles), -1)
-    keys = [NameUses.keys(anchors, uses, titles.concepts_of(articles.link_targets))]
+    concepts, is_held = titles.concepts_of(articles.link_targets), held_out[articles.link_starts]
+    yield Batch(0, NameUses.keys(anchors, uses, concepts))
+    yield again(0, NameUses.keys(anchors[is_held], uses[is_held], concepts[is_held]))
     for _, starts, found in phrases.occurrences(articles):
-        keys.append(NameUses.keys(found[~left_out.take(starts)], Use.OCCURRENCE))
-    return Batch(0, np.concatenate(keys))
+        counts = ~left_out.take(starts)
+        yield Batch(0, NameUses.keys(found[counts], Use.OCCURRENCE))
+        yield again(0, NameUses.keys(found[counts & held_out.take(starts)], Use.OCCURRENCE))
 
 
 def title_uses(names: TitleNames, phrases: Phrases, titles: Titles) -> Batch:
@@ -39,7 +47,7 @@ def title_uses(names: TitleNames, phrases: Phrases, titles: Titles) -> Batch:
 def partition_bounds(phrases: Phrases, partitions: int) -> Bounds:
     """Partitions with equal numbers of phrases."""
     edges = ROW.edges(np.arange(partitions + 1) * len(phrases.keys) // partitions)
-    return lambda _: edges
+    return lambda base: edges + base
 
 
 def summarize(uses: NameUses, phrases: Phrases) -> Anchors:

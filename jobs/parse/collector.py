@@ -11,13 +11,15 @@ from ssa_core.store.columns import fingerprints
 from ssa_core.text.language import Language
 
 from ..corpus.articles import Articles, Labels, PageIds
+from ..corpus.held_out import MOST_SHARE, Excerpt, is_held_out
 from ..corpus.phrases import anchor_beginnings
 from ..corpus.senses import Use
+from ..dumps.page_props import PageProps
 from ..dumps.pages import CUT_OFF, BadPage
 from ..dumps.site import DOCUMENTS, Site
 from .inventory import Inventory
 from .linking import linked_prose
-from .markup import DOUBTFUL
+from .markup import DOUBTFUL, Prose, excerpt_of
 from .reading import Article, PageReader, Redirect
 from .sentences import distinct_patterns, patterns_of
 from .tally import PageTally
@@ -53,10 +55,10 @@ class ArticleCollector:
         """Whether the inventory has grown so that a new collector must take over."""
         return len(self._tokenizer) + len(self._inventory) >= INVENTORY_ENTRIES
 
-    def add(self, xml: bytes, site: Site) -> None:
+    def add(self, xml: bytes, site: Site, props: PageProps | None = None) -> None:
         """Reads a page: an article, a redirect, a list of senses, or one to count as skipped."""
         try:
-            page = self._reader.read(xml, site)
+            page = self._reader.read(xml, site, props)
         except BadPage as bad:
             reason, title = bad.args
             self.tally.skip(reason, [title])
@@ -79,6 +81,7 @@ class ArticleCollector:
             self._inventory.redirects.append((linked_as, page.title))
         if isinstance(page, Article):
             self._add_article(page, site)
+            self._items.append(props.item_of(page.page.id) if props else 0)
         else:
             self.tally.disambiguations += 1
             self._inventory.redirects.append((page.title, ""))
@@ -86,13 +89,23 @@ class ArticleCollector:
 
     def page_ids(self) -> PageIds:
         """Of the block so far."""
-        return PageIds(np.array(self._ids, np.uint32), fingerprints(self._titles))
+        ids, items = np.array([self._ids, self._items], np.uint32)
+        return PageIds(ids, fingerprints(self._titles), items)
+
+    def excerpts(self) -> list[Excerpt]:
+        """Of those articles of the block so far that may be held out."""
+        chosen = is_held_out(fingerprints(self._titles), MOST_SHARE).tolist()
+        return [
+            excerpt_of(*article)
+            for article in compress(zip(self._titles, self._prose, strict=True), chosen)
+        ]
 
     def take(self) -> Articles:
         """The block so far. The collector then starts a new one."""
-        words = self._tokenizer.read(self._texts)
+        words = self._tokenizer.read([prose.text for prose in self._prose])
         has_words = words.link_starts < words.link_stops
-        targets = self._named([*compress(self._targets, has_words.tolist())])
+        linked = chain.from_iterable(prose.targets for prose in self._prose)
+        targets = self._named([*compress(linked, has_words.tolist())])
         links = words.link_starts[has_words], words.link_stops[has_words], fingerprints(targets)
         titles = fingerprints(self._titles)
         block = Articles(titles, *words[:5], *links, words.sentences, self._spelled_labels())
@@ -125,9 +138,9 @@ class ArticleCollector:
         self._labels: list[list[str]] = []
         self._titles: list[str] = []
         self._ids: list[int] = []
+        self._items: list[int] = []
         self._pages: list[str] = []
-        self._texts: list[str] = []
-        self._targets: list[str] = []
+        self._prose: list[Prose] = []
         self._characters = 0
 
     def _add_article(self, article: Article, site: Site) -> None:
@@ -140,8 +153,7 @@ class ArticleCollector:
         self._labels.append([article.title, *article.prose.categories[:MOST_CATEGORIES]])
         prose = linked_prose(article.prose, self._linker) if self._linker else article.prose
         self.added_links += len(prose.targets) - len(article.prose.targets)
-        self._texts.append(prose.text)
-        self._targets += prose.targets
+        self._prose.append(prose)
         self._characters += len(article.title) + len(prose.text)
 
     def _named(self, targets: list[str]) -> list[str]:

@@ -18,14 +18,18 @@ from ssa_core.text.language import Language
 
 from ..corpus.anchors import Anchors
 from ..corpus.boilerplate import Boilerplate
+from ..corpus.held_out import LEAST_TESTED, share_of
 from ..corpus.phrases import Phrases
 from ..corpus.results import ANCHORS, INVENTORY, PARSED, ParsedCorpus
 from ..corpus.titles import ConceptNames, TitleList, Titles, follow_redirects
 from ..dumps.documents import Documents
 from ..dumps.dump import Dump, check_streams
 from ..dumps.inputs import language_of, write_splits
+from ..dumps.page_props import PageProps, sites_with_props
+from ..dumps.site import Site
 from ..errors import DumpError
 from ..runtime.engine import Engine
+from ..runtime.files import version_of
 from ..runtime.receipts import Finished, Stage, library_versions
 from ..settings import ParserSettings
 from .jobs import (
@@ -70,6 +74,8 @@ def parse(
         "language": language,
         "libraries": library_versions(language.libraries),
         "concepts_from": source and source.manifest.identity,
+        "page_props": settings.page_props
+        and version_of(str(Path(settings.page_props).expanduser())),
     }
     parsed = STAGE.once(
         engine.work, sources, partial(_parse, engine, dumps, settings, language, source)
@@ -102,13 +108,15 @@ def _parse(
     sites = sites_of(concept_source.manifest) if concept_source else []
     sites = [*dict.fromkeys([*sites, *(dump.site.article_url for dump in by_size)])]
     if (counters := engine.finished(parsed)) is None:
+        with_props = _write_props(settings.page_props, dumps, folder)
         splits = write_splits(engine, dumps, folder, settings.allow_truncated)
         model, notes_sites = (
             engine.ship(linking) if linking else "",
             bool(sites[1:] or concept_source),
         )
-        reading = ParserPlan(language, settings.categories, model, notes_sites)
-        counters = engine.run(ParseArticles, reading, [splits], parsed)
+        reading = ParserPlan(language, settings.categories, model, notes_sites, with_props)
+        tables = [PageProps.path(folder)] * bool(with_props)
+        counters = engine.run(ParseArticles, reading, [splits], parsed, tables)
     if counters.get("refusals"):
         raise DumpError(next(engine.work.output(parsed).values("refusal")))
     check_streams(engine.work.output(parsed))
@@ -139,12 +147,20 @@ def _parse(
     language = replace(language, stop_words=language.stop_words or counted)
 
     tables = [table.path(folder) for table in (Phrases, Titles, Boilerplate)]
-    anchors = AnchorsPlan(partitions, fingerprints(counted))
+    links = counters.get("links", 0)
+    held_out = share_of(tally.articles, links)
+    # Only editors' links can teach the linker. A model with a base has the base's weights.
+    has_links = held_out * links >= LEAST_TESTED and not (added or concept_source)
+    anchors = AnchorsPlan(partitions, fingerprints(counted), held_out * has_links)
     engine.run(CountAnchors, anchors, [linked], folder / ANCHORS, tables, partitions)
     Anchors.write(folder, engine.work.output(folder / ANCHORS).values("anchors"))
 
     return ParsedCorpus(
-        settings=replace(settings, concepts_from=_name_of(settings.concepts_from)),
+        settings=replace(
+            settings,
+            concepts_from=_name_of(settings.concepts_from),
+            page_props=_name_of(settings.page_props),
+        ),
         language=language,
         inputs=[Input(Path(dump.name).absolute().name, dump.version.size) for dump in dumps],
         pages=tally.pages,
@@ -157,8 +173,21 @@ def _parse(
         sites=sites,
         linked=linked.name,
         added_links=added,
+        held_out=held_out,
+        has_links=has_links,
         base_model=str(source_folder) if linking and _extensible(concept_source) else "",
     )
+
+
+def _write_props(name: str | None, dumps: Sequence[Dump], folder: Path) -> list[Site]:
+    """Stores the table of --page-props, and gives the sites that it is of."""
+    if not name:
+        return []
+    path = Path(name).expanduser()
+    sites = sites_with_props(path, [dump.site for dump in dumps])
+    log.info("Reading %s", path.name)
+    PageProps.write(folder, [PageProps.read(path)])
+    return sites
 
 
 def _check_overlap(dumps: Sequence[Dump], repeated: int, articles: int) -> None:

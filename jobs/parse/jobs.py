@@ -1,6 +1,6 @@
 """The parser's jobs, in their order. The first reads the dump, once; the others its articles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,15 @@ from ssa_core.text.language import Language
 from ..corpus.arrays import Keys
 from ..corpus.articles import Articles
 from ..corpus.boilerplate import Boilerplate
-from ..corpus.counts import Counts, KeyCounter
+from ..corpus.counts import Batch, Counts, KeyCounter
+from ..corpus.held_out import held_out_tokens
 from ..corpus.phrases import Phrases
 from ..corpus.senses import NameUses
 from ..corpus.titles import SiteTitles, Titles
 from ..dumps.dump import Split
+from ..dumps.page_props import PageProps
 from ..dumps.pages import Checksum
-from ..dumps.site import DOCUMENTS
+from ..dumps.site import DOCUMENTS, Site
 from ..errors import DumpError
 from ..runtime.bundles import keyed
 from ..runtime.job import Job
@@ -44,6 +46,7 @@ class ParserPlan:
     categories: bool
     linking_model: str = ""
     notes_sites: bool = False  # whether concepts may be of several wikis
+    with_props: Sequence[Site] = ()  # the sites that the table `PageProps` is of
 
 
 class ParseArticles(Job[ParserPlan]):
@@ -61,9 +64,10 @@ class ParseArticles(Job[ParserPlan]):
     def mapper(self, _: Key, split: Split) -> Records:
         """Reads a split's pages, and emits each block of articles that fills up."""
         self.site, checksums = split.site, list[Checksum]()
+        props = self.table(PageProps) if split.site in self.plan.with_props else None
         try:
             for page in split.pages(checksums):
-                self.collector.add(page, split.site)
+                self.collector.add(page, split.site, props)
                 if self.collector.full:
                     yield from self.mapper_final()
                     self.mapper_init()
@@ -87,6 +91,7 @@ class ParseArticles(Job[ParserPlan]):
             self.increment_counter("ssa", "added links", self.collector.added_links)
 
     def _take(self) -> Records:
+        yield Key("excerpts"), self.collector.excerpts()
         ids, block = self.collector.page_ids(), self.collector.take()
         yield Key("title-names"), self.collector.names(block)
         if self.plan.notes_sites and len(block.titles):
@@ -176,6 +181,7 @@ class AnchorsPlan:
 
     partitions: int
     stop_words: Keys
+    held_out: float  # a share of the articles
 
 
 class CountAnchors(Job[AnchorsPlan]):
@@ -192,11 +198,12 @@ class CountAnchors(Job[AnchorsPlan]):
     def mapper(self, _: Key, value: Articles | TitleNames) -> Records:
         """Counts a block's links and its occurrences of names, or else the names of titles."""
         if isinstance(value, TitleNames):
-            keys = title_uses(value, self.phrases, self.titles)
+            keys: Iterable[Batch] = [title_uses(value, self.phrases, self.titles)]
         else:
             block, left_out = value.stopped(self.plan.stop_words), self.boilerplate.tokens(value)
-            keys = anchor_uses(block, left_out, self.phrases, self.titles)
-        return keyed("anchors", self.uses.add([keys]))
+            held_out = held_out_tokens(block, self.plan.held_out)
+            keys = anchor_uses(block, left_out, held_out, self.phrases, self.titles)
+        return keyed("anchors", self.uses.add(keys))
 
     def mapper_final(self) -> Records:
         """Emits the counts that are still in the buffer."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from ssa_core.analysis.matching import runs_of
 from ssa_core.linking.linker import Linker
+from ssa_core.linking.weights import DEFAULT_THRESHOLD
 from ssa_core.store.columns import fingerprints
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import PHRASES
@@ -62,7 +63,7 @@ def linked_prose(prose: Prose, linker: Linker) -> Prose:
     marks = [found.start() for found in _MARK.finditer(prose.text)]
     targets, done = dict(zip(marks[::2], prose.targets, strict=True)), 0
     pieces: list[str] = []
-    for start, end, title, _ in linker.link(prose.text):
+    for start, end, title, _ in next(linker.link([prose.text], DEFAULT_THRESHOLD)):
         if (before := bisect(marks, start)) % 2 == 0 and before == bisect(marks, end - 1):
             pieces += prose.text[done:start], ANCHOR_START, prose.text[start:end], ANCHOR_END
             targets[start], done = str(title), end

@@ -4,13 +4,14 @@ import re
 import string
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
 import regex
 from mwparserfromhell.parser import tokens
 from mwparserfromhell.parser._tokenizer import CTokenizer
 
+from ..corpus.held_out import EXCERPT_LENGTH, Excerpt
 from ..dumps.site import Destination, Site, Target, decode_entities
 from .pruning import EXTERNAL_REST, GAP, NESTED_REST, prune
 from .templates import templates_of
@@ -54,6 +55,16 @@ class Prose(NamedTuple):
     text: str
     targets: list[str]
     categories: list[str]
+
+
+def excerpt_of(title: str, prose: Prose) -> Excerpt:
+    """Without the marks of its links."""
+    pieces = prose.text[:EXCERPT_LENGTH].replace(ANCHOR_END, ANCHOR_START).split(ANCHOR_START)
+    edges = [*accumulate(map(len, pieces[:-1]))]
+    targets = [target.removeprefix(DOUBTFUL) for target in prose.targets]
+    return Excerpt(
+        title, "".join(pieces), [*zip(edges[::2], edges[1::2], targets, strict=False)], targets
+    )
 
 
 class MarkupReader:

@@ -13,6 +13,7 @@ from ssa_core.text.language import Language
 from ssa_core.text.segmenters import to_simplified
 
 from ..dumps.dump import Split
+from ..dumps.page_props import PageProps
 from ..dumps.pages import BadPage, Checksum, Page, read_page
 from ..dumps.site import Destination, Site
 from .disambiguation import Disambiguation, listed_titles
@@ -57,8 +58,10 @@ class PageReader:
         """The one title that links name, in whichever script of Chinese they are written."""
         return to_simplified(title) if self._simplified else title
 
-    def read(self, xml: bytes, site: Site) -> Article | Redirect | SenseList:
-        """Raises `BadPage` for any other page."""
+    def read(
+        self, xml: bytes, site: Site, props: PageProps | None = None
+    ) -> Article | Redirect | SenseList:
+        """Raises `BadPage` for any other page. `props` are of that site."""
         page = read_page(xml, site)
         title = site.title(page.title)
         if not page.in_main_namespace:
@@ -75,7 +78,8 @@ class PageReader:
         if site not in self._readers:
             self._readers[site] = MarkupReader(site, self._categories)
         try:
-            if self.disambiguation.is_page(title, page.text):
+            is_marked = props is not None and props.is_disambiguation(page.id)
+            if is_marked or self.disambiguation.is_page(title, page.text):
                 return SenseList(
                     title, [*map(self.linked_as, listed_titles(page.text, self._readers[site]))]
                 )

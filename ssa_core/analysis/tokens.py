@@ -61,6 +61,10 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def spelling(self, word: int) -> str:
+        """The folded letters of the word at a place."""
+        return self.types.tokens[self.type_ids.item(word)].spelling
+
     @cached_property
     def content_before(self) -> Ints:
         """For each word, and for the end: how many content words come before."""
@@ -93,6 +97,13 @@ class Tokens:
     def negations(self) -> Flags:
         """Whether the word is one of its language's negations."""
         return self.types.negations.take(self.type_ids)
+
+    @cached_property
+    def determiners(self) -> Flags:
+        """Whether the word is one of its language's articles."""
+        articles = self.vocabulary.determiners
+        is_article: Flags = np.any(self.types.hashes[:, None] == articles, axis=1)
+        return is_article.take(self.type_ids)
 
     @cached_property
     def capitals(self) -> Flags:

@@ -38,6 +38,7 @@ class Dictionary:
         self._store, self._key, self._prefix = store, store.entries(code).key, store.prefix(code)
         self._language = store.languages[code]
         self._negations = frozenset(self._language.negations)
+        self.determiners = fingerprints(self._language.determiners)
         self.spelling = cached(self._spelling, _CACHED_SPELLINGS)
         self.word_at = cached(self._word_at, _CACHED_SPELLINGS)
 
@@ -102,7 +103,7 @@ class BatchWords(dict[int, Word]):
     def __init__(self, dictionary: Dictionary) -> None:
         self._dictionary = dictionary
         self._unseen: dict[Word, int] = {}
-        self.first_unseen = len(dictionary)
+        self.first_unseen, self.determiners = len(dictionary), dictionary.determiners
 
     def id_of(self, word: int | Word) -> int:
         """From what `Dictionary` gave."""

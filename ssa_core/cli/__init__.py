@@ -12,7 +12,7 @@ COMMANDS = (
     *("score", "explain", "profile", "neighbors", "matrix", "senses", "link"),
     *("search", "index", "expand", "classify", "duplicates", "cluster"),
     *("grade", "paraphrase", "combine"),
-    *("evaluate", "combinations", "tune", "info", "verify"),
+    *("evaluate", "combinations", "tune", "info", "check", "verify"),
     *("pack", "export", "import", "serve"),
 )
 

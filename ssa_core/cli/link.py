@@ -29,7 +29,7 @@ from ssa_core.io.contents import Content
 from ssa_core.io.documents import Record, field_value
 from ssa_core.io.replacing import text_output
 from ssa_core.io.spans import Span, read_spanned
-from ssa_core.linking.settings import DEFAULT_THRESHOLD
+from ssa_core.linking.weights import DEFAULT_THRESHOLD
 from ssa_core.results.mentions import PAGE_END, document_section, page_start
 
 

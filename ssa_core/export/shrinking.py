@@ -100,6 +100,7 @@ class Shrinker:
 
         titles = [*map(store.title, concepts.tolist())]
         writer.write_unordered(CONCEPTS, _plain_titles(titles))
+        writer.write_wikidata(store.wikidata(concepts))
         if ADDRESSES.name in store.tables:
             kept = {title.encode() for title in titles}
             addresses = store.tables[ADDRESSES.name].items()

@@ -21,6 +21,11 @@ LABEL, NIL = "CONCEPT", "NIL"
 # An earlier component's entities of these kinds name no concept.
 NUMERIC = {"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"}
 
+_IDS = "ssa-wikidata"
+Span.set_extension(
+    "wikidata", getter=lambda span: span.doc.user_data.get(_IDS, {}).get(span.kb_id_), force=True
+)
+
 
 class Component:
     """A saved pipeline holds the model's name, not its files. So name a pack's URL to share one."""
@@ -50,6 +55,8 @@ class Component:
             self._link_entities(doc)
         else:
             doc.ents = filter_spans(spans)
+        titles = {span.kb_id_ for span in (*spans, *doc.ents)} - {"", NIL}
+        doc.user_data[_IDS] = {title: self.model.wikidata_id(title) for title in sorted(titles)}
         return self.with_hooks(doc) if hooks else doc
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 0, hooks: bool = True) -> Iterator[Doc]:

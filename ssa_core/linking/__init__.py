@@ -1,14 +1,14 @@
 """Finds the concepts that a text names (thesis 4.2.1). docs/linking.md has the method.
 
-mentions    what the linker gives
-tokens      a text's words as arrays, each with its place
-senses      the concepts that a name may mean, and `[[Title]]`
-spotting    which runs of words are mentions
-spans       the name of a span that the caller chose
-short_names "Jobs", after "Steve Jobs"
-context     how well each sense suits the text
-choosing    which sense is meant
-settings    the weights of those decisions
-linker      all of that, for a text
-lookup      the names in many texts, with no context
+senses       the concepts that one name may mean, and `[[Title]]`
+concepts     a concept's title, address and Wikidata id
+spotting     the runs of words that may be mentions
+spans        the names of the spans that a caller chose
+candidates   the senses of all those, with the features that need no context
+coreference  surnames and abbreviations, which mean what the text says
+context      the features that do need it
+weights      the regressions over those features, which each build fits
+linker       all of that, for a batch of texts
+
+tests/support/reference_linker.py is all this, plainly.
 """

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from ssa_core.errors import ModelError
 from ssa_core.store.names import Entry, Names, Route
@@ -39,9 +39,9 @@ def names_of(store: Store, code: str) -> Names:
     return store.names[code]
 
 
-def lower_share(weight: float, lower: int, routes: int) -> float:
-    """The share of a sense's uses that have no capital, from its fields in an `Entry`."""
-    links = weight if routes & _ANCHOR else 0
+def lower_share(weight: Any, lower: Any, routes: Any) -> Any:
+    """The share of a sense's uses that have no capital, from its fields: numbers, or arrays."""
+    links = weight * (routes & _ANCHOR)
     return (lower / 255 * links + PRESUMED_LOWER) / (links + 1)
 
 
@@ -58,15 +58,17 @@ def with_singular(written: Entry | None, singular: Entry | None) -> Entry | None
     return Entry(keyphraseness, *map(list, zip(*ranked, strict=True)))
 
 
-def for_acronym(entry: Entry | None, acronym: str, title: Callable[[int], str]) -> Entry | None:
-    """Without the senses whose titles have its letters in other capitals: WHO is not The Who."""
-    if not (entry and acronym[1:].isupper()):
-        return entry
-    other_case = re.compile(rf"\b(?!{re.escape(acronym)})(?i:{re.escape(acronym)})\b")
-    kept = [
-        sense for sense in zip(*entry[1:], strict=True) if not other_case.search(title(sense[0]))
-    ]
-    return Entry(entry.keyphraseness, *map(list, zip(*kept, strict=True))) if kept else None
+def with_first(entry: Entry, concept: int) -> Entry:
+    """With that sense before the others, if it has it."""
+    senses = sorted(zip(*entry[1:], strict=True), key=lambda sense: sense[0] != concept)
+    return Entry(entry.keyphraseness, *map(list, zip(*senses, strict=True)))
+
+
+def suits_acronym(title: str, acronym: str) -> bool:
+    """False if a title has an acronym's letters in other capitals: WHO is not The Who."""
+    if not (acronym[1:].isupper() and acronym.lower() in title.lower()):
+        return True
+    return not re.search(rf"\b(?!{re.escape(acronym)})(?i:{re.escape(acronym)})\b", title)
 
 
 def entry_of(store: Store, code: str, words: list[str]) -> Entry | None:

@@ -1,19 +1,28 @@
-"""The name of a span that the caller chose. It may have words that its concept's names lack."""
+"""The spans that a caller chose, or that wiki links mark. A span may have more than its name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from operator import index
 
 import numpy as np
 
-from ssa_core.analysis.analyzer import Analyzer
-from ssa_core.analysis.tokens import Tokens
-from ssa_core.analysis.words import STOP_WORD
+from ssa_core.analysis.tokens import Ints, Tokens
+from ssa_core.analysis.words import CONTENT, STOP_WORD
 from ssa_core.errors import UsageError
-from ssa_core.linking.spotting import NO_NAME, NameKey, Spotter, Written
-from ssa_core.store.names import MAX_NAME_WORDS
-from ssa_core.text.phrases import grown_hash
+from ssa_core.linking.candidates import Wider
+from ssa_core.linking.spotting import Spans
+from ssa_core.store.arrays import ranges
+from ssa_core.store.names import MAX_NAME_WORDS, Names
+from ssa_core.store.reader import LanguageEntries
+from ssa_core.text.phrases import grown_hash, phrase_hash
 from ssa_core.text.words import without_accents
 
+Place = tuple[int, int, int]  # a text's number, and a start and an end among its characters
+_Name = tuple[int, int, float]  # the fields `hashes`, `lemmas` and `left_out` of `Spans`
+NO_NAME: _Name = 1, 1, 1  # The hash 0 is that of titles with no word.
+
+MOST_INFLECTED = 4  # words of a name that is sought in other forms of them
+OTHER_FORM = 0.1  # the share of the span that such a name is taken to lack
 LONGEST_SPAN = 1000  # characters. A longer one is no name.
 
 
@@ -35,48 +44,79 @@ def checked_spans(spans: Iterable[tuple[int, int]], length: int) -> list[tuple[i
     return checked
 
 
+def words_at(tokens: Tokens, places: Sequence[Place]) -> tuple[Ints, Ints]:
+    """The run of words that each place touches. It may be empty."""
+    texts, starts, ends = np.array(places, np.int64).reshape(-1, 3).T
+    firsts = (tokens.texts << 32 | tokens.stops).searchsorted(texts << 32 | starts, "right")
+    stops = (tokens.texts << 32 | tokens.starts).searchsorted(texts << 32 | ends)
+    return firsts, np.where(starts < ends, np.maximum(firsts, stops), firsts)
+
+
 def name_of(
-    span: str, written: Written, analyzer: Analyzer, spotter: Spotter
-) -> tuple[NameKey, bool]:
-    """The span's own name, or else a shorter one that it holds; and whether it is its own."""
-    if len(span) <= LONGEST_SPAN:
-        for text in dict.fromkeys([span, without_accents(span)]):
-            words = analyzer.analyze([text])
-            for attempt, chosen in enumerate(_readings(words, written)):
-                name = _name(words, chosen, written)
-                if chosen and spotter.candidates(name).concepts:
-                    return name, not attempt
-        # Unknown, but it may stand for a longer name of the text.
-        words = analyzer.analyze([span])
-        if len(words):
-            return _name(words, [*range(len(words))], written), True
-    return NO_NAME, False
+    span: str, tokens: Tokens, words: range, entries: LanguageEntries, names: Names
+) -> _Name:
+    """The span's own name, or else a shorter one that it holds. `words` are those it touches."""
+    tried = _names(span, tokens, words, entries) if words and len(span) <= LONGEST_SPAN else ()
+    return next((name for name in tried if names.get(name[0]) or names.get(name[1])), NO_NAME)
 
 
-def _readings(words: Tokens, written: Written) -> Iterator[list[int]]:
-    """The places of the words that may be the name, likeliest first."""
-    every = [*range(len(words))]
-    yield every
-    content = np.flatnonzero(words.kinds != STOP_WORD).tolist()
-    if not content or len(every) > MAX_NAME_WORDS:
+def wider_names(given: Spans, spotted: Spans) -> Wider:
+    """The spotted runs that hold a given span, and more."""
+    order = spotted.starts.argsort(kind="stable")
+    firsts, lasts = spotted.starts[order].searchsorted(
+        [given.stops - MAX_NAME_WORDS, given.starts + 1]
+    )
+    sizes = np.maximum(lasts - firsts, 0) * (given.linked < 0)
+    spans, runs = np.arange(len(sizes)).repeat(sizes), order[ranges(firsts, sizes)]
+    is_longer = (spotted.stops - spotted.starts)[runs] > (given.stops - given.starts)[spans]
+    holds = is_longer & (spotted.stops[runs] >= given.stops[spans])
+    return Wider(spans[holds], spotted.hashes[runs[holds]])
+
+
+def _names(span: str, tokens: Tokens, words: range, entries: LanguageEntries) -> Iterator[_Name]:
+    """Likeliest first. A span may end inside a word, so its own letters come before its words."""
+    typed = entries.language.split(span)
+    whole = _name(tokens, words, 0)
+    if phrase_hash(typed) != whole[0]:
+        yield phrase_hash(typed), phrase_hash(typed), 0
+    yield whole
+    plain = phrase_hash(map(without_accents, typed))
+    yield plain, plain, 0
+    content = [n for n in words if tokens.kinds[n] != STOP_WORD]
+    if not content or len(words) > MAX_NAME_WORDS:
         return
-    yield every[: content[-1] + 1]  # Apple's
-    yield (every := every[content[0] : content[-1] + 1])  # the Moon
-    for cut in reversed(every[1:]):
-        if not words.adjacent[cut]:
-            yield every[: every.index(cut)]  # Basel, Switzerland
-    if len(every) == 3 and words.capitals[every].all():
-        yield every[::2]  # James D. Watson
+    yield _name(tokens, range(words[0], content[-1] + 1), 0)  # Apple's
+    yield _name(tokens, words := range(content[0], content[-1] + 1), 0)  # the Moon
+    if len(words) <= MOST_INFLECTED:  # novelas policíacas
+        for inflected in map(phrase_hash, product(*(_forms(tokens, n, entries) for n in words))):
+            yield inflected, inflected, OTHER_FORM
+    for cut in reversed(words[1:]):
+        if not tokens.adjacent[cut]:
+            yield _name(tokens, range(words[0], cut), 0)  # Basel, Switzerland
+    if len(words) == 3 and tokens.capitals[words].all():
+        yield _name(tokens, words[::2], 0)  # James D. Watson
     # Each word of a proper name counts, so one word of it is not enough.
-    proper = written is Written.CAPITAL and words.capitals.item(every[-1])
-    for size in range(len(every) - 1, proper, -1):
-        yield from (
-            part
-            for part in (every[-size:], every[:size])
-            if part[0] in content and part[-1] in content
-        )
+    is_proper = bool(tokens.marked[words].any() and tokens.capitals[words[-1]])
+    for size in range(len(words) - 1, is_proper, -1):
+        for part in (words[-size:], words[:size]):
+            if part[0] in content and part[-1] in content:
+                yield _name(tokens, part, sum(n not in part for n in content) / len(content))
 
 
-def _name(words: Tokens, chosen: list[int], written: Written) -> NameKey:
-    hashes, lemmas = words.hashes[chosen].tolist(), words.lemmas[chosen].tolist()
-    return NameKey(grown_hash(hashes), grown_hash([*hashes[:-1], *lemmas[-1:]]), int(written))
+def _name(tokens: Tokens, words: range, left_out: float) -> _Name:
+    *hashes, last = tokens.hashes[words].tolist()
+    return (
+        grown_hash([*hashes, last]),
+        grown_hash([*hashes, tokens.lemmas.item(words[-1])]),
+        left_out,
+    )
+
+
+def _forms(tokens: Tokens, word: int, entries: LanguageEntries) -> list[str]:
+    """A common word as it is, without a short ending, and as each of its commonest relatives."""
+    spelling = tokens.spelling(word)
+    if tokens.kinds[word] != CONTENT or tokens.capitals[word]:
+        return [spelling]
+    shortened = [spelling[:-1], spelling[:-2]] * (len(spelling) > 5)
+    relatives = entries.language.relatives(spelling, entries)[:3]
+    return [*dict.fromkeys([spelling, *shortened, *relatives])]

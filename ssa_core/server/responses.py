@@ -136,6 +136,7 @@ class Concept(BaseModel):
     title: str
     weight: float
     url: str | None
+    wikidata: str | None
 
 
 class Profile(Reading):
@@ -163,6 +164,7 @@ class Sense(BaseModel):
     title: str
     share: float
     url: str | None
+    wikidata: str | None
 
 
 class Senses(BaseModel):
@@ -180,6 +182,7 @@ class Mention(BaseModel):
     title: str | None
     score: float
     url: str | None
+    wikidata: str | None
 
 
 class Mentions(BaseModel):

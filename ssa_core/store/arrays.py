@@ -46,7 +46,7 @@ def packed_sizes(value: memoryview, kinds: Sequence[str]) -> list[int]:
     return [8 * len(kinds), *(size + -size % ALIGNMENT for size in sizes)]
 
 
-def ends_of(sizes: NDArray[np.integer]) -> NDArray[np.int64]:
+def ends_of(sizes: NDArray[np.integer] | NDArray[np.bool_]) -> NDArray[np.int64]:
     """From the sizes of rows that lie end to end: row n is `ends[n]:ends[n + 1]`."""
     ends = np.zeros(len(sizes) + 1, np.int64)
     np.add.accumulate(sizes, out=ends[1:], dtype=np.int64)

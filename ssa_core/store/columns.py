@@ -65,22 +65,57 @@ class _Column(NamedTuple):
     width: int | None  # of a row, if the column is a matrix
 
 
+class Blocks:
+    """Finds the arrays of a table's records in its one file. Its keys are 0, 1, 2, ..."""
+
+    def __init__(self, files: DbmReader, types: Sequence[str]) -> None:
+        self._files = files
+        self._file = content = files.first_shard()
+        # The whole file, seen as each array's type.
+        self.views = [
+            np.frombuffer(content, kind, len(content) // np.dtype(kind).itemsize) for kind in types
+        ]
+        self._item_sizes = [view.itemsize for view in self.views]
+        self._lengths = struct.Struct(f"<{len(types)}Q")  # with which a block starts
+        # Blocks × arrays: where each starts in its view. It is 0 until the block has been checked.
+        self._starts = np.zeros((len(files), len(types)), np.int64)
+
+    def starts(self, blocks: Ints) -> NDArray[np.int64]:
+        """Arrays × blocks: where each starts in its view."""
+        if len(unchecked := blocks[self._starts[blocks, 0] == 0]):
+            self._check_many(np.unique(unchecked))
+        return self._starts.take(blocks, axis=0).T
+
+    def starts_of(self, block: int) -> list[int]:
+        """The same of one block."""
+        if not self._starts.item(block, 0):
+            self._check(block)
+        starts: list[int] = self._starts[block].tolist()
+        return starts
+
+    def _check(self, block: int) -> None:
+        offset, starts = self._files.offset(phrase_key(block)), []
+        start, lengths = offset + self._lengths.size, self._lengths.unpack_from(self._file, offset)
+        for length, size in zip(lengths, self._item_sizes, strict=True):
+            starts.append(start // size)
+            start += -(-length * size // ALIGNMENT) * ALIGNMENT
+        self._starts[block] = starts
+
+    def _check_many(self, blocks: Ints) -> None:
+        offsets, item_sizes = self._files.offsets(blocks)[:, None], np.array(self._item_sizes)
+        octets = np.frombuffer(self._file, "<i8", len(self._file) // 8)
+        sizes = octets[offsets // 8 + np.arange(len(item_sizes))] * item_sizes  # blocks × arrays
+        sizes += -sizes % ALIGNMENT
+        starts = offsets + self._lengths.size + sizes.cumsum(axis=1) - sizes
+        self._starts[blocks] = starts // item_sizes
+
+
 class Columns(Generic[Rows]):
     """Reads such a table. Threads and forked processes can share one."""
 
     def __init__(self, files: DbmReader, layout: Layout[Rows]) -> None:
-        self._files, self._layout = files, layout
-        self._file = content = files.first_shard()
-        # The whole file, seen as each array's type.
-        self._views = [
-            np.frombuffer(content, kind, len(content) // np.dtype(kind).itemsize)
-            for kind in layout.types
-        ]
+        self._files, self._layout, self._blocks = files, layout, Blocks(files, layout.types)
         self._empty = [*cast(Any, layout.empty)._asdict().items()]
-        self._item_sizes = [view.itemsize for view in self._views]
-        self._lengths = struct.Struct(f"<{len(self._views)}Q")  # with which a block starts
-        # Blocks × arrays: where each starts in its view. It is 0 until the block has been checked.
-        self._starts = np.zeros((len(files), len(self._views)), np.int64)
         first_block = layout.decode(files.required(phrase_key(0))) if len(files) else layout.empty
         self._plan: list[_Column] = []
         number = 1
@@ -93,9 +128,7 @@ class Columns(Generic[Rows]):
     def take(self, ids: Ints, **most: Ints | int) -> Rows:
         """The rows of some ids, as copies. `most` cuts a column's rows after so many cells."""
         blocks, places = np.divmod(ids, self._layout.rows_per_key)
-        if len(unchecked := blocks[self._starts[blocks, 0] == 0]):
-            self._check_many(np.unique(unchecked))
-        starts, views, columns = self._starts[blocks].T, self._views, list[Any]()
+        starts, views, columns = self._blocks.starts(blocks), self._blocks.views, list[Any]()
         for (name, empty), (number, arrays, width) in zip(self._empty, self._plan, strict=True):
             view, at = views[number], starts[number] + places
             if arrays:
@@ -117,9 +150,7 @@ class Columns(Generic[Rows]):
     def row(self, id: int) -> list[Any]:
         """Quicker for one id: a number or a view for each array, but for those of ends."""
         block, place = divmod(id, self._layout.rows_per_key)
-        if not self._starts.item(block, 0):
-            self._check(block)
-        starts, views, values = self._starts[block].tolist(), self._views, []
+        starts, views, values = self._blocks.starts_of(block), self._blocks.views, []
         for number, arrays, width in self._plan:
             view, start = views[number], starts[number]
             if arrays:
@@ -136,22 +167,6 @@ class Columns(Generic[Rows]):
         """All rows, in the order of their ids."""
         keys = map(phrase_key, range(len(self._files)))
         return map(self._layout.decode, map(self._files.required, keys))
-
-    def _check(self, block: int) -> None:
-        offset, starts = self._files.offset(phrase_key(block)), []
-        start, lengths = offset + self._lengths.size, self._lengths.unpack_from(self._file, offset)
-        for length, size in zip(lengths, self._item_sizes, strict=True):
-            starts.append(start // size)
-            start += -(-length * size // ALIGNMENT) * ALIGNMENT
-        self._starts[block] = starts
-
-    def _check_many(self, blocks: Ints) -> None:
-        offsets, item_sizes = self._files.offsets(blocks)[:, None], np.array(self._item_sizes)
-        octets = np.frombuffer(self._file, "<i8", len(self._file) // 8)
-        sizes = octets[offsets // 8 + np.arange(len(item_sizes))] * item_sizes  # blocks × arrays
-        sizes += -sizes % ALIGNMENT
-        starts = offsets + self._lengths.size + sizes.cumsum(axis=1) - sizes
-        self._starts[blocks] = starts // item_sizes
 
 
 class Keys:

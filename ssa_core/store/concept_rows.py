@@ -67,15 +67,19 @@ class ContextTopics(NamedTuple):
 
     def rows(self, words: Ints | slice) -> NDArray[np.float32]:
         """The vectors of some context words."""
-        axes = len(self.levels) // max(1, len(self.scales))
-        rows: NDArray[np.float32] = self.levels.reshape(len(self.scales), axes)[words].astype("f4")
+        rows = self._levels(words)
         rows *= self.scales[words, None]
         return rows
 
     def sums(self, words: SparseRows) -> Floats:
         """The topic of each row of context words."""
         used, places = np.unique(words.columns, return_inverse=True)
-        return words._replace(columns=places).times(self.rows(used))
+        weights = words.weights * self.scales.take(words.columns)
+        return SparseRows(words.ends, places, weights).times(self._levels(used))
+
+    def _levels(self, words: Ints | slice) -> NDArray[np.float32]:
+        axes = len(self.levels) // max(1, len(self.scales))
+        return self.levels.reshape(len(self.scales), axes)[words].astype(np.float32)
 
 
 TOPIC_TYPES = "<f4", "i1"

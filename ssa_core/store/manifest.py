@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -103,6 +103,31 @@ class Training:
 
 
 @dataclass(frozen=True)
+class LinkFigures:
+    """How well the links of held-out articles are predicted."""
+
+    given: float  # the share of the editors' spans that get their concept
+    precision: float  # of each article's concepts, with no spans given
+    recall: float
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a build found out about its model. docs/building.md says how."""
+
+    articles: int  # that were held out
+    known: float  # the share of their content words that other articles have taught the model,
+    well_known: float  # and that of those which it has seen often
+    boilerplate: float  # a share of the corpus's words
+    sentences: int = 0
+    by_model: float = 0  # the share of those that find their own article,
+    by_overlap: float = 0  # and the same by shared words alone
+    links: int = 0
+    linker: LinkFigures | None = None
+    commonest_sense: LinkFigures | None = None
+
+
+@dataclass(frozen=True)
 class Manifest:
     """docs/model-format.md says what each field holds."""
 
@@ -122,6 +147,8 @@ class Manifest:
     shrunk: bool = False  # by `ssa pack --max-mb`
     training: Training | None = None
     random_scores: Sequence[Sequence[float]] = ()  # see `measures/ssa/scale.py`
+    linker: Mapping[str, Sequence[float]] = field(default_factory=dict)  # see `linking/weights.py`
+    report: Report | None = None
     credit: str = ""  # Only a pack states these two.
     licence: str = ""
     built_as: str = ""  # its `tables_folder` before it was converted from an older format
@@ -214,6 +241,8 @@ class Manifest:
             shrunk=shrunk,
             training=data.get("training") and Training(**data["training"]),
             random_scores=tuple(tuple(map(float, row)) for row in data.get("random_scores", ())),
+            linker={name: [*map(float, row)] for name, row in data.get("linker", {}).items()},
+            report=data.get("report") and _report(**data["report"]),
             credit=str(data.get("credit", "")),
             licence=str(data.get("licence", "")),
             built_as=str(data.get("built_as", "")),
@@ -229,6 +258,11 @@ def _checksum(data: Mapping[str, Any]) -> str:
 def _language(data: Mapping[str, Any]) -> BaseLanguage:
     """Each language of a bridge has the word rules of the model that it came from."""
     return (Language if "rules" in data else Format1Language)(**data)
+
+
+def _report(linker: Any, commonest_sense: Any, **rest: Any) -> Report:
+    ours, theirs = (figures and LinkFigures(**figures) for figures in (linker, commonest_sense))
+    return Report(linker=ours, commonest_sense=theirs, **rest)
 
 
 def _guest(language: Any, inputs: Any, **rest: Any) -> Guest:

@@ -4,21 +4,23 @@ A name is known by its `phrase_hash`. A record holds all names of one range of h
 """
 
 from bisect import bisect_left
-from collections.abc import Callable
 from enum import IntFlag
-from itertools import pairwise
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.store.arrays import distinct, ends_of
+from ssa_core.store.arrays import ends_of, ranges
+from ssa_core.store.columns import Blocks
+from ssa_core.store.dbm import DbmReader
+from ssa_core.store.rows import Ints, heads
 from ssa_core.store.values import SparseRows
 
 NAMES_PER_KEY = 8192  # on average
 MAX_NAME_WORDS = 12  # No search goes further. A longer title is listed, but found only whole.
 MOST_SENSES = 64
-_FEW_NAMES = 8  # for each record. Fewer are quicker to look up one by one.
+_FEW_NAMES = 100  # Fewer are quicker to look up one by one.
 _BEGINS = 0x80  # In a name's size: it is the beginning of a longer name.
 
 
@@ -78,78 +80,109 @@ def key_of(name: Any, keys: int) -> Any:
 
 
 class Names:
-    """Looks names up. `read` gives the record of one of the table's keys."""
+    """Looks names up, straight in the mapped file. With no table, it is empty and so false."""
 
-    def __init__(self, read: Callable[[int], NameRows], keys: int) -> None:
-        self._read, self._keys = read, keys
-        self._records: dict[int, tuple[memoryview, memoryview, memoryview, NameRows]] = {}
+    def __init__(self, files: DbmReader | None) -> None:
+        self._keys = len(files) if files else 0
+        if files:
+            self._blocks = Blocks(files, NAME_TYPES)
+            hashes = self._blocks.views[0]
+            self._listed = hashes.view(np.uint8).data.cast("Q")
+            # By a name's place among the file's hashes: its first sense's number in its record.
+            # Only the pages of the records that are used take any memory.
+            self._firsts = np.zeros(len(hashes), np.int32)
+            self._counts = np.full(self._keys, -1)  # of each record's names, once it is used
 
     def __bool__(self) -> bool:
         return self._keys > 0
 
-    def find(self, name: int) -> tuple[float, bool]:
-        """A hash's keyphraseness, or 0 if it is no name; and whether a longer name begins so."""
-        hashes, sizes, _, rows = self._record(name)
-        place = bisect_left(hashes, name)
-        if place == len(hashes) or hashes[place] != name:
-            return 0.0, False
-        return sizes[place] % _BEGINS and rows.keyphraseness.item(place), sizes[place] >= _BEGINS
-
     def find_many(self, names: NDArray[np.uint64]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-        """`find` of each hash. Many are looked up a record at a time."""
-        if len(names) < _FEW_NAMES * self._keys or not self:
-            found = np.array([*map(self.find, names.tolist())], np.float64).reshape(-1, 2)
-            return found[:, 0], found[:, 1] > 0
-        samples, places = distinct(names)
-        order = names.take(samples).argsort()
-        wanted, ranks = names.take(samples.take(order)), np.empty_like(order)
-        ranks[order] = np.arange(len(order))
-        places = ranks.take(places)
-        keyphraseness, sizes = np.zeros(len(wanted)), np.zeros(len(wanted), np.uint8)
-        edges = key_of(wanted, self._keys).searchsorted(np.arange(self._keys + 1, dtype=np.uint64))
-        for start, stop in pairwise(np.unique(edges).tolist()):
-            rows = self._record(wanted.item(start))[-1]
-            at = rows.keys.searchsorted(wanted[start:stop])
-            (inside,) = (at < len(rows.keys)).nonzero()
-            met = inside[rows.keys[at[inside]] == wanted[start + inside]]
-            keyphraseness[start + met] = rows.keyphraseness[at[met]]
-            sizes[start + met] = rows.sizes[at[met]]
-        keyphraseness[sizes % _BEGINS == 0] = 0
-        return keyphraseness.take(places), (sizes >= _BEGINS).take(places)
+        """Each hash's keyphraseness, or 0 if it is no name; and whether a longer name begins so."""
+        if not self:
+            return np.zeros(len(names)), np.zeros(len(names), bool)
+        _, _, keyphraseness, sizes = self._found(names)
+        return keyphraseness, sizes >= _BEGINS
+
+    def take(self, names: NDArray[np.uint64]) -> NameRows:
+        """The row of each hash. One that is no name has no senses."""
+        if not self:
+            return NameRows(names, np.zeros(len(names)), np.zeros(len(names), "u1"), *NO_NAMES[3:])
+        starts, places, keyphraseness, sizes = self._found(names)
+        counts, views = sizes % _BEGINS, self._blocks.views
+        cells = ranges(self._firsts.take(places), counts) + starts[3:].repeat(counts, axis=1)
+        return NameRows(names, keyphraseness, sizes, *map(np.ndarray.take, views[3:], cells))
 
     def get(self, name: int) -> Entry | None:
         """A name's senses."""
-        hashes, _, ends, rows = self._record(name)
-        place = bisect_left(hashes, name)
-        if place == len(hashes) or hashes[place] != name or ends[place] == ends[place + 1]:
+        if not self:
             return None
-        own = slice(ends[place], ends[place + 1])
-        return Entry(
-            rows.keyphraseness.item(place),
-            rows.concepts[own].tolist(),
-            rows.weights[own].tolist(),
-            rows.lower[own].tolist(),
-            rows.routes[own].tolist(),
+        key = key_of(name, self._keys)
+        starts, views, count = self._blocks.starts_of(key), self._blocks.views, self._count(key)
+        place = bisect_left(self._listed, name, starts[0], starts[0] + count)
+        row, first = place - starts[0], self._firsts.item(place)
+        size = (
+            row < count and self._listed[place] == name and views[2].item(starts[2] + row) % _BEGINS
         )
+        if not size:
+            return None
+        cells = (views[n][starts[n] + first :][:size].tolist() for n in range(3, len(views)))
+        return Entry(views[1].item(starts[1] + row), *cells)
 
     def senses_of(self, names: NDArray[np.uint64], most: int, unlinked: float) -> SparseRows:
         """Names × concepts: the first senses' shares of the links.
 
         Another sense is presumed, with as many links as a keyphraseness of `unlinked` would give.
         """
-        entries = [self.get(name) if self else None for name in names.tolist()]
-        concepts, shares = list[int](), list[float]()
-        for entry in filter(None, entries):
-            total = sum(entry.weights) * (1 + unlinked / entry.keyphraseness)
-            concepts += entry.concepts[:most]
-            shares += (weight / total for weight in entry.weights[:most])
-        sizes = np.array([min(most, len(entry.concepts)) if entry else 0 for entry in entries], int)
-        return SparseRows(ends_of(sizes), np.array(concepts, int), np.array(shares))
+        rows = self.take(names)
+        senses = SparseRows(
+            ends_of(rows.senses()), rows.concepts.astype(int), rows.weights.astype(float)
+        )
+        totals = senses.reduced(np.add, senses.weights) * (
+            1 + unlinked / rows.keyphraseness.clip(min=1e-30)
+        )
+        return heads(
+            senses._replace(weights=senses.weights / senses.spread(totals)),
+            np.arange(len(names)),
+            most,
+        )
 
-    def _record(self, name: int) -> tuple[memoryview, memoryview, memoryview, NameRows]:
-        key = (name >> 32) * self._keys >> 32  # `key_of`, without the call
-        if key not in self._records:
-            rows = self._read(key)
-            hashes, ends = rows.keys.view(np.uint8).data.cast("Q"), ends_of(rows.senses())
-            self._records[key] = hashes, rows.sizes.data, ends.astype(np.int32).data, rows
-        return self._records[key]
+    def _found(
+        self, names: NDArray[np.uint64]
+    ) -> tuple[Ints, Ints, NDArray[np.float64], NDArray[np.uint8]]:
+        """For each hash: its record's `starts`, its place among all hashes, and its two numbers."""
+        keys = key_of(names, self._keys).view(np.int64)
+        for key in {*keys[self._counts.take(keys) < 0].tolist()}:
+            self._count(key)
+        starts, counts = self._blocks.starts(keys), self._counts.take(keys)
+        hashes, keyphraseness, sizes, *_ = self._blocks.views
+        places = self._places(names, starts[0], starts[0] + counts)
+        rows = places - starts[0]
+        sizes = sizes.take(starts[2] + rows) * ((hashes.take(places) == names) & (rows < counts))
+        is_name = sizes % _BEGINS > 0
+        return (
+            starts,
+            places,
+            np.where(is_name, keyphraseness.take(starts[1] + rows), 0).astype(float),
+            sizes,
+        )
+
+    def _places(self, names: NDArray[np.uint64], starts: Ints, stops: Ints) -> Ints:
+        """Where each hash lies in its range of the file, if it is there: a binary search of all."""
+        if len(names) < _FEW_NAMES:
+            listed = names.tolist(), starts.tolist(), stops.tolist()
+            return np.array([*map(partial(bisect_left, self._listed), *listed)], np.int64)
+        places, lasts, hashes = starts, np.maximum(starts, stops - 1), self._blocks.views[0]
+        for bit in reversed(range(int((lasts - starts).max()).bit_length())):
+            further = np.minimum(places + (1 << bit), lasts)
+            places = np.where(hashes.take(further) <= names, further, places)
+        return places
+
+    def _count(self, key: int) -> int:
+        """A record's number of names. Its `_firsts` are then filled in."""
+        if self._counts.item(key) < 0:
+            starts = self._blocks.starts_of(key)
+            count = self._listed[starts[0] - len(NAME_TYPES)]  # A record starts with its lengths.
+            senses = self._blocks.views[2][starts[2] :][:count] % _BEGINS
+            self._firsts[starts[0] :][:count] = ends_of(senses)[:-1]
+            self._counts[key] = count
+        return int(self._counts[key])

@@ -3,7 +3,7 @@
 import struct
 from collections import deque
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ from ssa_core.store.columns import Columns, Keys
 from ssa_core.store.concept_rows import NO_TOPICS, Concepts
 from ssa_core.store.dbm import DbmReader
 from ssa_core.store.manifest import Manifest
-from ssa_core.store.names import NO_NAMES, Names
+from ssa_core.store.names import Names
 from ssa_core.store.rows import Rows, count_of
 from ssa_core.store.signatures import Signatures
 from ssa_core.store.tables import (
@@ -38,6 +38,7 @@ from ssa_core.store.tables import (
     SSA,
     TABLES,
     TITLES_PER_KEY,
+    WIKIDATA,
     WORD_HASHES,
     WORDS,
     ColumnTable,
@@ -168,6 +169,7 @@ class Store:
         others = {
             ALIASES.name: len(self.alias_keys),
             CONCEPT_ROWS.name: self.manifest.counts.concepts,
+            WIKIDATA.name: self.manifest.counts.concepts,
         }
         rows = others.get(table.name, len(self.word_keys))
         full, left = divmod(rows, size := table.layout.rows_per_key)
@@ -290,12 +292,7 @@ class Store:
     def names(self) -> dict[str, Names]:
         """Those of each language. They are empty, and so false, if it has no such table."""
         tables = {code: GUEST_NAMES if self.prefix(code) else NAMES for code in self.languages}
-        return {
-            code: Names(partial(table.read, self.tables[table.name]), len(self.tables[table.name]))
-            if table.name in self.tables
-            else Names(lambda _: NO_NAMES, 0)
-            for code, table in tables.items()
-        }
+        return {code: Names(self.tables.get(table.name)) for code, table in tables.items()}
 
     @cached_property
     def concepts(self) -> Concepts:
@@ -306,6 +303,16 @@ class Store:
             self.required(CONCEPT_TOPICS, 0) if CONCEPT_TOPICS.name in self.tables else NO_TOPICS,
             len(self.zero_vectors.topic),
         )
+
+    def wikidata(self, concepts: NDArray[np.integer] | None = None) -> NDArray[np.integer]:
+        """The numbers in Wikidata of some concepts, by default of all; 0 for none."""
+        if WIKIDATA.name not in self.tables:
+            return np.zeros(
+                self.manifest.counts.concepts if concepts is None else len(concepts), "u4"
+            )
+        if concepts is None:
+            return np.concatenate([block.items for block in self.columns(WIKIDATA).blocks()])
+        return self.columns(WIKIDATA).take(concepts).items
 
     def title_of_page(self, page: int) -> str | None:
         """The title of the article that had this id in the dump."""

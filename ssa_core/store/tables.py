@@ -27,7 +27,7 @@ from ssa_core.store.columns import Layout
 from ssa_core.store.concept_rows import blank_rows
 from ssa_core.store.dbm import DbmReader
 from ssa_core.store.rows import Rows, Strings
-from ssa_core.store.values import AliasRows, DenseRows, ProfileRows, SparseRows, WordRows
+from ssa_core.store.values import AliasRows, DenseRows, ItemRows, ProfileRows, SparseRows, WordRows
 from ssa_core.store.word_vectors import VectorRows
 
 Record = tuple[bytes, bytes]
@@ -117,11 +117,14 @@ ALIASES = _columns("aliases", AliasRows(_STRINGS, _STRINGS), 256, bridge=InBridg
 PHRASES = Table("phrases", UINT64_KEY, codecs.DECIMAL, bridge=InBridge.COPY, optional=True)
 
 # All senses of all names; and in a bridge, those of the guest's names among the host's concepts.
-NAMES = Table("names", UINT64_KEY, codecs.NAME_ROWS, bridge=InBridge.COPY, optional=True)
-GUEST_NAMES = Table("guest-names", UINT64_KEY, codecs.NAME_ROWS, bridge=InBridge.OWN, optional=True)
+NAMES = Table("names", UINT64_KEY, codecs.NAME_ROWS, bridge=InBridge.COPY, optional=True, shards=1)
+GUEST_NAMES = Table(
+    "guest-names", UINT64_KEY, codecs.NAME_ROWS, bridge=InBridge.OWN, optional=True, shards=1
+)
 
 # By a concept's id.
 CONCEPT_ROWS = _columns("concept-rows", blank_rows(0), 64, bridge=InBridge.COPY)
+WIKIDATA = _columns("wikidata", ItemRows(_none("<u4")), 4096, bridge=InBridge.COPY, optional=True)
 
 # One key, 0, with what turns such a row's words into a topic.
 CONTEXT_TOPICS = Table(

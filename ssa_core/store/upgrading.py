@@ -46,6 +46,8 @@ from ssa_core.store.tables import (
 from ssa_core.store.values import AliasRows, DenseRows, ProfileRows, SparseRows, WordRows
 from ssa_core.store.word_vectors import VectorRows, counted_focus
 from ssa_core.store.writer import ModelWriter, tables_folder_name
+from ssa_core.text.base import BaseLanguage
+from ssa_core.text.language import Language
 
 log = logging.getLogger(__name__)
 
@@ -102,7 +104,15 @@ def convert(manifest: Manifest, source: Path, target: Path) -> Manifest:
 
 def _with_tables(old: Manifest, tables: Mapping[str, TableInfo]) -> Manifest:
     folder = tables_folder_name(tables)
-    return replace(old, format=FORMAT, tables=tables, tables_folder=folder, built_as=old.identity)
+    guest = old.guest and replace(old.guest, language=_with_word_lists(old.guest.language))
+    new = replace(old, language=_with_word_lists(old.language), guest=guest)
+    return replace(new, format=FORMAT, tables=tables, tables_folder=folder, built_as=old.identity)
+
+
+def _with_word_lists(language: BaseLanguage) -> BaseLanguage:
+    """Those that no table rests on, and that the older formats lacked."""
+    today = Language.named(language.code)
+    return replace(language, determiners=today.determiners, honorifics=today.honorifics)
 
 
 def _convert_folder(folder: Path, manifest: Manifest, target: Path, same_tables: Path) -> None:

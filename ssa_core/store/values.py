@@ -70,6 +70,12 @@ class DenseRows(NamedTuple):
     vectors: NDArray[np.floating]
 
 
+class ItemRows(NamedTuple):
+    """The one column of the table of concepts' Wikidata ids: 72 for Q72, and 0 for none."""
+
+    items: NDArray[np.integer]
+
+
 class Profile(NamedTuple):
     """A sparse vector: concept numbers in rising order, each with a positive weight."""
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import xxhash
+from numpy.typing import NDArray
 
 from ssa_core.errors import ModelError
 from ssa_core.store.columns import Columns, Keys
@@ -26,6 +27,7 @@ from ssa_core.store.tables import (
     CONCEPT_TOPICS,
     CONTEXT_TOPICS,
     TABLES,
+    WIKIDATA,
     WORD_HASHES,
     WORDS,
     ColumnTable,
@@ -33,7 +35,7 @@ from ssa_core.store.tables import (
     Table,
     check_names,
 )
-from ssa_core.store.values import AliasRows, WordRows
+from ssa_core.store.values import AliasRows, ItemRows, WordRows
 
 TABLES_PREFIX = "tables-"
 
@@ -84,6 +86,11 @@ class ModelWriter:
     def write_aliases(self, runs: Iterable[AliasRows]) -> None:
         """From runs in the order of their forms' fingerprints."""
         self._write_keyed(ALIASES, ALIAS_HASHES, runs)
+
+    def write_wikidata(self, items: NDArray[np.integer]) -> None:
+        """Each concept's number there, or 0. A model with none does without the table."""
+        if items.any():
+            self.write_rows(WIKIDATA, [ItemRows(items)])
 
     def _write_keyed(
         self, table: ColumnTable[Any], index: Table[int, Any, Any], runs: Iterable[Any]

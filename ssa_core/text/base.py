@@ -41,6 +41,8 @@ class BaseLanguage(ABC):
     negations: Sequence[str] = ()
     same_letters: Mapping[str, str] = field(default_factory=dict)  # what each is read as
     articles: Sequence[str] = ()  # that are written onto the front of a word; longest first
+    determiners: Sequence[str] = ()  # the articles that are words of their own
+    honorifics: Sequence[str] = ()  # that stand before a surname, as a given name might
     segmenter: str = ""
     decimal = "."
 

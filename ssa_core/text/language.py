@@ -20,6 +20,7 @@ from ssa_core.text.words import can_normalize, is_number, without_accents
 
 STEM_MARK = "~"  # In `aliases`, before a Snowball stem: the keys of the words that have it.
 
+_WORD_LISTS = "stop_words", "determiners", "honorifics"
 _DATA = Path(__file__).with_name("data")
 _SAME_SYMBOLS = str.maketrans("♯", "#")
 
@@ -46,7 +47,8 @@ class Language(BaseLanguage):
         standard = standard_code(code)
         path = _DATA / f"{standard}.toml"
         data = tomllib.loads(path.read_text("utf-8")) if path.exists() else {}
-        stop_words = data.pop("stop_words", "").split()
+        data |= {name: data[name].split() for name in _WORD_LISTS if name in data}
+        stop_words = data.pop("stop_words", [])
         if standard in SEGMENTERS and SEGMENTERS[standard].installed():
             data["segmenter"] = standard
         data["simplified"] = standard == "zh" and bool(find_spec("opencc"))

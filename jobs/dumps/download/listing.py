@@ -15,6 +15,7 @@ from ssa_core.store.download import Missing, Refused
 from .server import Server
 
 OLD_DAYS = 62  # Wikimedia publishes every month.
+PAGE_PROPS = "-page_props.sql.gz"
 
 # The best first. A large wiki's first job gives parts, which its second joins.
 _JOBS = ("articlesmultistreamdump", "articlesmultistreamdumprecombine", "articlesdump")
@@ -83,21 +84,36 @@ def newest_release(
     )
 
 
+def page_props_release(server: Server, wiki: str, date: str) -> Release:
+    """The table `page_props` of that date, or else the newest. Only the older layout has it."""
+    for release in _dumps(
+        server, wiki, ["pagepropstable"], rf"\w[\w.-]*{re.escape(PAGE_PROPS)}", date
+    ):
+        return release
+    raise DownloadError(f"{server.url} lists none")
+
+
 def _warn(message: str) -> None:
     warnings.warn(message, stacklevel=1)
 
 
-def _dumps(server: Server, wiki: str) -> Iterator[Release]:
+def _dumps(
+    server: Server,
+    wiki: str,
+    wanted: Sequence[str] = _JOBS,
+    pattern: str = _DUMP_NAME,
+    first: str = "",
+) -> Iterator[Release]:
     """A run's folder appears when it starts, and dumpstatus.json says which jobs are done."""
-    for date in _folders(server, wiki, r"20\d\d[01]\d[0-3]\d"):
+    for date in sorted(_folders(server, wiki, r"20\d\d[01]\d[0-3]\d"), key=first.__ne__):
         path = f"{wiki}/{date}/dumpstatus.json"
         try:
             jobs = json.loads(server.text(path) or "{}").get("jobs", {})
-            done = [jobs[job] for job in _JOBS if jobs.get(job, {}).get("status") == "done"]
+            done = [jobs[job] for job in wanted if jobs.get(job, {}).get("status") == "done"]
             files = [
                 RemoteFile(name, "sha1", facts["sha1"].lower(), int(facts["size"]))
                 for name, facts in sorted(done[0]["files"].items() if done else [])
-                if re.fullmatch(_DUMP_NAME, name)
+                if re.fullmatch(pattern, name)
             ]
         except KeyError:  # Checksums come a little after the files.
             continue

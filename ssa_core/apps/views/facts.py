@@ -32,14 +32,14 @@ def explanation_facts(explanation: Explanation, top: int) -> Facts:
 
 
 def concept_facts(model: Model, ranked: Iterable[tuple[str, float]], number: str) -> list[Facts]:
-    """Titles with their addresses. `number` is the name of what ranks them."""
-    return [{"title": t, number: value, "url": model.article_url(t)} for t, value in ranked]
+    """Titles with their addresses and ids. `number` is the name of what ranks them."""
+    return [{"title": t, number: value, **_ids_of(model, t)} for t, value in ranked]
 
 
 def mention_facts(model: Model, text: str, mention: Mention) -> Facts:
-    """With its words, and its concept's address."""
+    """With its words, and its concept's address and id."""
     start, end, title, score = mention
-    about = {"title": title, "score": round(score, 4), "url": model.article_url(title)}
+    about = {"title": title, "score": round(score, 4), **_ids_of(model, title)}
     return {"start": start, "end": end, "text": text[start:end], **about}
 
 
@@ -69,3 +69,7 @@ def reading_facts(model: Model, text: str) -> Facts:
             if parts
         ],
     }
+
+
+def _ids_of(model: Model, title: str | None) -> Facts:
+    return {"url": model.article_url(title), "wikidata": model.wikidata_id(title)}

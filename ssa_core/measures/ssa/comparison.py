@@ -131,7 +131,7 @@ class Comparison:
 
 
 def _hashes(terms: Terms) -> Any:
-    """Equal for texts that differ only in case, inflection, punctuation and outer stop words."""
+    """Equal for texts that differ only in case, inflection, punctuation and an opening article."""
     ends, keys, _ = terms.sequences
     from_the_end = (terms.sequences.spread(ends[1:]) - np.arange(len(keys))).view(np.uint64)
     hashes = (keys.view(np.uint64) + np.uint64(1)) * np.uint64(MULTIPLIER) ** from_the_end

@@ -11,14 +11,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.linking.senses import lower_share
+from ssa_core.analysis.tokens import Tokens
+from ssa_core.linking.senses import lower_share, with_first
 from ssa_core.measures.ssa.embedding import DIMENSIONS, TOPIC_AXES, sketched
 from ssa_core.measures.ssa.measure import Ssa
-from ssa_core.measures.ssa.name_views import Name
+from ssa_core.measures.ssa.name_views import Name, views_of
+from ssa_core.measures.ssa.names import Named
 from ssa_core.measures.ssa.settings import Settings
 from ssa_core.measures.vectors import total, unit, unit_vector
 from ssa_core.store.caching import cached
 from ssa_core.store.dbm import fingerprint
+from ssa_core.store.names import Route
 from ssa_core.store.reader import Store
 from ssa_core.store.values import NO_PROFILE, Profile, Word
 from ssa_core.store.word_vectors import Floats, idf_of
@@ -50,7 +53,10 @@ class Format2Embedder:
 
     def embeddings(self, texts: Sequence[str], code: str) -> NDArray[np.float32]:
         """Texts × `DIMENSIONS`."""
-        views = self._measure.read_many(texts, self._measure.readers[code], any_whole=True)
+        measure = self._measure
+        reading = measure.finders[code].found(texts, any_whole=True)
+        reading = reading._replace(names=[_unqualified(reading.tokens, n) for n in reading.names])
+        views = views_of(reading, measure.readers[code], measure.titles, self._store)
         rows = np.zeros((len(texts), DIMENSIONS), np.float32)
         for row, view in zip(rows, views, strict=True):
             self._fill(row, [*{word.stem: word for word in view.words}.values()])
@@ -130,3 +136,15 @@ class Format2Embedder:
         topics, usages, profiles = zip((zeros.topic, zeros.usage, NO_PROFILE), *parts, strict=True)
         axes = (unit_vector(np.sum(own, axis=0)) for own in (topics, usages))
         return _Vectors(next(axes), next(axes), unit(total(profiles)))
+
+
+def _unqualified(tokens: Tokens, named: Named) -> Named:
+    """A whole text in lower case is the sense with that very title, and not a song of that name."""
+    start, stop, entry, _ = named
+    first, last = tokens.text_ends[tokens.texts[start] :][:2]
+    is_whole = stop == last and tokens.content_before[first] == tokens.content_before[start]
+    if is_whole and entry.routes[0] & Route.SHORTENED and not tokens.capitals[start:stop].any():
+        for concept, routes in zip(entry.concepts, entry.routes, strict=True):
+            if routes & (Route.TITLE | Route.REDIRECT):
+                return named._replace(entry=with_first(entry, concept))
+    return named

@@ -69,11 +69,9 @@ class Ssa(Measure):
         warn_of_titles(reading.unknown_titles)
         return Terms.of(reading)
 
-    def read_many(
-        self, texts: Sequence[str], reader: Reader, any_whole: bool = False
-    ) -> list[Text]:
+    def read_many(self, texts: Sequence[str], reader: Reader) -> list[Text]:
         """A name is one term."""
-        reading = self.finders[reader.code].read([*map(checked_text, texts)], any_whole)
+        reading = self.finders[reader.code].read([*map(checked_text, texts)])
         views = views_of(reading, reader, self.titles, self.store)
         return [view._replace(typed=text) for view, text in zip(views, texts, strict=True)]
 

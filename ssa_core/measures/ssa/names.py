@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,8 @@ from ssa_core.analysis.analyzer import Analyzer
 from ssa_core.analysis.names import NameSpans, name_spans, whole_spans
 from ssa_core.analysis.tokens import Gap, Tokens
 from ssa_core.analysis.words import NO_WORD
-from ssa_core.linking.senses import WIKI_LINK, concept_of, exact_entry, lower_share
+from ssa_core.linking.linker import Linker
+from ssa_core.linking.senses import WIKI_LINK, concept_of, exact_entry, lower_share, with_first
 from ssa_core.measures.ssa.settings import Settings
 from ssa_core.measures.unknown import warn
 from ssa_core.store.names import Entry, Route
@@ -18,6 +20,7 @@ from ssa_core.store.reader import Store
 from ssa_core.text.phrases import grown_hash
 
 SURE_KEYPHRASENESS = 0.3  # of a name with under two content words, or with few links
+RIVAL_SHARE = 0.1  # of the commonest sense's weight. Context hardly ever makes up for less.
 
 _WHOLE_TITLE, _SHORTENED = int(Route.TITLE | Route.REDIRECT), int(Route.SHORTENED)
 
@@ -45,8 +48,27 @@ class NameFinder:
     def __init__(self, store: Store, analyzer: Analyzer, settings: Settings) -> None:
         self._store, self._analyzer, self._settings = store, analyzer, settings
 
-    def read(self, texts: Sequence[str], any_whole: bool = False) -> Reading:
-        """Names are taken leftmost and then longest first.
+    @cached_property
+    def linker(self) -> Linker:
+        """Raises `ModelError` if the language has no names."""
+        return Linker(self._store, self._analyzer)
+
+    def read(self, texts: Sequence[str]) -> Reading:
+        """Where a name has a rival to its commonest sense, the linker chooses by its text."""
+        tokens, names, _ = reading = self.found(texts)
+        doubtful = [n for n, named in enumerate(names) if _has_rival(named.entry)]
+        if doubtful:
+            starts, stops = np.array([names[n][:2] for n in doubtful]).T
+            owners, numbers = np.unique(tokens.texts[starts], return_inverse=True)
+            columns = numbers, tokens.starts[starts], tokens.stops[stops - 1]
+            places = [*zip(*(column.tolist() for column in columns), strict=True)]
+            meanings = self.linker.senses([texts[n] for n in owners.tolist()], places)
+            for n, (concept, _) in zip(doubtful, meanings, strict=True):
+                names[n] = names[n]._replace(entry=with_first(names[n].entry, concept))
+        return reading
+
+    def found(self, texts: Sequence[str], any_whole: bool = False) -> Reading:
+        """Names are taken leftmost and then longest first, in their commonest senses.
 
         With `any_whole`, a text that is a name is taken for it however seldom it is linked.
         """
@@ -98,8 +120,7 @@ class NameFinder:
                 is_title = any_whole or bool(entry.routes[0] & (_WHOLE_TITLE | _SHORTENED))
                 is_name = is_title or entry.keyphraseness >= SURE_KEYPHRASENESS
             if is_name:
-                is_lower = not tokens.capitals[start:stop].any()
-                found.append(Named(start, stop, _unqualified(entry) if is_lower else entry))
+                found.append(Named(start, stop, entry))
         yield from sorted(found, key=lambda named: (-named.entry.weights[0], -named.start))
 
     def _inside(self, tokens: Tokens) -> Iterator[Named]:
@@ -165,11 +186,8 @@ def warn_of_titles(titles: Sequence[tuple[int, str]]) -> None:
         warn(f"the model has no concept {reprlib.repr(title)}, so its wiki link is read as words")
 
 
-def _unqualified(entry: Entry) -> Entry:
-    """From the sense with that very title on, if the first needs a qualifier, as a song's may."""
-    titled = (n for n, routes in enumerate(entry.routes) if routes & _WHOLE_TITLE)
-    first = next(titled, 0) if entry.routes[0] & _SHORTENED else 0
-    return Entry._make([entry.keyphraseness, *(column[first:] for column in entry[1:])])
+def _has_rival(entry: Entry) -> bool:
+    return len(entry.weights) > 1 and entry.weights[1] >= RIVAL_SHARE * entry.weights[0]
 
 
 def _linked(tokens: Tokens, text: int, start: int, stop: int, concept: int) -> Named:

@@ -28,13 +28,19 @@ class Terms(NamedTuple):
 
     sequences: SparseRows  # the keys of each text's terms and stop words, in order
     bags: SparseRows  # the keys of its distinct terms, rising, with their counts
+    lengths: Ints  # from each text's first term to its last. A name is one word.
     unseen: dict[int, Word]  # by key
 
     @classmethod
     def of(cls, reading: Reading) -> "Terms":
-        """A negation is a term too, though it is a stop word."""
-        keys, kept, unseen = token_keys(reading)
-        owners, keys = reading.tokens.texts[kept], keys[kept]
+        """A negation is a term too, though it is a stop word. An opening article is left out."""
+        tokens, (keys, kept, unseen) = reading.tokens, token_keys(reading)
+        owners, keys = tokens.texts[kept], keys[kept]
+        (firsts,) = (
+            (np.diff(owners, prepend=-1) > 0) & (np.diff(owners, append=-1) == 0)
+        ).nonzero()
+        articles = firsts[(keys[firsts] >= STOP_WORDS) & tokens.determiners[kept[firsts]]]
+        owners, keys = np.delete(owners, articles), np.delete(keys, articles)
         return cls._of(SparseRows.of(owners, keys, keys, len(reading.tokens.plain_texts)), unseen)
 
     @classmethod
@@ -52,7 +58,6 @@ class Terms(NamedTuple):
 
     @classmethod
     def _of(cls, sequences: SparseRows, unseen: dict[int, Word]) -> "Terms":
-        """Stop words before a text's first term and after its last go, unless it has no term."""
         is_term = sequences.columns < STOP_WORDS
         before = ends_of(is_term.astype(np.int64))
         first, last = (
@@ -60,19 +65,13 @@ class Terms(NamedTuple):
             sequences.spread(before[sequences.ends[1:]]),
         )
         is_inside = (before[1:] > first) & (before[:-1] < last)
-        return cls(
-            sequences.where(is_inside | (first == last)), counted(sequences.where(is_term)), unseen
-        )
-
-    @property
-    def lengths(self) -> Ints:
-        """Of the sequences. A name is one word, and "the moon" as long as "moon"."""
-        return self.sequences.sizes()
+        lengths = sequences.where(is_inside | (first == last)).sizes()
+        return cls(sequences, counted(sequences.where(is_term)), lengths, unseen)
 
     def part(self, start: int, stop: int) -> "Terms":
         """A run of the texts."""
         sequences, bags = (cut(rows, start, stop) for rows in (self.sequences, self.bags))
-        return Terms(sequences, bags, self.unseen)
+        return Terms(sequences, bags, self.lengths[start:stop], self.unseen)
 
 
 def token_keys(reading: Reading) -> tuple[Ints, Ints, dict[int, Word]]:

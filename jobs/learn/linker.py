@@ -1,0 +1,138 @@
+"""Fits the linker's weights on the links of held-out articles (Milne & Witten 2008)."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ssa_core.linking.candidates import Candidates
+from ssa_core.linking.linker import Linker, Reading
+from ssa_core.linking.spans import words_at
+from ssa_core.linking.spotting import count_in, covered
+from ssa_core.linking.weights import (
+    FEATURES,
+    Regressions,
+    Weights,
+    chosen_features,
+    logistic,
+    softmax,
+)
+from ssa_core.store.rows import batched, end_to_end
+from ssa_core.store.values import SparseRows
+
+from ..corpus.arrays import Floats, Ints, Mask
+from .excerpts import Passage
+
+RIDGE = 3.0  # It draws each weight toward its default, so that a few links change little.
+LIKELY = 0.6  # a sense's probability
+_PASSAGES_AT_ONCE, _MOST_STEPS = 400, 20
+
+# Editors link a thing only once. So among their links, these seem to speak against a concept.
+_REPEATED = [FEATURES.index(name) for name in ("other_name", "repeats")]
+_WELL_KNOWN = FEATURES.index("well_known")
+
+
+class Examples(NamedTuple):
+    """Some passages, read as users' texts are: with their links' spans given, and without."""
+
+    passages: Sequence[Passage]
+    links: Ints  # 3 × links: their first words, their stops, and their concepts
+    given: Reading
+    spotted: Reading
+
+    @classmethod
+    def of(cls, linker: Linker, passages: Sequence[Passage]) -> "Examples":
+        """With no context yet."""
+        links = [(n, *link) for n, passage in enumerate(passages) for link in passage.links]
+        places, concepts = [link[:3] for link in links], [link[3] for link in links]
+        reading = linker.read([passage.text for passage in passages], places)
+        columns = np.array([*words_at(reading.tokens, places), concepts], np.int64)
+        given = reading.only((reading.spans.linked < 0).nonzero()[0])
+        return cls(passages, columns, given, given.only((given.origins < 0).nonzero()[0]))
+
+    def senses(self) -> Candidates:
+        """Those of the editors' links. In place of each concept stands whether it is right."""
+        (spans,) = (self.given.origins >= 0).nonzero()
+        ends, concepts, features = self.given.candidates.only(spans)
+        features[:, [column for column in _REPEATED if column < features.shape[1]]] = 0
+        targets = self.links[2, self.given.origins[spans]]
+        return Candidates(ends, concepts == targets.repeat(np.diff(ends)), features)
+
+    def mentions(self, regressions: Regressions) -> tuple[Floats, Mask]:
+        """The features of the spotted runs in their best senses, and whether each is right.
+
+        A concept that the article links anywhere is right, unless a link here says otherwise.
+        Editors skip what everyone knows, so such a name teaches nothing where it is not linked.
+        """
+        _, tokens, (starts, stops, *_), candidates, *_ = self.spotted
+        probabilities, best, *_ = regressions.choose(candidates)
+        linked = {*zip(*self.links.tolist(), strict=True)}
+        is_free = count_in(covered(tokens, *self.links[:2]), starts, stops) == 0
+        columns = tokens.texts[starts], is_free, starts, stops, candidates.concepts[best]
+        is_right = np.array(
+            [
+                concept in self.passages[text].concepts
+                if free
+                else (start, stop, concept) in linked
+                for text, free, start, stop, concept in zip(
+                    *(c.tolist() for c in columns), strict=True
+                )
+            ],
+            bool,
+        )
+        features = chosen_features(candidates, probabilities, best)
+        is_skipped = (
+            (features[:, _WELL_KNOWN] > 0) & (probabilities[best] >= LIKELY) & is_free & ~is_right
+        )
+        return features[~is_skipped], is_right[~is_skipped]
+
+
+def fitted(linker: Linker, passages: Sequence[Passage]) -> Weights:
+    """First the regressions without context, since the context rests on what those choose."""
+    defaults = Weights.of({})
+    examples = [Examples.of(linker, some) for some in batched(passages, _PASSAGES_AT_ONCE)]
+    quick = _regressions(examples, defaults.quick)
+
+    def in_context(reading: Reading) -> Reading:
+        return linker.with_context(linker.narrowed(reading, quick)[0], quick)
+
+    examples = [
+        own._replace(given=in_context(own.given), spotted=in_context(own.spotted))
+        for own in examples
+    ]
+    return Weights(quick, _regressions(examples, defaults.full))
+
+
+def _regressions(examples: Sequence[Examples], defaults: Regressions) -> Regressions:
+    senses = end_to_end([own.senses() for own in examples])
+    possible = senses.only(senses.rows.reduced(np.add, senses.concepts * 1).nonzero()[0])
+    chooser = defaults._replace(
+        sense=_newton(possible.features, possible.concepts, defaults.sense, possible.rows)
+    )
+    probabilities, best, *_ = chooser.choose(senses)
+    given = _newton(
+        chosen_features(senses, probabilities, best), senses.concepts[best], defaults.given
+    )
+    features, is_right = map(
+        np.concatenate, zip(*(own.mentions(chooser) for own in examples), strict=True)
+    )
+    return Regressions(chooser.sense, given, _newton(features, is_right, defaults.spotted))
+
+
+def _newton(
+    features: Floats, is_right: NDArray[Any], defaults: Floats, rows: SparseRows | None = None
+) -> Floats:
+    """A logistic regression; or a conditional logit, if one item in each of the `rows` is right."""
+    weights, ridge = defaults, RIDGE * np.eye(len(defaults))
+    for _ in range(_MOST_STEPS):
+        probabilities = softmax(rows, features @ weights) if rows else logistic(features @ weights)
+        weighted = features * probabilities[:, None]
+        means = np.add.reduceat(weighted, rows.ends[:-1]) if rows else weighted
+        gradient = (is_right - probabilities) @ features - RIDGE * (weights - defaults)
+        step = np.linalg.solve(weighted.T @ features - means.T @ means + ridge, gradient)
+        # Far from the optimum, a whole step would overshoot.
+        weights = weights + step / max(1, np.abs(features @ step).max(initial=0) / 6)
+        if np.abs(step).max() < 0.01:
+            break
+    return weights

@@ -1,0 +1,21 @@
+"""Makes a model's fitted weights the linker's default ones.
+
+python -m tests.bench.default_weights MODEL
+
+A build draws its weights toward the defaults. So after a change of features, do both twice.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+import ssa_core
+from ssa_core.linking import weights
+
+if __name__ == "__main__":
+    fitted = ssa_core.load(sys.argv[1]).manifest.linker
+    path = Path(weights.__file__).with_name("default_weights.toml")
+    text = re.sub(
+        r"(?m)^(\w+) = .*", lambda line: f"{line[1]} = {fitted[line[1]]}", path.read_text("utf-8")
+    )
+    path.write_text(text, "utf-8")
