@@ -65,6 +65,7 @@ fit: $(VENV)/.test
 
 bench-linking: $(VENV)/.test
 	$(BIN)/python -m tests.bench.linking "$(MODEL)" "$(SSA_DATA)/tasks/linking/tune" "$(SSA_DATA)/tasks/linking/report"
+	$(BIN)/python -m tests.bench.unseen_links "$(SSA_DATA)"/corpora/[ef][sr]wiki-multistream.xml.bz2
 
 bench-grading: $(VENV)/.test
 	$(BIN)/python -m tests.bench.grading "$(MODEL)" "$(SSA_DATA)"

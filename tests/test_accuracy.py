@@ -13,12 +13,14 @@ import pytest
 import ssa_core
 from ssa_core.evaluation.metrics import spearman
 from ssa_core.evaluation.ratings import read_ratings
+from tests.bench import linking
 from tests.support.running import script
 
 pytestmark = pytest.mark.large
 
 FLOORS = {"men-dev": 0.653, "word-train": 0.504, "bird": 0.589, "stsb-dev": 0.809}
 EMBED_FLOOR = 0.799
+LINKING_FLOOR = 0.3
 
 
 @pytest.fixture(scope="module")
@@ -74,3 +76,19 @@ def test_boilerplate_is_near_nothing(raw):
 @pytest.mark.parametrize("word", ["Moon", "Earth", "Sun", "Netherlands", "war"])
 def test_an_article_does_not_make_a_word_a_rare_name(raw, word):
     assert raw.score(f"the {word}", word) == 1
+
+
+def test_the_linker_is_fitted_and_beats_the_commonest_sense(raw, data):
+    judged, report = linking.documents(data / "tasks/linking/tune/oke.jsonl"), raw.manifest.report
+    ours, commonest = linking.accuracy(raw, judged)
+    assert raw.manifest.linker
+    assert ours > max(LINKING_FLOOR, commonest + 0.05)
+    assert report.linker.precision > report.commonest_sense.precision
+    assert report.by_model > report.by_overlap
+
+
+@pytest.mark.parametrize(
+    "text", ["How long does it take?", "She keeps the lead, and they want to build on it."]
+)
+def test_everyday_words_are_no_mentions(raw, text):
+    assert raw.link(text) == []

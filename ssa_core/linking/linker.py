@@ -149,7 +149,7 @@ class Linker:
             for number, text in enumerate(texts)
             for link, concept in linked_concepts(self._store, language.code, text)
         }
-        places, spans, wider = [*given, *links], spotted(tokens, self._names), Wider()
+        places, spans, wider = [*given, *links], spotted(tokens, self._names, self.title), Wider()
         origins = np.full(len(spans.starts), -1)
         if places:
             starts, stops = words_at(tokens, places)

@@ -1,5 +1,6 @@
 """Finds the runs of words that may be mentions."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ LEAST_KEYPHRASENESS = 0.01  # of a name with no capital
 LEAST_CONFIDENCE = 0.08  # A less likely mention is not worth a look at its context.
 WORD_FACTOR = 4.5  # for the odds of a run that competes with shorter ones, for each word
 
+_PAUSES = frozenset(",&–—/")
+
 
 class Spans(NamedTuple):
     """Runs of `Tokens`, each with the name under which its senses are looked up."""
@@ -27,7 +30,7 @@ class Spans(NamedTuple):
     linked: Ints  # the concept of a wiki link, which has no name; or -1
 
 
-def spotted(tokens: Tokens, names: Names) -> Spans:
+def spotted(tokens: Tokens, names: Names, title: Callable[[int], str]) -> Spans:
     """The runs that are names, but for stop words and everyday words. They may overlap."""
     starts, stops, hashes, lemmas, keyphraseness = name_spans(tokens, names)
     # Of all punctuation, a mention holds only a comma or "&" between two capitals.
@@ -38,7 +41,14 @@ def spotted(tokens: Tokens, names: Names) -> Spans:
     is_kept = count_in(tokens.kinds != STOP_WORD, starts, stops) > 0
     is_kept &= keyphraseness >= LEAST_KEYPHRASENESS
     is_kept |= count_in(tokens.marked, starts, stops) > 0
-    (kept,) = (is_kept & (count_in(~is_joined, starts + 1, stops) == 0)).nonzero()
+    is_kept &= count_in(~is_joined, starts + 1, stops) == 0
+    # Even that needs one in the title: "Young, Labour" is no party.
+    for run in (
+        (is_kept & (count_in(~tokens.adjacent, starts + 1, stops) > 0)).nonzero()[0].tolist()
+    ):
+        entry = names.get(hashes.item(run)) or names.get(lemmas.item(run))
+        is_kept[run] = entry and not _PAUSES.isdisjoint(title(entry.concepts[0]))
+    (kept,) = is_kept.nonzero()
     runs = starts[kept], stops[kept], hashes[kept], lemmas[kept]
     return Spans(*runs, np.zeros(len(kept)), np.full(len(kept), -1))
 

@@ -10,11 +10,11 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from ssa_core.linking.settings import DEFAULT_THRESHOLD
 
 import ssa_core
 from ssa_core.analysis.analyzer import Analyzer
 from ssa_core.analysis.words import STOP_WORD
+from ssa_core.linking.weights import DEFAULT_THRESHOLD
 from ssa_core.store.names import MAX_NAME_WORDS, Route
 from ssa_core.text.phrases import grown_hash, phrase_hash
 

@@ -5,6 +5,7 @@ python -m tests.bench.release CHECKOUT DUMP GOLD [FOLDER]
 CHECKOUT is a clone of the release with its `.venv`. FOLDER keeps the two models.
 """
 
+import gzip
 import os
 import subprocess
 import sys
@@ -22,6 +23,7 @@ WORK = {
     "`score` of two words": ("men-dev", "[model.score(*pair) for pair in pairs]"),
     "`score` of two sentences": ("stsb-dev", "[model.score(*pair) for pair in pairs[:200]]"),
     "`embed`": ("stsb-dev", "model.embed(texts)"),
+    "`link` on news": ("news", "[model.link(text) for _, text in pairs]"),
 }
 OURS = "import ssa_core; model = ssa_core.load(sys.argv[1])"
 WORDLLAMA = "from tests.bench.wordllama import loaded; model = loaded()"
@@ -47,9 +49,13 @@ def measured(checkout, dump, gold, folder):
     yield "the build's CPU time", f"{ours / theirs:.2f} times ({ours:.0f} and {theirs:.0f} s)"
     yield "the model", " and ".join(f"{size(folder / name) / 1e6:.0f}" for name in sides) + " MB"
 
+    news = gzip.decompress((gold / "../tasks/topics/tune/bbc.tsv.gz").read_bytes()).splitlines()
+    (folder / "news.tsv").write_bytes(b"\n".join(news[:300]))
+
     def seconds(side, name, load=OURS):
         (bin, where), (rated, work) = sides[side], WORK[name]
-        script, pairs = _TIMED.format(load=load, work=work), gold / f"tune/{rated}.tsv"
+        script = _TIMED.format(load=load, work=work)
+        pairs = folder / "news.tsv" if rated == "news" else gold / f"tune/{rated}.tsv"
         command = bin / "python", "-c", script, folder / side, pairs
         one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
         return float(subprocess.check_output(command, cwd=where, env=one_thread))

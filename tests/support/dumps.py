@@ -7,11 +7,11 @@ NAMESPACES = {1: "Talk", 4: "Wikipedia", 6: "File", 10: "Template", 14: "Categor
 FOOTER = "</mediawiki>\n"
 
 
-def header(language="en", case="first-letter", namespaces=NAMESPACES):
+def header(language="en", case="first-letter", namespaces=NAMESPACES, database=""):
     names = "".join(f'<namespace key="{k}">{name}</namespace>' for k, name in namespaces.items())
     return (
         '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" version="0.11" '
-        f'xml:lang="{language}">\n  <siteinfo><case>{case}</case>'
+        f'xml:lang="{language}">\n  <siteinfo><dbname>{database}</dbname><case>{case}</case>'
         f'<namespaces><namespace key="0" />{names}</namespaces></siteinfo>\n'
     )
 
@@ -46,3 +46,10 @@ def multistream(pages, per_stream=10):
 def write(path, content):
     path.write_bytes(content)
     return path
+
+
+def page_props(rows, database="testwiki"):
+    """Wikimedia's SQL for some (page, name, value)."""
+    values = ",".join(f"({page},'{name}','{value}',NULL)" for page, name, value in rows)
+    head = f"-- Host: db1    Database: {database}\nCREATE TABLE `page_props` (\n);\n"
+    return f"{head}INSERT INTO `page_props` VALUES {values};\n-- Dump completed\n".encode()

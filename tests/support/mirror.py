@@ -26,6 +26,14 @@ class Mirror(HTTPServer):
         self.files[f"/{wiki}/{date}/{name}"] = content
         return f"/{wiki}/{date}/{name}"
 
+    def add_page_props(self, date, content, wiki="testwiki"):
+        name, status = f"{wiki}-{date}-page_props.sql.gz", f"/{wiki}/{date}/dumpstatus.json"
+        facts = {"size": len(content), "sha1": hashlib.sha1(content).hexdigest()}
+        listing = json.loads(self.files.get(status, '{"jobs": {}}'))
+        listing["jobs"]["pagepropstable"] = {"status": "done", "files": {name: facts}}
+        self.files |= {status: json.dumps(listing).encode(), f"/{wiki}/{date}/{name}": content}
+        return f"/{wiki}/{date}/{name}"
+
     def add_export(self, date, content, wiki="testwiki"):
         folder = f"/other/mediawiki_content_current/{wiki}/{date}/xml/bzip2"
         name = f"{wiki}-{date}-p1p9.xml.bz2"

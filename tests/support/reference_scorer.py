@@ -67,6 +67,13 @@ def trimmed(items):
     return items[terms[0] : terms[-1] + 1] if terms else items
 
 
+def outer(items):
+    """The stop words before the first term, and after the last, without articles."""
+    terms = [n for n, item in enumerate(items) if type(item) is not str]
+    ends = (items[: terms[0]], items[terms[-1] + 1 :]) if terms else ([], [])
+    return [sorted(word for word in own if word not in ("a", "an", "the")) for own in ends]
+
+
 def by_words(length):
     knots = 2, S.sentence, S.document / 2, S.document
     return float(np.interp(length, knots, (0, S.pairings, S.pairings, 0)))
@@ -79,13 +86,17 @@ class Scorer:
 
     def score(self, a, b):
         first, second = trimmed(self.read(a)), trimmed(self.read(b))
-        if first == second:
+        clashes = sum(
+            bool(x and y) and x != y
+            for x, y in zip(outer(self.read(a)), outer(self.read(b)), strict=True)
+        )
+        if first == second and not clashes:
             return 1
         x, y = (
             {self.term(t): n for t, n in Counter(own).items() if type(t) is not str}
             for own in (first, second)
         )
-        dice = 2 * len({*first} & {*second}) / (len({*first}) + len({*second}))
+        dice = 2 * len({*first} & {*second}) / (len({*first}) + len({*second}) + 2 * clashes)
         length = min(len(first), len(second))
         raw = dice
         if x and y:
@@ -100,7 +111,8 @@ class Scorer:
         powers = [min(2, max(0.5, math.log(0.2) / math.log(tenth))) for tenth in tenths]
         return raw ** np.interp(length, LENGTHS, powers)
 
-    # Reading. A concept is an int, a word a `Word`, and a stop word a str. Texts are in lower case.
+    # Reading. A concept is an int, a word a `Word`, and a stop word a str. Texts are in lower case,
+    # and their names have one sense each: the linker's choice has a twin of its own.
 
     def read(self, text):
         items = []
@@ -121,11 +133,7 @@ class Scorer:
             entry = self.entry(spellings[start:], words[-1])
             of_a_title = Route.TITLE | Route.REDIRECT | Route.SHORTENED
             if entry and (entry.routes[0] & of_a_title or entry.keyphraseness >= 0.3):
-                titled = [
-                    n for n, r in enumerate(entry.routes) if r & (Route.TITLE | Route.REDIRECT)
-                ]
-                first = titled[0] if titled and entry.routes[0] & Route.SHORTENED else 0
-                wholes.append((entry.weights[first], start, entry.concepts[first]))
+                wholes.append((entry.weights[0], start, entry.concepts[0]))
         if wholes:
             _, start, concept = max(wholes)
             return [*words[:start], concept]

@@ -89,7 +89,8 @@ class Comparison:
         first, second = self.sums
         self.lengths = np.minimum(*products.aligned(first.lengths, second.lengths))
         shares = shares_at(self.lengths, settings, is_one_language)
-        likeness = self._likeness(products, shares)
+        clashes = _clashes(sides, products) * is_one_language
+        likeness = self._likeness(products, shares, clashes)
 
         # A text of which nothing is known is compared only with one that shares some of its words.
         self.are_known = [self._are_known(own) for own in bags]
@@ -103,10 +104,12 @@ class Comparison:
         )
 
         self.parts = parts_of(likeness, shares, settings)
-        self.is_same = np.equal(*products.aligned(*(_hashes(own) for own in sides)))
+        self.is_same = np.equal(*products.aligned(*(_hashes(own) for own in sides))) & (
+            clashes == 0
+        )
         self.raw_scores: Floats = np.where(self.is_same, 1, np.minimum(1, sum(self.parts)))
 
-    def _likeness(self, products: Products, shares: Shares) -> Likeness:
+    def _likeness(self, products: Products, shares: Shares, clashes: Ints) -> Likeness:
         first, second = self.sums
         topic = products.dense(first.topic, second.topic) + products.sparse(
             first.own_axes, second.own_axes
@@ -121,7 +124,9 @@ class Comparison:
             first_named=products.sparse(first.senses, second.concepts),
             second_named=products.sparse(first.concepts, second.senses),
             pairings=products.pairings(self.matcher, first.bags, second.bags, shares.pairings),
-            wording=2 * products.sparse(first.wording, second.wording) / words.clip(min=1),
+            wording=2
+            * products.sparse(first.wording, second.wording)
+            / (words + 2 * clashes).clip(min=1),
         )
 
     def _are_known(self, bags: SparseRows) -> Any:
@@ -130,8 +135,14 @@ class Comparison:
         return bags.reduced(np.add, is_known[bags.columns].astype(int)) > 0
 
 
+def _clashes(sides: Sequence[Terms], products: Products) -> Any:
+    """At how many ends both have stop words, and different ones: "for war", "against war"."""
+    ends = (products.aligned(*(side.outer[:, end] for side in sides)) for end in (0, 1))
+    return sum((first != second) & (first * second > 0) for first, second in ends)
+
+
 def _hashes(terms: Terms) -> Any:
-    """Equal for texts that differ only in case, inflection, punctuation and an opening article."""
+    """Equal for texts that differ only in case, inflection, punctuation and outer stop words."""
     ends, keys, _ = terms.sequences
     from_the_end = (terms.sequences.spread(ends[1:]) - np.arange(len(keys))).view(np.uint64)
     hashes = (keys.view(np.uint64) + np.uint64(1)) * np.uint64(MULTIPLIER) ** from_the_end

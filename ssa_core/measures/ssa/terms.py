@@ -16,6 +16,7 @@ from ssa_core.store.dbm import fingerprint
 from ssa_core.store.reader import Store
 from ssa_core.store.rows import Ints, cut
 from ssa_core.store.values import SparseRows, Word
+from ssa_core.store.word_vectors import Floats
 
 CONCEPTS, UNSEEN, STOP_WORDS = 1 << 44, 2 << 44, 3 << 44  # where each kind's keys start
 KEY_BITS = 46
@@ -28,20 +29,17 @@ class Terms(NamedTuple):
 
     sequences: SparseRows  # the keys of each text's terms and stop words, in order
     bags: SparseRows  # the keys of its distinct terms, rising, with their counts
-    lengths: Ints  # from each text's first term to its last. A name is one word.
+    outer: Floats  # n × 2: the sum of the keys of the stop words before the sequence, and after it
     unseen: dict[int, Word]  # by key
 
     @classmethod
     def of(cls, reading: Reading) -> "Terms":
-        """A negation is a term too, though it is a stop word. An opening article is left out."""
-        tokens, (keys, kept, unseen) = reading.tokens, token_keys(reading)
-        owners, keys = tokens.texts[kept], keys[kept]
-        (firsts,) = (
-            (np.diff(owners, prepend=-1) > 0) & (np.diff(owners, append=-1) == 0)
-        ).nonzero()
-        articles = firsts[(keys[firsts] >= STOP_WORDS) & tokens.determiners[kept[firsts]]]
-        owners, keys = np.delete(owners, articles), np.delete(keys, articles)
-        return cls._of(SparseRows.of(owners, keys, keys, len(reading.tokens.plain_texts)), unseen)
+        """A negation is a term too, though it is a stop word."""
+        keys, kept, unseen = token_keys(reading)
+        tokens = reading.tokens
+        is_no_article = ~tokens.determiners[kept]
+        rows = SparseRows.of(tokens.texts[kept], keys[kept], is_no_article, len(tokens.plain_texts))
+        return cls._of(rows, unseen)
 
     @classmethod
     def of_words(cls, texts: Sequence[Sequence[Word]], store: Store) -> "Terms":
@@ -58,20 +56,31 @@ class Terms(NamedTuple):
 
     @classmethod
     def _of(cls, sequences: SparseRows, unseen: dict[int, Word]) -> "Terms":
+        """Stop words before a text's first term and after its last go, unless it has no term.
+
+        Those with the weight 0, the articles, are not even `outer` ones.
+        """
         is_term = sequences.columns < STOP_WORDS
         before = ends_of(is_term.astype(np.int64))
         first, last = (
             sequences.spread(before[sequences.ends[:-1]]),
             sequences.spread(before[sequences.ends[1:]]),
         )
-        is_inside = (before[1:] > first) & (before[:-1] < last)
-        lengths = sequences.where(is_inside | (first == last)).sizes()
-        return cls(sequences, counted(sequences.where(is_term)), lengths, unseen)
+        is_outer = np.array([before[1:] == first, before[:-1] == last]) & (first < last)
+        keys = sequences.columns * (sequences.weights > 0)
+        outer = np.column_stack([sequences.reduced(np.add, keys * own) for own in is_outer])
+        inner = sequences.where(~is_outer.any(axis=0))
+        return cls(inner, counted(sequences.where(is_term)), outer, unseen)
+
+    @property
+    def lengths(self) -> Ints:
+        """Of the sequences. A name is one word, and "the moon" as long as "moon"."""
+        return self.sequences.sizes()
 
     def part(self, start: int, stop: int) -> "Terms":
         """A run of the texts."""
         sequences, bags = (cut(rows, start, stop) for rows in (self.sequences, self.bags))
-        return Terms(sequences, bags, self.lengths[start:stop], self.unseen)
+        return Terms(sequences, bags, self.outer[start:stop], self.unseen)
 
 
 def token_keys(reading: Reading) -> tuple[Ints, Ints, dict[int, Word]]:

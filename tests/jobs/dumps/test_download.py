@@ -1,3 +1,5 @@
+import bz2
+import gzip
 import random
 import shutil
 import ssl
@@ -14,6 +16,7 @@ from jobs.dumps.download.listing import newest_release
 from jobs.dumps.download.server import Server
 from jobs.sizing import size_and_words
 from ssa_core.errors import DownloadError
+from tests.support import dumps
 from tests.support.mirror import Mirror
 from tests.support.running import build
 
@@ -74,12 +77,27 @@ def test_a_stopped_build_goes_on_with_the_dump_that_it_began(mirror, dump, tmp_p
     mirror.add_dump("20260201", b"newer, and no dump")
     mirror.requests.clear()
     assert build(*flags, "--model", tmp_path / "m") == 0
-    assert not mirror.requests
+    assert not dump_requests(mirror)
     assert {path.name for path in tmp_path.iterdir()} == {"cache", "m"}
 
     assert build(*flags, "--model", tmp_path / "m") == 1
     assert (tmp_path / "cache/testwiki/20260201").is_dir()
     assert not [*tmp_path.glob("m.ssa-work/*")]
+
+
+@pytest.mark.parametrize("table", ["same date", "older", "none", "gone"])
+def test_the_wikis_ids_are_fetched_if_they_can_be(mirror, tmp_path, capsys, table):
+    pages = [dumps.page("Tiger", "The tiger hunts its prey. " * 9, number=7)]
+    mirror.add_export("2026-02-01", bz2.compress(dumps.xml(pages, database="testwiki")))
+    dates = {"none": [], "older": ["20260101"]}.get(table, ["20260201", "20260220"])
+    for day in dates:
+        content = gzip.compress(dumps.page_props([(7, "wikibase_item", f"Q{day}")]))
+        mirror.gone += (mirror.add_page_props(day, content),) * (table == "gone")
+    flags = "--wiki", "testwiki", "--mirror", mirror.url, "--cache-dir", tmp_path / "cache"
+    assert build(*flags, "--model", tmp_path / "m") == 0
+    expected = None if table in ("none", "gone") else f"Q{dates[0]}"
+    assert ssa_core.load(tmp_path / "m").concept("Tiger").wikidata == expected
+    assert ("will have no Wikidata ids" in capsys.readouterr().err) == (expected is None)
 
 
 def test_a_release_that_is_gone_gives_way_to_an_older_one(mirror, fetched):

@@ -33,7 +33,7 @@ def drawn(*texts):
         for keys in (block.spellings, block.labels.words)
     )
     prose = pairs.Prose.of(block, np.zeros(len(block.sentences.starts), bool), own, labels)
-    drawer, found = pairs.PairDrawer(block, prose, pairs.PairsPlan(10**6, 100, 1)), {}
+    drawer, found = pairs.PairDrawer(block, prose, pairs.PairsPlan(10**6, 100, 1, 0)), {}
     for kind in drawer.sentences(), drawer.sections(), drawer.categories():
         for n, key in enumerate(kind.keys.tolist()):
             sides = (side.columns[side.ends[n] : side.ends[n + 1]] for side in kind[2:])

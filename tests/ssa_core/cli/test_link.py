@@ -28,6 +28,7 @@ def test_a_text(link, named):
         "text": "Mercury",
         "title": "Mercury (planet)",
         "url": url,
+        "wikidata": None,
     }
 
 

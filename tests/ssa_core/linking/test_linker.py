@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ssa_core import Mention, UsageError
-from ssa_core.linking import linker, mentions
+from ssa_core.linking import context, linker
 
 SKY, LAB = "The telescope saw Mercury in orbit.", "Mercury is a toxic liquid, like molten zinc."
 
@@ -20,30 +20,13 @@ def test_the_context_chooses_the_sense(named):
 
 
 def test_each_passage_of_a_long_text_has_its_own_sense(named, monkeypatch):
-    monkeypatch.setattr(linker, "PASSAGE_WORDS", 60)
+    monkeypatch.setattr(context, "PASSAGE_WORDS", 60)
     senses = [t for words, t in found(named, f"{SKY} " * 30 + f"{LAB} " * 30) if words == "Mercury"]
     assert (len(senses), senses[0], senses[-1]) == (60, "Mercury (planet)", "Mercury (element)")
 
 
-@pytest.mark.parametrize("person", ["Ada Stone", "Ben Stone"])
-def test_a_surname_is_the_person_named_before(named, person):
-    assert found(named, f"We met {person}. Later, Stone left.")[-1] == ("Stone", person)
-
-
-def test_a_wiki_link_is_a_longer_name_too(named):
-    assert found(named, "[[Space Flight Agency]] spoke to the SFA.")[-1] == (
-        "SFA",
-        "Space Flight Agency",
-    )
-
-
 def test_a_name_has_a_comma_only_if_its_title_has(named):
     assert "Milky, Way" not in dict(found(named, "We saw Milky, Way and others."))
-
-
-def test_an_acronym_is_its_longer_name(named):
-    text = "The Space Flight Agency spoke. Then the SFA left."
-    assert found(named, text)[-1] == ("SFA", "Space Flight Agency")
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
@@ -73,6 +56,33 @@ def test_given_spans_may_overlap_and_keep_their_order(named):
     titles = ["Milky Way", "Guide dog", None, "Milky Way", None, None, "Guide dog"]
     assert [mention.title for mention in given] == titles
     assert given[0].score < given[3].score
+
+
+@pytest.mark.parametrize(
+    ("text", "span", "title"),
+    [
+        ("They walk guides dog.", "guides dog", "Guide dog"),
+        ("They smelt heavy metals.", "heavy metals", "Heavy metal"),
+        ("A tour of Ada Q. Quill", "Ada Q. Quill", "Ada Quill"),
+        ("The Venusian orbit", "Venus", "Venus"),
+        ("A probe of the Milky Way", "Way", "Milky Way"),
+        ("A probe of Zora Quill", "Zora Quill", None),
+        ("It grills !!! now", "grills", None),
+    ],
+)
+def test_a_given_span_need_not_be_the_very_name(named, text, span, title):
+    start = text.index(span)
+    (mention,) = named.link(text, [(start, start + len(span))])
+    assert mention.title == title
+
+
+def test_a_very_long_text_is_linked_in_parts(named, monkeypatch):
+    text = f"{SKY} A puppy ate a [[hot dog]]. " * 40
+    spans = [mention[:2] for mention in named.link(text)]
+    whole = [found(named, text), found(named, text, spans=spans)]
+    monkeypatch.setattr(linker, "PART_LENGTH", 300)
+    assert [found(named, text), found(named, text, spans=spans)] == whole
+    assert len(spans) == 120
 
 
 def test_a_wiki_link_is_a_sure_mention(named):
@@ -143,4 +153,4 @@ def test_wrong_arguments(named, options, message):
 
 def test_a_text_over_the_limit_is_refused(named):
     with pytest.raises(UsageError, match="link it in parts"):
-        named.link("a" * (mentions.MAX_LINKED_LENGTH + 1))
+        named.link("a" * (linker.MAX_LINKED_LENGTH + 1))

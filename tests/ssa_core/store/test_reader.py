@@ -32,7 +32,7 @@ def other_language(path):
     [
         ("*/pmi/000/data", cut, r"pmi/000/data has [\d,]+ bytes where the manifest says"),
         ("*/words/index", cut, "words/index has"),
-        ("*/names/002", shutil.rmtree, "cannot read .*names/002/data"),
+        ("*/concepts/002", shutil.rmtree, "cannot read .*concepts/002/data"),
         ("manifest.json", cut, "manifest.json is damaged"),
         ("manifest.json", other_language, "manifest.json is damaged.*checksum"),
         ("manifest.json", newer, "format 99.*upgrade"),

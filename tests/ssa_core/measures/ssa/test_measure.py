@@ -163,3 +163,19 @@ def test_a_text_of_the_plain_reader_is_scored(model):
 def test_a_negated_word_is_not_the_word(model):
     assert model.score("not tiger", "tiger") < 0.9
     assert model.score("the tiger", "tiger") == model.score("no tiger", "not tiger") == 1
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("for the tiger", "against the tiger"),
+        ("He was hunting", "She was hunting"),
+        ("a tiger to", "a tiger from"),
+    ],
+)
+def test_outer_stop_words_tell_texts_apart(model, a, b):
+    assert 0.5 < model.score(a, b) < 0.95
+
+
+def test_articles_do_not_nor_those_that_only_one_side_has(model):
+    assert model.score("the tiger", "A tiger.") == model.score("with tigers", "tiger") == 1

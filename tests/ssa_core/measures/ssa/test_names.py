@@ -1,5 +1,7 @@
 """Names, wiki links and senses in scores and explanations."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -9,7 +11,9 @@ from ssa_core.apps.sklearn import ConceptVectorizer
 from ssa_core.results.explanation import Explanation
 from ssa_core.results.parts import Part
 from ssa_core.text.splits import Prefixes
-from tests.support.wikis import TOPICS
+from tests.support import dumps
+from tests.support.running import built
+from tests.support.wikis import TOPICS, wiki_of_names
 
 
 @pytest.mark.parametrize(
@@ -181,3 +185,15 @@ def test_wrong_kinds_of_neighbors(named):
         named.neighbors("zinc", kind="titles")
     with pytest.raises(ssa_core.UsageError, match="only the measure ssa"):
         named.neighbors("zinc", measure="esa", kind="concepts")
+
+
+def test_the_linker_chooses_a_names_sense_by_its_own_text(tmp_path):
+    pages = wiki_of_names()
+    for title, text in pages.items():
+        pages[title] = re.sub(r"\|[Mm]ercury\]", "|Quick Silver]", text)
+    model = built(dumps.write(tmp_path / "wiki.xml", dumps.xml(pages)))
+    for words, title in ("solar orbit", "Mercury (planet)"), ("toxic alloy", "Mercury (element)"):
+        text = f"{words} of Quick Silver"
+        (sense,) = model.explain(text, "comet").senses
+        assert sense.title == model.link(text)[-1].title == title
+        assert model.score(text, "comet") == model.score(f"{words} of [[{title}]]", "comet")
