@@ -111,7 +111,7 @@ class GeneratorSettings(Settings):
     training_steps: int = _value(
         400, within(int, 0, 2000), "N", "the most steps of training; 0 keeps the counted vectors"
     )
-    shards: int = _count(4, 999, "semidbm files in each table of names or concepts")
+    shards: int = _count(4, 999, "semidbm files in the tables of titles")
 
 
 @dataclass(frozen=True)

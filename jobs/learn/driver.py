@@ -20,7 +20,7 @@ from ..corpus.boilerplate import Boilerplate
 from ..corpus.held_out import LEAST_FITTED, LEAST_TESTED, is_held_out
 from ..corpus.lexicon import Lexicon
 from ..corpus.models import as_model
-from ..corpus.results import PARSED, SMOOTHED, CountedCorpus, ParsedCorpus
+from ..corpus.results import SMOOTHED, CountedCorpus, ParsedCorpus
 from ..corpus.titles import Titles
 from ..corpus.vocabulary import ContextWords, Vocabulary
 from ..runtime.engine import Engine
@@ -88,8 +88,7 @@ def calibrated(
     log.info("Checking the model on held-out articles")
     drawn = engine.work.output(learnt.folder / _PAIRS)
     words, boilerplate, titles = zip(*drawn.values("prose"), strict=True)
-    blocks = engine.work.output(parsed.folder / PARSED).values("excerpts")
-    excerpts = chosen_excerpts(blocks, np.concatenate(titles))
+    excerpts = chosen_excerpts(drawn.values("excerpts"), np.concatenate(titles))
     passages = [*passages_of(excerpts, Titles.open(Titles.path(parsed.folder)))]
     with as_model(manifest, tables) as folder, threadpool_limits(1):
         store = Store(folder)

@@ -1,12 +1,15 @@
 """The jobs before and after the training, which the driver does."""
 
+from itertools import compress
+
 import numpy as np
 
+from ssa_core.store.columns import fingerprints
 from ssa_core.store.rows import joined
 
 from ..corpus.articles import Articles
 from ..corpus.boilerplate import Boilerplate
-from ..corpus.held_out import is_held_out
+from ..corpus.held_out import Excerpt, is_held_out
 from ..corpus.lexicon import Lexicon
 from ..corpus.results import CountedVectors
 from ..corpus.vocabulary import Vocabulary
@@ -21,10 +24,18 @@ from .pairs import PairDrawer, PairsPlan, Prose
 class DrawPairs(Job[PairsPlan]):
     """Learning: drawing pairs of texts that belong together."""
 
-    READS = ("articles",)
+    READS = ("articles", "excerpts")
 
-    def mapper(self, _: Key, block: Articles) -> Records:
-        """Gives a block's pairs, its share of the texts that calibrate the scale, and a tally."""
+    def mapper(self, key: Key, value: Articles | list[Excerpt]) -> Records:
+        """Of the excerpts, only those of held-out articles go on to the driver."""
+        if isinstance(value, Articles):
+            yield from self._drawn(value)
+        else:
+            chosen = is_held_out(fingerprints([own.title for own in value]), self.plan.held_out)
+            yield key, [*compress(value, chosen)]
+
+    def _drawn(self, block: Articles) -> Records:
+        """A block's pairs, its share of the texts that calibrate the scale, and a tally."""
         lexicon, vocabulary = self.table(Lexicon), self.table(Vocabulary)
         block, left_out = lexicon.read(block), self.table(Boilerplate).sentences(block)
         words, trained = vocabulary.numbers(block.stems), self.table(TrainedWords).numbers

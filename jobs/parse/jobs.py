@@ -111,15 +111,15 @@ class LinkArticles(Job[bool]):
     The plan is whether the table's phrases are of stems.
     """
 
-    READS = ("articles", "title-names")
+    READS = ("articles", "title-names", "excerpts")
 
     def mapper_init(self) -> None:
         """Opens the phrases to link."""
         self.linkable = self.table(Linkable)
 
-    def mapper(self, key: Key, block: Articles | TitleNames) -> Records:
-        """Emits the block with its new links, and an inventory of those. Names are passed on."""
-        if isinstance(block, TitleNames):
+    def mapper(self, key: Key, block: object) -> Records:
+        """Emits the block with its new links, and an inventory of those. The rest is passed on."""
+        if not isinstance(block, Articles):
             yield key, block
             return
         words = np.where(block.content & self.plan, block.stems, block.spellings)

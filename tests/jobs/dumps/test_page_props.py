@@ -62,7 +62,19 @@ def test_the_table_marks_disambiguation_pages(identified):
 
 @pytest.mark.parametrize("flags", [[], ["--max-mb", "1"]])
 def test_ssa_link_gives_ids_also_from_a_pack(identified, tmp_path, capsys, flags):
-    assert main(["pack", str(tmp_path / "m.ssa"), "--private", "--model", str(identified.path), *flags]) == 0
+    assert (
+        main(
+            [
+                "pack",
+                str(tmp_path / "m.ssa"),
+                "--allow-private",
+                "--model",
+                str(identified.path),
+                *flags,
+            ]
+        )
+        == 0
+    )
     capsys.readouterr()
     assert main(["link", TEXT, "--model", str(tmp_path / "m.ssa")]) == 0
     assert json.loads(capsys.readouterr().out)["mentions"][0]["wikidata"] == "Q100"
