@@ -28,8 +28,9 @@ RIDGE = 3.0  # It draws each weight toward its default, so that a few links chan
 LIKELY = 0.6  # a sense's probability
 _PASSAGES_AT_ONCE, _MOST_STEPS = 400, 20
 
-# Editors link a thing only once. So among their links, these seem to speak against a concept.
-_REPEATED = [FEATURES.index(name) for name in ("other_name", "repeats")]
+# Editors link a thing only once. So among their links these seem to speak against a concept,
+# and they get no weight in the choice of one.
+_REPEATED = [FEATURES.index(name) for name in ("surname", "other_name", "repeats")]
 _WELL_KNOWN = FEATURES.index("well_known")
 
 

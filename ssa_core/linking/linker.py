@@ -216,10 +216,11 @@ class Linker:
         """With all features."""
         candidates, choice = reading.candidates, choose(reading, quick)
         spread, is_given = candidates.rows.spread, reading.origins >= 0
-        trust = np.where(is_given, choice.chances, choice.confidences)
-        beliefs = choice.probabilities * spread(trust / choice.probabilities[choice.best])
+        trust = np.where(is_given, 1, choice.confidences / choice.probabilities[choice.best])
+        beliefs = choice.probabilities * spread(trust)
         # Without context, some senses are too unlikely ever to be marked.
-        is_kept = spread(is_given) | (beliefs >= np.minimum(LEAST_BELIEF, spread(trust) / 2))
+        is_kept = spread(is_given) | (beliefs >= LEAST_BELIEF)
+        is_kept[choice.best] = True
         candidates, beliefs = Candidates._make(candidates.rows.where(is_kept)), beliefs[is_kept]
         more = context_features(self._store, reading.tokens, reading.spans, candidates, beliefs)
         return reading._replace(
