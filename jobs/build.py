@@ -78,10 +78,10 @@ def generate(engine: Engine, model: AnyModelFolder, settings: GeneratorSettings)
     if not base:
         manifest = replace(manifest, training=learnt.result)
         rest = None
-        if parsed.result.has_links:
+        if parsed.result.tests_linker:
             engine.work.clear(folder := engine.work.scratch / "rest")
             generating.write_rest(engine, parsed, generated, rest := ModelWriter(folder, 1))
-        manifest = learning.calibrated(engine, parsed, learnt, manifest, tables, rest)
+        manifest = learning.completed(engine, parsed, learnt, manifest, tables, rest)
     else:
         engine.work.clear(own := engine.work.scratch / "own")
         manifest = extend(manifest, tables, Path(base), own)

@@ -274,7 +274,7 @@ class Model:
     def find_names(
         self, texts: Iterable[str], *, threshold: float | None = None, language: str | None = None
     ) -> list[list[Mention]]:
-        """As `link` for each text, but many times faster: each name gets its commonest sense."""
+        """As `link` for each text, but faster, since it does not weigh the context."""
         linker, least = self._linker(language), checked_threshold(threshold)
         return [*linker.link(texts_in(texts, "texts"), least, by_context=False)]
 

@@ -36,7 +36,7 @@ class ParsedCorpus:
     linked: str  # the output that has the articles with all their links
     added_links: int
     held_out: float  # a share of the articles
-    has_links: bool  # whether they have enough links, and so are counted again
+    tests_linker: bool  # whether they have enough links, and so are counted again
     base_model: str  # the folder of --concepts-from, if its words are to join the new model
 
 

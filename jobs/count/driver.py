@@ -62,7 +62,7 @@ def _count(
         corpus.partitions,
         corpus.concepts,
         fingerprints(corpus.language.stop_words),
-        corpus.held_out * corpus.has_links,
+        corpus.held_out * corpus.tests_linker,
     )
     tables = [table.path(parsed.folder) for table in (Anchors, Titles, Boilerplate)]
     tables += [Vocabulary.path(folder), ContextWords.path(folder), Lexicon.path(folder)]

@@ -2,6 +2,7 @@
 
 import lzma
 import re
+import warnings
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -69,7 +70,11 @@ def sites_with_props(path: Path, sites: Sequence[Site]) -> list[Site]:
     names = sorted({site.database for site in wikis})
     if database and database in names:
         return [site for site in wikis if site.database == database]
-    if len(names) == 1 and not (database and names[0]):  # One of the two does not say.
+    if len(names) == 1 and not (database and names[0]):
+        warnings.warn(
+            f"{path.name} or the dump does not name its wiki, so make sure that it is the same",
+            stacklevel=1,
+        )
         return wikis
     theirs = " and ".join(filter(None, names)) or "no single wiki"
     raise DumpError(

@@ -58,7 +58,7 @@ def generate(
     corpus, counting = parsed.result, counted.result
     deciding = replace(settings, shards=1, training_steps=0)
     plan = GeneratorPlan(
-        counting.counts, deciding, counting.settings.pmi, corpus.language, corpus.has_links
+        counting.counts, deciding, counting.settings.pmi, corpus.language, corpus.tests_linker
     )
 
     def make(folder: Path) -> None:

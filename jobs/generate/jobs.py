@@ -44,7 +44,7 @@ class GeneratorPlan:
     settings: GeneratorSettings
     near: bool
     language: Language
-    has_links: bool  # whether names and concepts are also weighed without the held-out articles
+    tests_linker: bool  # whether names and concepts are also weighed without the held-out articles
 
 
 class WordRun(NamedTuple):
@@ -117,14 +117,14 @@ class GenerateProfiles(_Generating):
             run = row_run(key.number, self.plan.corpus.concepts)
             rows = self.row_maker.rows(counts, run)
             yield key, (key.number, rows)
-            if self.plan.has_links:
+            if self.plan.tests_linker:
                 rows = self.rest_maker.rest_rows(counts, run, rows)
                 yield Key("rest-rows", key.number), (key.number, rows)
         elif key.kind == "uses":
             names = name_rows(NameUses.of(counts), self.table(Phrases), self.table(Mentions))
             yield Key("names", key.number), names
             yield Key("senses", key.number), WordSenses.of(names, self.vocabulary)
-            if self.plan.has_links:
+            if self.plan.tests_linker:
                 uses, rest = NameUses.of(of_the_rest(counts)), self.table(RestMentions)
                 uses = uses.where((uses.uses <= Use.BEGINNING) | rest.has(uses.concepts))
                 yield Key("rest-names", key.number), name_rows(uses, self.table(Phrases), rest)

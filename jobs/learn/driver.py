@@ -13,7 +13,6 @@ from ssa_core.store.columns import fingerprints
 from ssa_core.store.manifest import Manifest, Training
 from ssa_core.store.reader import Store
 from ssa_core.store.rows import joined
-from ssa_core.store.tables import CONCEPT_ROWS, CONCEPT_TOPICS, NAMES
 from ssa_core.store.writer import ModelWriter
 
 from ..corpus.boilerplate import Boilerplate
@@ -28,6 +27,7 @@ from ..runtime.receipts import Finished, Stage
 from .calibration import random_scores
 from .excerpts import chosen_excerpts, passages_of
 from .following import Learnt, TrainedWords
+from .held_out_store import HeldOutStore
 from .jobs import DrawPairs, MoveWords
 from .linker import fitted
 from .pairs import HELD_OUT, PairsPlan
@@ -73,7 +73,7 @@ def learn(
     return learnt
 
 
-def calibrated(
+def completed(
     engine: Engine,
     parsed: Finished[ParsedCorpus],
     learnt: Finished[Training],
@@ -91,10 +91,7 @@ def calibrated(
     excerpts = chosen_excerpts(drawn.values("excerpts"), np.concatenate(titles))
     passages = [*passages_of(excerpts, Titles.open(Titles.path(parsed.folder)))]
     with as_model(manifest, tables) as folder, threadpool_limits(1):
-        store = Store(folder)
-        if rest:
-            store.tables |= {table.name: rest.read(table) for table in (NAMES, CONCEPT_ROWS)}
-            del store.tables[CONCEPT_TOPICS.name]
+        store = HeldOutStore(folder, rest) if rest else Store(folder)
         analyzer = Analyzer(store, manifest.language.code)
         share = HELD_OUT if learnt.result.steps else 1
         is_unseen = is_held_out(fingerprints([own.title for own in excerpts]), share)
@@ -106,7 +103,7 @@ def calibrated(
             if links >= LEAST_FITTED:
                 weights = fitted(linker, [own for own in passages if own.article % TESTED])
                 linker, manifest = (
-                    linker.with_weights(weights),
+                    Linker(store, analyzer, weights),
                     replace(manifest, linker=weights.table()),
                 )
                 tested = [own for own in passages if not own.article % TESTED]

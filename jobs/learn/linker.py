@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.linking.candidates import Candidates
-from ssa_core.linking.linker import Linker, Reading
 from ssa_core.linking.spans import words_at
 from ssa_core.linking.spotting import count_in, covered
+from ssa_core.linking.steps import Batch, Steps
 from ssa_core.linking.weights import (
     FEATURES,
     Regressions,
@@ -39,17 +39,17 @@ class Examples(NamedTuple):
 
     passages: Sequence[Passage]
     links: Ints  # 3 × links: their first words, their stops, and their concepts
-    given: Reading
-    spotted: Reading
+    given: Batch
+    spotted: Batch
 
     @classmethod
-    def of(cls, linker: Linker, passages: Sequence[Passage]) -> "Examples":
+    def of(cls, steps: Steps, passages: Sequence[Passage]) -> "Examples":
         """With no context yet."""
         links = [(n, *link) for n, passage in enumerate(passages) for link in passage.links]
         places, concepts = [link[:3] for link in links], [link[3] for link in links]
-        reading = linker.read([passage.text for passage in passages], places)
-        columns = np.array([*words_at(reading.tokens, places), concepts], np.int64)
-        given = reading.only((reading.spans.linked < 0).nonzero()[0])
+        batch = steps.read([passage.text for passage in passages], places)
+        columns = np.array([*words_at(batch.tokens, places), concepts], np.int64)
+        given = batch.only((batch.spans.linked < 0).nonzero()[0])
         return cls(passages, columns, given, given.only((given.origins < 0).nonzero()[0]))
 
     def senses(self) -> Candidates:
@@ -89,14 +89,14 @@ class Examples(NamedTuple):
         return features[~is_skipped], is_right[~is_skipped]
 
 
-def fitted(linker: Linker, passages: Sequence[Passage]) -> Weights:
+def fitted(steps: Steps, passages: Sequence[Passage]) -> Weights:
     """First the regressions without context, since the context rests on what those choose."""
     defaults = Weights.of({})
-    examples = [Examples.of(linker, some) for some in batched(passages, _PASSAGES_AT_ONCE)]
+    examples = [Examples.of(steps, some) for some in batched(passages, _PASSAGES_AT_ONCE)]
     quick = _regressions(examples, defaults.quick)
 
-    def in_context(reading: Reading) -> Reading:
-        return linker.with_context(linker.narrowed(reading, quick)[0], quick)
+    def in_context(batch: Batch) -> Batch:
+        return steps.with_context(steps.narrowed(batch, quick), quick)
 
     examples = [
         own._replace(given=in_context(own.given), spotted=in_context(own.spotted))

@@ -22,11 +22,10 @@ from ssa_core.store.word_vectors import idf_of, unit_rows
 
 from ..corpus.arrays import Floats, Ints
 from .excerpts import Passage
+from .held_out_store import LEAST_ARTICLES
 
-ARTICLE_LENGTH, MOST_ARTICLES = 2500, 300  # characters of each, for the test of sentences
+ARTICLE_LENGTH, COMPARED_ARTICLES = 2500, 300  # characters of each, for the test of sentences
 SHORTEST_SENTENCE = 4  # content words
-# The counts have seen the held-out articles. So a word that few others hold has no topic here.
-LEAST_ARTICLES = 10
 
 # The baseline takes each name in its commonest sense, and trusts it by its keyphraseness.
 _COMMONEST = Weights.of(
@@ -45,10 +44,9 @@ def text_report(
     """`untrained` are the passages that the training has not seen either."""
     texts = _articles(passages)
     coverage = coverage_of(store, analyzer, texts, own_articles=1)
-    report = Report(
-        len(texts), round(coverage.known, 3), round(coverage.well_known, 3), round(boilerplate, 3)
-    )
-    tokens = analyzer.analyze(_articles(untrained)[:MOST_ARTICLES])
+    known, well_known = np.nan_to_num(coverage[1:3]).round(3).tolist()
+    report = Report(len(texts), known, well_known, round(boilerplate, 3))
+    tokens = analyzer.analyze(_articles(untrained)[:COMPARED_ARTICLES])
     sentences, by_model, by_overlap = sentence_figures(store, tokens)
     return replace(report, sentences=sentences, by_model=by_model, by_overlap=by_overlap)
 
@@ -84,7 +82,7 @@ def sentence_figures(store: Store, tokens: Tokens) -> tuple[int, float, float]:
 def with_links(report: Report, linker: Linker, passages: Sequence[Passage]) -> Report:
     """With the linker's figures, and those of the commonest sense for as many concepts."""
     ours, marked = _link_figures(linker, passages)
-    theirs, _ = _link_figures(linker.with_weights(_COMMONEST), passages, marked)
+    theirs, _ = _link_figures(Linker(linker.store, linker.analyzer, _COMMONEST), passages, marked)
     links = sum(len(passage.links) for passage in passages)
     return replace(report, links=links, linker=ours, commonest_sense=theirs)
 
@@ -116,10 +114,7 @@ def _link_figures(
 
 def _articles(passages: Sequence[Passage]) -> list[str]:
     runs = groupby(passages, lambda passage: passage.article)
-    return [
-        "\n\n".join(passage.text for passage in run)[:ARTICLE_LENGTH].rpartition(" ")[0]
-        for _, run in runs
-    ]
+    return ["\n\n".join(passage.text for passage in run)[:ARTICLE_LENGTH] for _, run in runs]
 
 
 def _found(scores: Floats, owners: Ints) -> float:

@@ -149,9 +149,9 @@ def _parse(
     tables = [table.path(folder) for table in (Phrases, Titles, Boilerplate)]
     links = counters.get("links", 0)
     held_out = share_of(tally.articles, links)
-    # Only editors' links can teach the linker. A model with a base has the base's weights.
-    has_links = held_out * links >= LEAST_TESTED and not (added or concept_source)
-    anchors = AnchorsPlan(partitions, fingerprints(counted), held_out * has_links)
+    # Links that another model has added would teach the linker nothing.
+    tests_linker = held_out * links >= LEAST_TESTED and not concept_source
+    anchors = AnchorsPlan(partitions, fingerprints(counted), held_out * tests_linker)
     engine.run(CountAnchors, anchors, [linked], folder / ANCHORS, tables, partitions)
     Anchors.write(folder, engine.work.output(folder / ANCHORS).values("anchors"))
 
@@ -174,7 +174,7 @@ def _parse(
         linked=linked.name,
         added_links=added,
         held_out=held_out,
-        has_links=has_links,
+        tests_linker=tests_linker,
         base_model=str(source_folder) if linking and _extensible(concept_source) else "",
     )
 

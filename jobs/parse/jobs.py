@@ -103,6 +103,8 @@ class ParseArticles(Job[ParserPlan]):
             self.increment_counter("ssa", "links", len(block.link_targets))
             yield Key("articles"), block
             yield Key("ids"), ids
+        if ids.items.any():
+            self.increment_counter("ssa", "Wikidata ids", int(np.count_nonzero(ids.items)))
 
 
 class LinkArticles(Job[bool]):

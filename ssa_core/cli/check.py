@@ -23,6 +23,7 @@ from ssa_core.io.terminal import one_line
 from ssa_core.store.manifest import Manifest, Report
 
 _WIDTH = 100
+_FAR_FEWER = 0.15  # known words than in the model's own corpus
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -76,7 +77,7 @@ def _rows(report: Report) -> Iterator[tuple[str, str, str]]:
     if report.sentences:
         beside = f"by shared words alone {report.by_overlap:.0%}"
         yield (
-            f"  sentences that find their article among {RIVALS}",
+            f"  of {report.sentences:,} sentences, those that find their article among {RIVALS}",
             f"{report.by_model:.0%}",
             beside,
         )
@@ -122,4 +123,10 @@ def _describe_coverage(coverage: Coverage, report: Report | None, top: int) -> s
         )
     unknown = [f"{one_line(word)} ({uses:,})" for word, uses in coverage.unknown.most_common(top)]
     listed = textwrap.fill(f"The commonest unknown words: {', '.join(unknown)}", _WIDTH)
-    return aligned(rows) + f"\n\n{listed}" * bool(unknown)
+    paragraphs = [aligned(rows), *[listed] * bool(unknown)]
+    if coverage.known < (usual[0] or 1) - _FAR_FEWER:
+        paragraphs.append(
+            "The model lacks many of these words. If their language is right, add your texts to it\n"
+            "with ssa-build --concepts-from."
+        )
+    return "\n\n".join(paragraphs)

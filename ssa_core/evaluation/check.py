@@ -13,6 +13,7 @@ RIVALS = 20  # articles, among which a sentence is to find its own
 WELL_KNOWN = 0.6, 0.85  # the share of running words that the model has seen often
 FEWER_MISSES = 0.05, 0.2  # the share of the sentences that shared words miss, and the model finds
 GIVEN = 0.4, 0.55  # the share of the editors' links that get their concept
+LEAST_WELL_KNOWN = 0.5  # Below this, a gain on the few sentences of so small a corpus is chance.
 
 
 class Grades(NamedTuple):
@@ -31,7 +32,7 @@ def grades_of(report: Report) -> Grades:
     fewer_misses = (report.by_model - report.by_overlap) / max(1e-9, 1 - report.by_overlap)
     return Grades(
         _grade(report.well_known, WELL_KNOWN),
-        _grade(fewer_misses, FEWER_MISSES),
+        _grade(fewer_misses * (report.well_known >= LEAST_WELL_KNOWN), FEWER_MISSES),
         _grade(report.linker.given, GIVEN) if report.linker else None,
     )
 

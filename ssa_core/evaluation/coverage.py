@@ -1,5 +1,6 @@
 """How much of some texts a model knows."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -18,7 +19,7 @@ class Coverage(NamedTuple):
     """Of running words, without stop words and numbers."""
 
     words: int
-    known: float  # a share of those
+    known: float  # a share of those, or NaN if there are none
     well_known: float
     unknown: Counter[str]
 
@@ -39,4 +40,8 @@ def coverage_of(
         for id, count in zip(ids[stored:].tolist(), uses[stored:].tolist(), strict=True):
             unknown[tokens.vocabulary[id].spelling] += count
     words, known_words, well_known = counts.tolist()
-    return Coverage(words, known_words / (words or 1), well_known / (words or 1), unknown)
+    return (
+        Coverage(words, known_words / words, well_known / words, unknown)
+        if words
+        else Coverage(0, math.nan, math.nan, unknown)
+    )

@@ -8,7 +8,8 @@ candidates   the senses of all those, with the features that need no context
 coreference  surnames and abbreviations, which mean what the text says
 context      the features that do need it
 weights      the regressions over those features, which each build fits
-linker       all of that, for a batch of texts
+steps        all of that, for a batch of texts
+linker       the same for texts of any length, with the results as callers want them
 
 tests/support/reference_linker.py is all this, plainly.
 """

@@ -18,7 +18,7 @@ from ssa_core.store.word_vectors import Floats
 from ssa_core.text.capitals import Shape
 
 MOST_CANDIDATES, LEAST_SHARE = 12, 0.002
-LEAST_KEYPHRASENESS = 1e-4
+KEYPHRASENESS_FLOOR = 1e-4
 WELL_KNOWN_LINKS = 20
 
 _EXACT, _ANCHOR, _SURNAME = int(Route.TITLE | Route.REDIRECT), int(Route.ANCHOR), int(Route.SURNAME)
@@ -100,7 +100,7 @@ def candidates_of(
     keyphraseness[inflected] = np.where(
         keyphraseness[inflected], keyphraseness[inflected], singulars
     )
-    linked, links = np.log(keyphraseness.clip(min=LEAST_KEYPHRASENESS)), np.log(totals)
+    linked, links = np.log(keyphraseness.clip(min=KEYPHRASENESS_FLOOR)), np.log(totals)
     is_phrase = spans.stops - spans.starts > 1
     of_spans = [
         *(

@@ -27,7 +27,7 @@ def find_concept(store: Store, code: str, name: str) -> Concept | None:
         found = [concept for _, concept in linked_concepts(store, code, name)]
     elif (titled := concept_of(store, code, name)) is not None:
         found = [titled]
-    elif re.fullmatch("Q[1-9][0-9]{0,8}", name):
+    elif re.fullmatch("[Qq][1-9][0-9]{0,8}", name):
         found = np.flatnonzero(store.wikidata() == int(name[1:])).tolist()
     else:
         found = []

@@ -1,6 +1,6 @@
 """The spans that a caller chose, or that wiki links mark. A span may have more than its name."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from operator import index
 
@@ -45,19 +45,38 @@ def checked_spans(spans: Iterable[tuple[int, int]], length: int) -> list[tuple[i
 
 
 def words_at(tokens: Tokens, places: Sequence[Place]) -> tuple[Ints, Ints]:
-    """The run of words that each place touches. It may be empty."""
+    """The run of words that each place touches. It may be empty. A closing "'s" is left out."""
     texts, starts, ends = np.array(places, np.int64).reshape(-1, 3).T
     firsts = (tokens.texts << 32 | tokens.stops).searchsorted(texts << 32 | starts, "right")
     stops = (tokens.texts << 32 | tokens.starts).searchsorted(texts << 32 | ends)
-    return firsts, np.where(starts < ends, np.maximum(firsts, stops), firsts)
+    stops = np.where(starts < ends, np.maximum(firsts, stops), firsts)
+    (long,) = (stops - firsts > 1).nonzero()
+    lasts = stops[long] - 1
+    stops[long] -= (tokens.kinds[lasts] == STOP_WORD) & (
+        tokens.starts[lasts] == tokens.stops[lasts - 1]
+    )
+    return firsts, stops
 
 
-def name_of(
-    span: str, tokens: Tokens, words: range, entries: LanguageEntries, names: Names
-) -> _Name:
-    """The span's own name, or else a shorter one that it holds. `words` are those it touches."""
-    tried = _names(span, tokens, words, entries) if words and len(span) <= LONGEST_SPAN else ()
-    return next((name for name in tried if names.get(name[0]) or names.get(name[1])), NO_NAME)
+def given_spans(
+    texts: Sequence[str],
+    tokens: Tokens,
+    given: Sequence[Place],
+    links: Mapping[Place, int],
+    entries: LanguageEntries,
+    names: Names,
+) -> Spans:
+    """The given ones, each with its own name or else a shorter one; and then the wiki links."""
+    starts, stops = words_at(tokens, [*given, *links])
+    chosen = [NO_NAME] * len(starts)
+    for number, (text, start, end) in enumerate(given):
+        if (words := range(starts[number], stops[number])) and end - start <= LONGEST_SPAN:
+            tried = _names(texts[text][start:end], tokens, words, entries)
+            chosen[number] = next((n for n in tried if names.get(n[0]) or names.get(n[1])), NO_NAME)
+    hashes, lemmas, left_out = zip(*chosen, strict=True)
+    keys = np.array([hashes, lemmas], np.uint64)
+    linked = np.array([-1] * len(given) + [*links.values()])
+    return Spans(starts, stops, keys[0], keys[1], np.array(left_out, float), linked)
 
 
 def wider_names(given: Spans, spotted: Spans) -> Wider:
@@ -85,7 +104,7 @@ def _names(span: str, tokens: Tokens, words: range, entries: LanguageEntries) ->
     content = [n for n in words if tokens.kinds[n] != STOP_WORD]
     if not content or len(words) > MAX_NAME_WORDS:
         return
-    yield _name(tokens, range(words[0], content[-1] + 1), 0)  # Apple's
+    yield _name(tokens, range(words[0], content[-1] + 1), 0)
     yield _name(tokens, words := range(content[0], content[-1] + 1), 0)  # the Moon
     if len(words) <= MOST_INFLECTED:  # novelas policíacas
         for inflected in map(phrase_hash, product(*(_forms(tokens, n, entries) for n in words))):

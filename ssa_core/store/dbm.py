@@ -174,7 +174,9 @@ class DbmReader:
         return offsets
 
     def first_shard(self) -> memoryview:
-        """The whole of its file."""
+        """The whole file of a table that must have only one."""
+        if self._shards[1:]:
+            raise self.damaged("it has several shards")
         return self._shards[0]
 
     def _position(self, key: bytes) -> int | None:

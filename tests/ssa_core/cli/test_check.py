@@ -26,7 +26,7 @@ def test_a_collections_unknown_words_are_listed(ssa, model, tmp_path):
     unknown = [{"word": "kubernetes", "uses": 2}, {"word": "ate", "uses": 1}]
     assert facts["collection"] == {"words": 5, "known": 0.4, "well_known": 0.4, "unknown": unknown}
     assert facts["report"]["known"] == model.manifest.report.known > 0.9
-    assert ssa(*args, "--top", 1)[1].endswith("unknown words: kubernetes (2)\n")
+    assert "unknown words: kubernetes (2)\n\nThe model lacks many" in ssa(*args, "--top", 1)[1]
 
 
 def test_an_older_model_says_what_it_lacks(ssa):

@@ -1,5 +1,9 @@
 import pytest
 
+from tests.support import dumps
+from tests.support.running import built
+from tests.support.wikis import wiki_of_names
+
 
 def titles(model, text, words):
     """Of each mention of some words: by default, with no context, and as a given span."""
@@ -42,6 +46,42 @@ def test_a_name_with_an_article_is_no_person(named):
     assert titles(named, "We saw the Zora Venus. Then Venus rose.", "Venus")[-1] == "Venus"
 
 
+@pytest.mark.parametrize("before", ["Solar", "On Monday", "A toxic Solar"])
+def test_another_word_with_a_capital_makes_no_new_person(named, before):
+    text = f"We met Ben Stone. {before} Stone left. Then Stone sang."
+    assert titles(named, text, "Stone") == [None, "Ben Stone", "Ben Stone"]
+
+
+def test_a_headline_makes_no_person_of_a_well_known_name(named):
+    text = "Comet Eclipse Venus\n\nA probe saw Venus in orbit."
+    assert titles(named, text, "Venus")[-1] == "Venus"
+
+
+def test_a_longer_name_that_starts_with_the_surname_stays(named):
+    text = "Zora Ada spoke, and [[Ben Stone|Ben Milky]] saw the Milky Way with Ada Quill."
+    mentions = named.link(text, threshold=0)
+    assert [own.title for own in mentions] == ["Ben Stone", "Milky Way", "Ada Quill"]
+
+
+def test_a_given_span_may_be_a_possessive(named):
+    text = "We met Ben Stone. Stone's dog left."
+    assert named.link(text, [(18, 25)])[0].title == "Ben Stone"
+
+
+def test_a_surname_of_two_words(named):
+    text = "We met [[Ben Stone|Ben Van Quill]]. Then Van Quill left."
+    assert titles(named, text, "Van Quill")[-1] == "Ben Stone"
+
+
+def test_a_title_before_a_surname_makes_no_other_name(tmp_path):
+    pages = wiki_of_names() | {"Album": "The riff of [[Ms. Stone]] on tour. " * 20}
+    model = built(dumps.write(tmp_path / "wiki.xml", dumps.xml(pages)))
+    assert model.link("We like Ms Stone.")[0].title == "Ms. Stone"
+    text = "We met Ada Stone. Ms Stone left."
+    assert [own.title for own in model.link(text)] == ["Ada Stone"] * 2
+    assert model.link(text, [(18, 26)])[0].title == "Ada Stone"
+
+
 def test_one_text_says_nothing_of_another(named):
     _, (second,) = named.find_names(["We met Zora Venus.", "A probe saw Venus."])
     assert second.title == "Venus"
@@ -53,6 +93,7 @@ def test_one_text_says_nothing_of_another(named):
         ("The Space Flight Agency spoke. Then the SFA left.", "Space Flight Agency"),
         ("[[Space Flight Agency]] spoke to the SFA.", "Space Flight Agency"),
         ("The Space Flight Agency (SFA) spoke. SFA left.", "Space Flight Agency"),
+        ("The Space Flight Agency (SfA) spoke to the SFA.", "Space Flight Agency"),
         ("A solar fuel array (SFA) of the Space Flight Agency: the SFA works.", None),
     ],
 )
