@@ -126,7 +126,7 @@ def _describe_coverage(coverage: Coverage, report: Report | None, top: int) -> s
     paragraphs = [aligned(rows), *[listed] * bool(unknown)]
     if coverage.known < (usual[0] or 1) - _FAR_FEWER:
         paragraphs.append(
-            "The model lacks many of these words. If their language is right, add your texts to it\n"
+            "The model lacks many of these words. If the language is right, add your texts\n"
             "with ssa-build --concepts-from."
         )
     return "\n\n".join(paragraphs)
