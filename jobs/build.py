@@ -13,11 +13,11 @@ from ssa_core.store.dbm import TableInfo
 from ssa_core.store.manifest import Manifest
 from ssa_core.store.tables import WIKIDATA
 from ssa_core.store.writer import ModelWriter, tables_folder_name
+from ssa_core.text.lemmas import has_lemmas
 from ssa_core.text.segmenters import SEGMENTERS
 
 from .corpus.results import CountedCorpus, ParsedCorpus
 from .count import driver as counting
-from .count.lemmas import has_lemmas
 from .dumps.dump import Dump
 from .errors import BuildError, DumpError
 from .extend.driver import extend

@@ -264,7 +264,7 @@ class Model:
         With `spans`, there is a mention for each, whose title is None if no concept is found.
         `threshold` is the least confidence: by default 0 for spans, or else `DEFAULT_THRESHOLD`.
         """
-        linker = self._linker(language)
+        linker = self.linker(language)
         if spans is None:
             (mentions,) = linker.link([text], checked_threshold(threshold))
         else:
@@ -275,7 +275,7 @@ class Model:
         self, texts: Iterable[str], *, threshold: float | None = None, language: str | None = None
     ) -> list[list[Mention]]:
         """As `link` for each text, but faster, since it does not weigh the context."""
-        linker, least = self._linker(language), checked_threshold(threshold)
+        linker, least = self.linker(language), checked_threshold(threshold)
         return [*linker.link(texts_in(texts, "texts"), least, by_context=False)]
 
     def article_url(self, title: str | None) -> str | None:
@@ -323,11 +323,12 @@ class Model:
         """What reads a language's texts for every feature."""
         return self._side(language).analyzer
 
+    def linker(self, language: str | None = None) -> Linker:
+        """What finds a language's mentions for every feature."""
+        return self.default_measure.finders[self._side(language).code].linker
+
     def _side(self, language: str | None) -> Reader:
         return self._chosen([language] * 2 if language else None)[0]
-
-    def _linker(self, language: str | None) -> Linker:
-        return self.default_measure.finders[self._side(language).code].linker
 
     def _scorer(self, measure: str | Measure, unknown: Unknown, languages: Languages) -> Scorer:
         chosen, readers = self.measure(measure), self._chosen(languages)

@@ -25,6 +25,7 @@ class Excerpt(NamedTuple):
     text: str
     links: list[tuple[int, int, str]]  # each with its start, its end and its target
     targets: list[str]  # of the whole article's links
+    categories: list[str]
 
 
 def share_of(articles: int, links: int) -> float:

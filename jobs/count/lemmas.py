@@ -1,41 +1,17 @@
 """Splits a stem's spellings by their dictionary forms, from simplemma's lists."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-
-from simplemma.strategies import LOW_MEMORY_DICTIONARY_FACTORY, DictionaryLookupStrategy
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+from collections.abc import Mapping
 
 from ssa_core.text.capitals import Case
-from ssa_core.text.codes import standard_code
 from ssa_core.text.language import Language
+from ssa_core.text.lemmas import Lemmatizer
 
 from .spellings import Spelling
 
 ARCHAIC = 50  # So many times rarer than the same without its last letter, a word is no lemma.
 # What looks inflected is a noun if it has so many times its root's uses, and this share of plurals.
 NOUN_USES, PLURAL_SHARE = 3, 0.02
-
-_LISTS = dict.fromkeys(("sr", "hr", "bs", "sh"), "hbs")
-
-Lemmatizer = Callable[[str], str | None]
-
-
-def has_lemmas(code: str) -> bool:
-    """Whether there is a list for a language."""
-    return _list_of(code) in SUPPORTED_LANGUAGES
-
-
-def lemmatizer(language: Language) -> Lemmatizer | None:
-    """From a written word to its folded lemma, if listed. None for a language with no list."""
-    if not has_lemmas(language.code):
-        return None
-    code, lists = _list_of(language.code), DictionaryLookupStrategy(LOW_MEMORY_DICTIONARY_FACTORY)
-    return lambda word: (lemma := lists.get_lemma(word, code)) and language.fold(lemma)
-
-
-def _list_of(code: str) -> str:
-    return _LISTS.get(code, standard_code(code))
 
 
 def split_by_lemma(

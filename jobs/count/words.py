@@ -14,11 +14,12 @@ import numpy as np
 
 from ssa_core.store.columns import fingerprints
 from ssa_core.text.language import STEM_MARK, Language
+from ssa_core.text.lemmas import lemmatizer
 from ssa_core.text.words import is_number, without_accents
 
 from ..corpus.arrays import Mask
 from ..corpus.forms import COMPOUND, Forms, Variant
-from .lemmas import lemmatizer, split_by_lemma
+from .lemmas import split_by_lemma
 from .names import acronyms, stop_word_names
 from .spellings import Spelling, spellings_of
 

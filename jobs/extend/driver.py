@@ -44,5 +44,6 @@ def extend(manifest: Manifest, tables: Path, base_folder: Path, scratch: Path) -
         training=theirs.training,
         random_scores=theirs.random_scores,
         linker=theirs.linker,
+        tagger=theirs.tagger,
         report=theirs.report,
     )

@@ -33,6 +33,7 @@ from .linker import fitted
 from .pairs import HELD_OUT, PairsPlan
 from .report import text_report, with_links
 from .tables import write_vectors
+from .tagger import fitted_tags
 from .training import BATCH, train
 
 log = logging.getLogger(__name__)
@@ -81,15 +82,16 @@ def completed(
     tables: Path,
     rest: ModelWriter | None,
 ) -> Manifest:
-    """With the linker's weights, a report and the scale, for the tables in a folder.
+    """With the weights of links and tags, a report and the scale, for the tables in a folder.
 
     `rest` has those that the linker reads, without the held-out articles, if they have the links.
     """
     log.info("Checking the model on held-out articles")
     drawn = engine.work.output(learnt.folder / _PAIRS)
-    words, boilerplate, titles = zip(*drawn.values("prose"), strict=True)
-    excerpts = chosen_excerpts(drawn.values("excerpts"), np.concatenate(titles))
-    passages = [*passages_of(excerpts, Titles.open(Titles.path(parsed.folder)))]
+    words, boilerplate, held_out = zip(*drawn.values("prose"), strict=True)
+    excerpts = chosen_excerpts(drawn.values("excerpts"), np.concatenate(held_out))
+    titles = Titles.open(Titles.path(parsed.folder))
+    passages = [*passages_of(excerpts, titles)]
     with as_model(manifest, tables) as folder, threadpool_limits(1):
         store = HeldOutStore(folder, rest) if rest else Store(folder)
         analyzer = Analyzer(store, manifest.language.code)
@@ -102,10 +104,9 @@ def completed(
             linker, tested = Linker(store, analyzer), passages
             if links >= LEAST_FITTED:
                 weights = fitted(linker, [own for own in passages if own.article % TESTED])
-                linker, manifest = (
-                    Linker(store, analyzer, weights),
-                    replace(manifest, linker=weights.table()),
-                )
+                linker = Linker(store, analyzer, weights)
+                tagger = fitted_tags(linker, excerpts, titles)
+                manifest = replace(manifest, linker=weights.table(), tagger=tagger)
                 tested = [own for own in passages if not own.article % TESTED]
             report = with_links(report, linker, tested)
     manifest = replace(manifest, report=report)

@@ -15,7 +15,7 @@ MOST_CHARACTERS = 800_000  # of all articles together
 LEAST_CHARACTERS = 1000  # that each may have, however many there are
 PARAGRAPHS = 1, 1, 4, 1, 8  # of an article's texts, in turn, since users' are short and long
 
-_PARAGRAPH = re.compile(r".{80,}")  # A shorter line is a heading, a caption or an item of a list.
+PARAGRAPH = re.compile(r".{80,}")  # A shorter line is a heading, a caption or an item of a list.
 
 
 class ProseTally(NamedTuple):
@@ -45,11 +45,11 @@ def chosen_excerpts(blocks: Iterable[list[Excerpt]], titles: Keys) -> list[Excer
 def passages_of(excerpts: Sequence[Excerpt], titles: Titles) -> Iterator[Passage]:
     """A link to a disambiguation page is left out."""
     most = max(LEAST_CHARACTERS, MOST_CHARACTERS // max(1, len(excerpts)))
-    for article, (title, text, links, targets) in enumerate(excerpts):
+    for article, (title, text, links, targets, _) in enumerate(excerpts):
         named = [title, *targets]
         concepts = dict(zip(named, titles.concepts_of(fingerprints(named)).tolist(), strict=True))
         every = frozenset(concepts.values()) - {-1}
-        paragraphs = [found.span() for found in _PARAGRAPH.finditer(text) if found.start() < most]
+        paragraphs = [found.span() for found in PARAGRAPH.finditer(text) if found.start() < most]
         for start, end in _joined(paragraphs, PARAGRAPHS[article % len(PARAGRAPHS)]):
             inside = [
                 (first - start, last - start, concepts[target])

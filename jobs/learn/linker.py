@@ -1,10 +1,9 @@
 """Fits the linker's weights on the links of held-out articles (Milne & Witten 2008)."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ssa_core.linking.candidates import Candidates
 from ssa_core.linking.spans import words_at
@@ -15,18 +14,15 @@ from ssa_core.linking.weights import (
     Regressions,
     Weights,
     chosen_features,
-    logistic,
-    softmax,
 )
 from ssa_core.store.rows import batched, end_to_end
-from ssa_core.store.values import SparseRows
 
 from ..corpus.arrays import Floats, Ints, Mask
 from .excerpts import Passage
+from .regression import newton
 
-RIDGE = 3.0  # It draws each weight toward its default, so that a few links change little.
 LIKELY = 0.6  # a sense's probability
-_PASSAGES_AT_ONCE, _MOST_STEPS = 400, 20
+_PASSAGES_AT_ONCE = 400
 
 # Editors link a thing only once. So among their links these seem to speak against a concept,
 # and they get no weight in the choice of one.
@@ -109,31 +105,13 @@ def _regressions(examples: Sequence[Examples], defaults: Regressions) -> Regress
     senses = end_to_end([own.senses() for own in examples])
     possible = senses.only(senses.rows.reduced(np.add, senses.concepts * 1).nonzero()[0])
     chooser = defaults._replace(
-        sense=_newton(possible.features, possible.concepts, defaults.sense, possible.rows)
+        sense=newton(possible.features, possible.concepts, defaults.sense, possible.rows)
     )
     probabilities, best, *_ = chooser.choose(senses)
-    given = _newton(
+    given = newton(
         chosen_features(senses, probabilities, best), senses.concepts[best], defaults.given
     )
     features, is_right = map(
         np.concatenate, zip(*(own.mentions(chooser) for own in examples), strict=True)
     )
-    return Regressions(chooser.sense, given, _newton(features, is_right, defaults.spotted))
-
-
-def _newton(
-    features: Floats, is_right: NDArray[Any], defaults: Floats, rows: SparseRows | None = None
-) -> Floats:
-    """A logistic regression; or a conditional logit, if one item in each of the `rows` is right."""
-    weights, ridge = defaults, RIDGE * np.eye(len(defaults))
-    for _ in range(_MOST_STEPS):
-        probabilities = softmax(rows, features @ weights) if rows else logistic(features @ weights)
-        weighted = features * probabilities[:, None]
-        means = np.add.reduceat(weighted, rows.ends[:-1]) if rows else weighted
-        gradient = (is_right - probabilities) @ features - RIDGE * (weights - defaults)
-        step = np.linalg.solve(weighted.T @ features - means.T @ means + ridge, gradient)
-        # Far from the optimum, a whole step would overshoot.
-        weights = weights + step / max(1, np.abs(features @ step).max(initial=0) / 6)
-        if np.abs(step).max() < 0.01:
-            break
-    return weights
+    return Regressions(chooser.sense, given, newton(features, is_right, defaults.spotted))

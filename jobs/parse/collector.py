@@ -19,7 +19,7 @@ from ..dumps.pages import CUT_OFF, BadPage
 from ..dumps.site import DOCUMENTS, Site
 from .inventory import Inventory
 from .linking import linked_prose
-from .markup import DOUBTFUL, Prose, excerpt_of
+from .markup import DOUBTFUL, MOST_CATEGORIES, Prose, excerpt_of
 from .reading import Article, PageReader, Redirect
 from .sentences import distinct_patterns, patterns_of
 from .tally import PageTally
@@ -29,7 +29,6 @@ from .tokens import BlockTokenizer
 BLOCK_CHARACTERS = 5_000_000
 NAME_CHARACTERS = 40  # what a name that waits for the end of its block counts as
 INVENTORY_ENTRIES = 1_200_000
-MOST_CATEGORIES = 8  # of an article, for the stage that learns. Editors put the chief ones first.
 
 
 class ArticleCollector:

@@ -17,6 +17,7 @@ from .pruning import EXTERNAL_REST, GAP, NESTED_REST, prune
 from .templates import templates_of
 
 ANCHOR_START, ANCHOR_END = "\x01", "\x02"
+MOST_CATEGORIES = 8  # of an article, for the stage that learns. Editors put the chief ones first.
 DOUBTFUL = ":"  # No title starts so.
 
 # On any "&", the C tokenizer of 0.7.2 frees memory with the wrong allocator.
@@ -62,9 +63,8 @@ def excerpt_of(title: str, prose: Prose) -> Excerpt:
     pieces = prose.text[:EXCERPT_LENGTH].replace(ANCHOR_END, ANCHOR_START).split(ANCHOR_START)
     edges = [*accumulate(map(len, pieces[:-1]))]
     targets = [target.removeprefix(DOUBTFUL) for target in prose.targets]
-    return Excerpt(
-        title, "".join(pieces), [*zip(edges[::2], edges[1::2], targets, strict=False)], targets
-    )
+    links = [*zip(edges[::2], edges[1::2], targets, strict=False)]
+    return Excerpt(title, "".join(pieces), links, targets, prose.categories[:MOST_CATEGORIES])
 
 
 class MarkupReader:

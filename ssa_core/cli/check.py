@@ -15,7 +15,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ssa_core.cli import flags
-from ssa_core.cli.inputs import records_in, whole_text
+from ssa_core.cli.inputs import records_in
 from ssa_core.cli.output import aligned, print_json, records
 from ssa_core.evaluation.check import RIVALS, grades_of, verdict_of
 from ssa_core.evaluation.coverage import WELL_KNOWN_USES, Coverage, coverage_of
@@ -40,7 +40,7 @@ def run(options: Namespace) -> None:
     model, coverage = flags.model_of(options), None
     manifest, report = model.manifest, model.manifest.report
     if options.collections:
-        texts = map(whole_text, records_in(options.collections, options))
+        texts = (record.whole_text for record in records_in(options.collections, options))
         coverage = coverage_of(model.store, model.analyzer(), texts)
     if not options.json:
         print(describe_report(manifest))

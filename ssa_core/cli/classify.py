@@ -14,12 +14,11 @@ from pathlib import Path
 
 from ssa_core.apps.classification import classify
 from ssa_core.cli import flags
-from ssa_core.cli.inputs import are_texts, records_in, whole_text
+from ssa_core.cli.inputs import given_records
 from ssa_core.cli.output import progress
 from ssa_core.cli.record_table import write_records
 from ssa_core.errors import UsageError
 from ssa_core.io.collection import read_labels
-from ssa_core.io.documents import Record
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -45,11 +44,8 @@ def run(options: Namespace) -> None:
     if not labels:
         raise UsageError("give --labels NAME,... or --examples FILE")
     model = flags.model_of(options)
-    if are_texts(options.inputs):
-        records = [Record.of("", text, str(n), {}) for n, text in enumerate(options.inputs, 1)]
-    else:
-        records = [*records_in(options.inputs, options)]
-    texts = progress(map(whole_text, records), "texts", len(records))
+    records = [*given_records(options)]
+    texts = progress((record.whole_text for record in records), "texts", len(records))
     choices = progress(classify(model, texts, labels, threshold=options.threshold), "rows")
     rows = ((c.label, c.score, c.fit, c.concepts) for c in choices)
     write_records(records, ("label", "score", "fit", "concepts"), rows, options)

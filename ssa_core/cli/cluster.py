@@ -14,7 +14,7 @@ from pathlib import Path
 from ssa_core.apps.clustering import cluster
 from ssa_core.apps.views.cluster_map import cluster_page
 from ssa_core.cli import flags
-from ssa_core.cli.inputs import records_in, whole_text
+from ssa_core.cli.inputs import records_in
 from ssa_core.cli.output import aligned, progress
 from ssa_core.cli.record_table import write_records
 from ssa_core.io.contents import Content
@@ -36,7 +36,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     """The groups come largest first, each with its most typical text."""
     model, records = flags.model_of(options), [*records_in(options.files, options)]
-    texts = [*map(whole_text, records)]
+    texts = [*(record.whole_text for record in records)]
     found = cluster(model, progress(texts, "texts"), options.count)
     if options.output or options.json:
         rows = {i: (n, group.name) for n, group in enumerate(found, 1) for i in group.members}

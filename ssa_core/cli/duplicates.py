@@ -9,11 +9,12 @@ examples:
 """
 
 from argparse import ArgumentParser, Namespace
+from operator import attrgetter
 from pathlib import Path
 
 from ssa_core.apps.duplicates import DEFAULT_THRESHOLD, duplicates, groups
 from ssa_core.cli import flags
-from ssa_core.cli.inputs import records_in, whole_text
+from ssa_core.cli.inputs import records_in
 from ssa_core.cli.output import progress
 from ssa_core.cli.record_table import write_records, write_rows
 from ssa_core.io.documents import Record
@@ -41,9 +42,9 @@ def run(options: Namespace) -> None:
     seconds = [*records_in(options.against, options)] if options.against else firsts
     pairs = duplicates(
         model,
-        map(whole_text, firsts),
+        (record.whole_text for record in firsts),
         options.top,
-        others=map(whole_text, seconds) if options.against else None,
+        others=(record.whole_text for record in seconds) if options.against else None,
         threshold=options.threshold,
         progress=progress,
     )
@@ -52,10 +53,10 @@ def run(options: Namespace) -> None:
         write_records([r for _, r in members], ["group"], ([n] for n, _ in members), options)
     else:
         found = ((score, firsts[i], seconds[j]) for i, j, score in pairs)
-        shown = whole_text if options.output or options.json else _on_one_line
+        shown = attrgetter("whole_text") if options.output or options.json else _on_one_line
         rows = ((score, a.id, b.id, shown(a), shown(b)) for score, a, b in found)
         write_rows(["score", "id", "other id", "text", "other text"], rows, options)
 
 
 def _on_one_line(record: Record) -> str:
-    return " ".join(whole_text(record).split())
+    return " ".join(record.whole_text.split())

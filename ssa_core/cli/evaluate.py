@@ -1,11 +1,13 @@
-"""Compare scores with human ratings.
+"""Compare scores with human ratings, or tags with the right ones.
 
 A file has two words or texts and a rating in each row. Every pair counts: one with an unknown word
 scores 0, and lowers the coverage. Intervals hold 95% of 1,000 bootstrap samples.
+With --tags, the files are collections whose documents have their right tags.
 
 examples:
   ssa evaluate ws353.csv men.txt --measure ssa,ssa-n --model models/en
   ssa evaluate msrp-test.tsv --train msrp-train.tsv --model models/en
+  ssa evaluate tickets.csv --tags terms --vocabulary glossary.csv --model models/en
 """
 
 import warnings
@@ -15,9 +17,9 @@ from functools import partial
 from pathlib import Path
 
 from ssa_core.catalog import DEFAULT_MEASURE
-from ssa_core.cli import flags
+from ssa_core.cli import evaluate_tags, flags, tag
 from ssa_core.cli.output import aligned, print_json, progress
-from ssa_core.errors import FileError
+from ssa_core.errors import FileError, UsageError
 from ssa_core.evaluation.evaluation import Evaluation, evaluate, fit_threshold
 from ssa_core.evaluation.plot import check_target, scatter
 from ssa_core.evaluation.ratings import read_ratings
@@ -30,6 +32,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--train", type=Path, metavar="FILE", help="yes/no ratings on which to fit the threshold"
     )
+    help = "the column or field with each document's right tags"
+    parser.add_argument("--tags", metavar="COLUMN", help=help)
+    tag.add_choice(parser)
     flags.add_json(parser)
     flags.add_languages(parser)
     flags.add_plot(parser)
@@ -38,6 +43,12 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Prints a row for each file and measure."""
+    if options.tags:
+        if options.measure or options.train or options.plot:
+            raise UsageError("--measure, --train and --plot are for rated pairs, not for --tags")
+        return evaluate_tags.run(options)
+    if options.vocabulary or options.exclude or options.threshold is not None:
+        raise UsageError("name the column with the right tags: --tags COLUMN")
     if options.plot:
         check_target(options.plot)
     model, layout = flags.model_of(options), flags.layout_of(options)

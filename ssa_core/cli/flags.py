@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from ssa_core.catalog import AGGREGATIONS, DEFAULT_MEASURE, MEASURES
 from ssa_core.cli.written import add_written
@@ -11,6 +11,9 @@ from ssa_core.io.output import table_content
 from ssa_core.io.sheets import Layout
 from ssa_core.measures.unknown import Unknown
 from ssa_core.model import Model, load
+
+if TYPE_CHECKING:
+    from ssa_core.apps.tagging import Vocabulary
 
 MEASURE_NAMES = f"{', '.join(MEASURES)}; for texts also NAME+{', NAME+'.join(AGGREGATIONS)}"
 MEASURE_CHOICES = f"{MEASURE_NAMES} (default: {DEFAULT_MEASURE})"
@@ -46,6 +49,21 @@ def _codes(text: str) -> list[str]:
 def model_of(options: Namespace) -> Model:
     """The model of --model, between the languages of --languages."""
     return load(options.model).between(options.languages)
+
+
+def add_vocabulary(parser: ArgumentParser) -> None:
+    """Adds --vocabulary, which `vocabulary_of` reads."""
+    help = "your own terms: a table, Annif's TSV or CSV, or SKOS in Turtle or RDF/XML"
+    parser.add_argument("--vocabulary", type=Path, metavar="FILE", help=help)
+
+
+def vocabulary_of(model: Model, options: Namespace) -> "Vocabulary | None":
+    """That of --vocabulary, if any."""
+    if not options.vocabulary:
+        return None
+    from ssa_core.apps.tagging import Vocabulary  # Slow to import.
+
+    return Vocabulary.read(model, options.vocabulary, options.encoding)
 
 
 def add_measure(parser: ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from ssa_core.cli import flags
 from ssa_core.cli.output import progress
 from ssa_core.errors import FileError, UsageError
 from ssa_core.io.collection import read_collection
-from ssa_core.io.documents import Record
+from ssa_core.io.documents import Record, field_value
 
 _ENDINGS = (
     "te?xt|md|markdown|rst|(nd)?jsonl?|[ct]sv|gz|bz2|xz|zip|x?html?|xml|pdf|docx?|rtf|xls[xm]?|od[st]"
@@ -62,6 +62,19 @@ def records_in(paths: Sequence[str | Path], options: Namespace) -> Iterator[Reco
         raise FileError(f"there is no document in {', '.join(map(str, paths))}")
 
 
-def whole_text(record: Record) -> str:
-    """With its title."""
-    return f"{record.heading}\n{record.text}" if record.heading else record.text
+def given_records(options: Namespace) -> Iterator[Record]:
+    """The texts in quotes, or else the documents of the collections."""
+    if are_texts(options.inputs):
+        yield from (Record.of("", text, str(n), {}) for n, text in enumerate(options.inputs, 1))
+    else:
+        yield from records_in(options.inputs, options)
+
+
+def field_of(record: Record, name: str, is_first: bool) -> str:
+    """By its name or its column's number. The first document must have it, in case of a slip."""
+    fields = {key.lower(): "" if v is None else field_value(v) for key, v in record.given.items()}
+    found = fields.get(name.lower(), fields.get(f"column {name}"))
+    if found is None and is_first:
+        has = ", ".join(fields) or "none"
+        raise UsageError(f"{record.id} has no column or field {name!r}: it has {has}")
+    return (found or "").strip()

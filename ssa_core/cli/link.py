@@ -8,6 +8,7 @@ examples:
   ssa link "Jobs founded Apple in Cupertino." --model models/en
   ssa link "Mercury orbits the Sun." --spans 0:7,19:22 --model models/en
   ssa link news/ --threshold 0.5 -o news.jsonl --html news.html --model models/en
+  ssa link tickets.csv --vocabulary glossary.csv --model models/en
   ssa link marked.jsonl --spans-field mentions --model models/en
 """
 
@@ -18,15 +19,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from ssa_core.apps.views.facts import Facts, mention_facts
+from ssa_core.apps.views.facts import mention_facts
 from ssa_core.cli import flags
 from ssa_core.cli.inputs import are_texts, is_file
 from ssa_core.cli.output import progress
+from ssa_core.cli.record_table import json_line
 from ssa_core.cli.written import add_written
 from ssa_core.errors import FileError, UsageError
 from ssa_core.io.collection import read_collection
 from ssa_core.io.contents import Content
-from ssa_core.io.documents import Record, field_value
+from ssa_core.io.documents import Record
 from ssa_core.io.replacing import text_output
 from ssa_core.io.spans import Span, read_spanned
 from ssa_core.linking.weights import DEFAULT_THRESHOLD
@@ -50,6 +52,9 @@ def configure(parser: ArgumentParser) -> None:
         metavar="NAME",
         help='in JSON lines: the list of [START, END] or {"start": ..., "end": ...} to link',
     )
+    flags.add_vocabulary(parser)
+    help = "beside the terms of --vocabulary, keep Wikipedia's other concepts"
+    parser.add_argument("--wikipedia", action="store_true", help=help)
     help = "write the JSON lines here"
     add_written(parser, "-o", "--output", content=Content.JSON_LINES, help=help)
     flags.add_html(parser, "mark the mentions on a page too")
@@ -61,6 +66,9 @@ def run(options: Namespace) -> None:
     """Writes each document as soon as it is linked."""
     model = flags.model_of(options)
     model.link("", threshold=options.threshold)  # An old model is refused before a file is read.
+    if options.vocabulary and (options.spans or options.spans_field):
+        raise UsageError("a vocabulary finds its own spans: leave out the spans, or --vocabulary")
+    vocabulary, threshold = flags.vocabulary_of(model, options), options.threshold
     with ExitStack() as stack:
         lines = stack.enter_context(text_output(options.output, Content.JSON_LINES))
         page = options.html and stack.enter_context(text_output(options.html, Content.PAGE))
@@ -69,29 +77,22 @@ def run(options: Namespace) -> None:
         document = None
         for document, spans in progress(_documents(options), "documents"):
             try:
-                mentions = model.link(document.text, spans, threshold=options.threshold)
+                if vocabulary:
+                    mentions = vocabulary.link(
+                        document.text, threshold=threshold, wikipedia=options.wikipedia
+                    )
+                else:
+                    mentions = model.link(document.text, spans, threshold=threshold)
             except UsageError as error:
                 raise UsageError(f"{document.title}: {error}") from None
             found = [mention_facts(model, document.text, mention) for mention in mentions]
-            print(json.dumps(_line(document, found), default=str), file=lines)
+            print(json.dumps(json_line(document, mentions=found), default=str), file=lines)
             if page:
                 page.write(document_section(*document, mentions, model.article_url))
         if not document:
             raise FileError(f"there is no document in {', '.join(options.inputs)}")
         if page:
             page.write(PAGE_END)
-
-
-def _line(document: Record, mentions: list[Facts]) -> Facts:
-    """Its other fields follow ours. One that has the name of ours is kept as "earlier NAME"."""
-    line: Facts = {"id": document.id, **document._asdict(), "mentions": mentions}
-    for name, value in document.given.items():
-        is_ours = name.lower() in ("id", "title")
-        if is_ours and field_value(value).strip() == line[name.lower()]:
-            line[name.lower()] = value if name.lower() == "id" else document.title
-        elif not is_ours or value not in ("", None):
-            line["earlier " * (name.lower() in line) + name] = value
-    return line
 
 
 def _documents(options: Namespace) -> Iterator[tuple[Record, list[Span] | None]]:

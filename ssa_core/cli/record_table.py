@@ -28,6 +28,18 @@ def write_rows(names: Sequence[str], rows: Iterable[Sequence[Value]], options: N
             writer.write([_cell(value, on_screen) for value in row])
 
 
+def json_line(document: Record, **found: object) -> dict[str, object]:
+    """Its other fields follow ours. One that has the name of ours is kept as "earlier NAME"."""
+    line = {"id": document.id, **document._asdict(), **found}
+    for name, value in document.given.items():
+        is_ours = name.lower() in ("id", "title")
+        if is_ours and field_value(value).strip() == line[name.lower()]:
+            line[name.lower()] = value if name.lower() == "id" else document.title
+        elif not is_ours or value not in ("", None):
+            line["earlier " * (name.lower() in line) + name] = value
+    return line
+
+
 def write_records(
     records: Sequence[Record],
     names: Sequence[str],

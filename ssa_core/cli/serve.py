@@ -7,6 +7,7 @@ always has one: if none is given, it makes one and prints it.
 examples:
   ssa serve --model models/en
   ssa serve --index notes.index --index news=headlines.txt --model models/en
+  ssa serve --vocabulary yso=yso.ttl --model models/en
   SSA_TOKEN=... ssa serve --host 0.0.0.0 --allow-host ssa.example.org --workers 4 --model en.ssa
 """
 
@@ -14,17 +15,19 @@ import os
 import secrets
 import socket
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
 from ssa_core.apps.search import Index
 from ssa_core.apps.search.index import is_index
+from ssa_core.apps.tagging import Vocabulary
 from ssa_core.cli import flags
 from ssa_core.cli.index import new_index
 from ssa_core.errors import UsageError, needs
 from ssa_core.io.files import read_lines
 from ssa_core.model import Model
-from ssa_core.server.settings import Limits, Settings
+from ssa_core.server.settings import WIKIPEDIA, Limits, Settings
 from ssa_core.store.scratch import scratch_folder
 
 
@@ -34,6 +37,10 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--port", type=int, default=8000, help="(default: %(default)s; 0 is any)")
     help = "a search index, or a collection to index first; by default named as its file"
     parser.add_argument("--index", action="append", default=[], metavar="[NAME=]FILE", help=help)
+    help = "your own terms, for /tag and Annif's clients; by default named as its file"
+    parser.add_argument(
+        "--vocabulary", action="append", default=[], metavar="[NAME=]FILE", help=help
+    )
     help = "processes, which share the model's memory (default: %(default)s)"
     parser.add_argument("--workers", type=flags.count, default=1, metavar="N", help=help)
     parser.add_argument("--token-file", type=Path, metavar="FILE", help="(default: $SSA_TOKEN)")
@@ -65,6 +72,8 @@ def run(options: Namespace) -> None:
             str(model.path),
             model.languages,
             _indexes(model, options, scratch),
+            _vocabularies(model, options),
+            options.encoding,
             (options.host, str(address), *own, *options.allow_host),
             not address.is_loopback,
             token or made_token,
@@ -90,12 +99,7 @@ def _token(file: Path | None) -> str:
 def _indexes(model: Model, options: Namespace, scratch: Path) -> dict[str, str]:
     """Each as a file of the newest format, which the workers only have to map."""
     files: dict[str, str] = {}
-    for given in options.index:
-        name, _, file = ("", "", given) if os.path.exists(given) else given.rpartition("=")
-        path = Path(file).expanduser()
-        name = name or path.absolute().name.partition(".")[0] or path.name
-        if name in files:
-            raise UsageError(f"two indexes are named {name!r}: give each as NAME=FILE")
+    for name, path in _named(options.index, "indexes").items():
         copy = scratch / f"{len(files)}.index"
         index = (
             Index.load(model, path) if is_index(path) else new_index(model, [path], options, copy)
@@ -104,3 +108,26 @@ def _indexes(model: Model, options: Namespace, scratch: Path) -> dict[str, str]:
             index.save(path := copy)
         files[name] = str(path)
     return files
+
+
+def _vocabularies(model: Model, options: Namespace) -> dict[str, str]:
+    """Each is read now, so that a bad one stops the start and the workers find it in the cache."""
+    files = _named(options.vocabulary, "vocabularies")
+    for name, path in files.items():
+        if name == WIKIPEDIA or "/" in name:
+            raise UsageError(f"{name!r} cannot name a vocabulary: give it as NAME=FILE")
+        Vocabulary.read(model, path, options.encoding)
+    return {name: str(path) for name, path in files.items()}
+
+
+def _named(arguments: Sequence[str], what: str) -> dict[str, Path]:
+    """From [NAME=]FILE."""
+    paths: dict[str, Path] = {}
+    for given in arguments:
+        name, _, file = ("", "", given) if os.path.exists(given) else given.rpartition("=")
+        path = Path(file).expanduser()
+        name = name or path.absolute().name.partition(".")[0] or path.name
+        if name in paths:
+            raise UsageError(f"two {what} are named {name!r}: give each as NAME=FILE")
+        paths[name] = path
+    return paths

@@ -37,8 +37,9 @@ _SIGNATURES = {
     Content.WORD2VEC: rb"\d+ \d+\n",
     Content.PLOT: rb"%PDF-1\.4\n%\xac\xdc \xab\xba",  # matplotlib's PDF, and no document's
     Content.PAGE: rb'<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n<meta http-eq',
-    Content.JSON_LINES: rb'\{"(ssa id|id|title|score)": [^\n]*("(mentions|text)": |\Z)',
-    Content.TABLE: rb"(\xef\xbb\xbf)?(ssa id|id|score)\t|[^\0]*[\t,;|][01]\.\d{6}[\t,;|\n]",
+    Content.JSON_LINES: rb'\{"(ssa id|id|title|score|group)": '
+    rb'[^\n]*("(mentions|text|tag|term)": |\Z)',
+    Content.TABLE: rb"(\xef\xbb\xbf)?(ssa id|id|score|group)\t|[^\0]*[\t,;|][01]\.\d{6}[\t,;|\n]",
 }
 _PICTURES = ".png .svg .svgz .jpg .jpeg .gif .webp .avif .tif .tiff .eps .ps .pgf .raw .rgba"
 ENDINGS = {

@@ -95,6 +95,11 @@ class Record(Document):
         record.given = {name: value for name, value in given.items() if name != names[text_name]}
         return record
 
+    @property
+    def whole_text(self) -> str:
+        """With its title."""
+        return f"{self.heading}\n{self.text}" if self.heading else self.text
+
     def read_from(self, file: Path, has_own_id: bool = False) -> "Record":
         """Itself, with its source noted."""
         self.source, self.has_own_id = "" if file == STANDARD_INPUT else str(file), has_own_id

@@ -10,6 +10,7 @@ context      the features that do need it
 weights      the regressions over those features, which each build fits
 steps        all of that, for a batch of texts
 linker       the same for texts of any length, with the results as callers want them
+subjects     the concepts that a text may be about, for its tags
 
 tests/support/reference_linker.py is all this, plainly.
 """

@@ -10,6 +10,8 @@ from ssa_core.linking.senses import WIKI_LINK, concept_of, linked_concepts, name
 from ssa_core.store.reader import Store
 from ssa_core.store.tables import ADDRESSES
 
+WIKIDATA_ID = re.compile("[Qq][1-9][0-9]{0,8}")
+
 
 class Concept(NamedTuple):
     """`url` and `wikidata` are None where the model does not know them."""
@@ -19,19 +21,22 @@ class Concept(NamedTuple):
     wikidata: str | None  # as "Q72"
 
 
-def find_concept(store: Store, code: str, name: str) -> Concept | None:
-    """By a title or a redirect, in brackets or not, or else by a Wikidata id."""
+def concept_numbers(store: Store, code: str, name: str) -> list[int]:
+    """Of the concept with a title or a redirect, in brackets or not, or else with a Wikidata id."""
     names_of(store, code)
     name = name.strip()
     if WIKI_LINK.fullmatch(name):
-        found = [concept for _, concept in linked_concepts(store, code, name)]
-    elif (titled := concept_of(store, code, name)) is not None:
-        found = [titled]
-    elif re.fullmatch("[Qq][1-9][0-9]{0,8}", name):
-        found = np.flatnonzero(store.wikidata() == int(name[1:])).tolist()
-    else:
-        found = []
-    if not found:
+        return [concept for _, concept in linked_concepts(store, code, name)]
+    if (titled := concept_of(store, code, name)) is not None:
+        return [titled]
+    if WIKIDATA_ID.fullmatch(name):
+        return np.flatnonzero(store.wikidata() == int(name[1:])).tolist()
+    return []
+
+
+def find_concept(store: Store, code: str, name: str) -> Concept | None:
+    """The first of `concept_numbers`."""
+    if not (found := concept_numbers(store, code, name)):
         return None
     title, item = store.title(found[0]), store.wikidata(np.array(found[:1])).item()
     return Concept(title, url_of(store, title), f"Q{item}" if item else None)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ssa_core.analysis.analyzer import Analyzer, batches
-from ssa_core.analysis.tokens import Ints
+from ssa_core.analysis.tokens import Ints, Tokens
 from ssa_core.errors import UsageError
 from ssa_core.linking.coreference import NO_LINK
 from ssa_core.linking.senses import concept_of
@@ -44,6 +44,15 @@ class Links(NamedTuple):
     scores: Floats
 
 
+class Parts(NamedTuple):
+    """Some parts of some texts. Each is a text of `tokens`, but `links` are of the whole texts."""
+
+    texts: Ints  # of each part
+    offsets: Ints  # where it starts there
+    tokens: Tokens
+    links: Links
+
+
 class Linker(Steps):
     """Of one language of a model, by default with its weights. Threads can share one."""
 
@@ -65,23 +74,16 @@ class Linker(Steps):
 
     def links(self, texts: Sequence[str], by_context: bool = True) -> Links:
         """As arrays."""
-        return in_order([links for _, _, links in self.linked_parts(texts, by_context)])
+        return in_order([parts.links for parts in self.linked_parts(texts, by_context)])
 
-    def linked_parts(
-        self, texts: Sequence[str], by_context: bool = True
-    ) -> Iterator[tuple[Ints, Batch, Links]]:
-        """Runs of parts of the texts: the text of each part, their batch, and their links."""
+    def linked_parts(self, texts: Sequence[str], by_context: bool = True) -> Iterator[Parts]:
+        """So much at a time that memory is bounded."""
         for parts in _runs_of_parts(texts):
             batch = self.read([texts[text][start:end] for text, start, end in parts])
             numbers, offsets, _ = np.array(parts).T
-            part, starts, ends, concepts, scores = _links_of(*self._chosen(batch, by_context))
-            yield (
-                numbers,
-                batch,
-                Links(
-                    numbers[part], offsets[part] + starts, offsets[part] + ends, concepts, scores
-                ),
-            )
+            part, starts, ends, *senses = _links_of(*self._chosen(batch, by_context))
+            places = numbers[part], offsets[part] + starts, offsets[part] + ends
+            yield Parts(numbers, offsets, batch.tokens, Links._make([*places, *senses]))
 
     def link_spans(
         self, text: str, spans: Iterable[tuple[int, int]], threshold: float

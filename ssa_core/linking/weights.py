@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -53,10 +53,10 @@ class Regressions(NamedTuple):
 
     def choose(self, candidates: Candidates) -> Choice:
         """A sense for each span."""
-        probabilities = softmax(candidates.rows, _dot(candidates.features, self.sense))
+        probabilities = softmax(candidates.rows, dot(candidates.features, self.sense))
         best = np.lexsort((-probabilities, candidates.rows.owners()))[candidates.ends[:-1]]
         features = chosen_features(candidates, probabilities, best)
-        chances, confidences = (logistic(_dot(features, own)) for own in (self.given, self.spotted))
+        chances, confidences = (logistic(dot(features, own)) for own in (self.given, self.spotted))
         return Choice(probabilities, best, chances, confidences)
 
 
@@ -69,7 +69,7 @@ class Weights(NamedTuple):
     @classmethod
     def of(cls, table: Table) -> "Weights":
         """From each feature's six weights, as a manifest has them; or else the default ones."""
-        table = table or _defaults()
+        table = table or default_weights()["links"]
         quick, full = (
             np.array([table[name] for name in (*names, PROBABILITY)], float).T.copy()
             for names in (WITHOUT_CONTEXT, FEATURES)
@@ -103,12 +103,13 @@ def chosen_features(candidates: Candidates, probabilities: Floats, best: Ints) -
     return np.column_stack([candidates.features[best], np.log(probabilities[best])])
 
 
-def _dot(features: Floats, weights: Floats) -> Floats:
+def dot(features: Floats, weights: Floats) -> Floats:
     """Unlike BLAS, this gives a row the same last bits in any batch."""
     sums: Floats = np.vecdot(np.ascontiguousarray(features), weights)
     return sums
 
 
 @cache
-def _defaults() -> Table:
+def default_weights() -> Mapping[str, Any]:
+    """The tables "links" and "tags"."""
     return tomllib.loads(Path(__file__).with_name("default_weights.toml").read_text("utf-8"))

@@ -1,4 +1,4 @@
-"""What `Model.link` gives, and how a page shows it."""
+"""What `link` and `tag` give, and how a page shows mentions."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
@@ -16,6 +16,33 @@ class Mention(NamedTuple):
     end: int
     title: str | None
     score: float
+
+
+class TermMention(Mention):
+    """That of a vocabulary's term, whose label is the title."""
+
+    id: str = ""
+
+    @classmethod
+    def of(cls, start: int, end: int, label: str, score: float, id: str) -> "TermMention":
+        """With the term's id."""
+        mention = cls(start, end, label, score)
+        mention.id = id
+        return mention
+
+
+class Tag(NamedTuple):
+    """What a text is about, with a confidence from 0 to 1.
+
+    `id` is the term's, or the concept's Wikidata id, or else its title. `mentions` are the places
+    that earned the tag: those that name it if it is `named`, or else a few that point to it.
+    """
+
+    title: str
+    id: str
+    score: float
+    mentions: list[Mention]
+    named: bool
 
 
 class Mentions(list[Mention]):
@@ -44,15 +71,16 @@ def page_start() -> str:
 
 def document_section(heading: str, text: str, mentions: Sequence[Mention], url_of: UrlOf) -> str:
     """The text with its mentions marked, and a table of them. Those that overlap are only there."""
-    found: dict[tuple[str, str | None], float] = {}
-    for start, end, title, score in mentions:
-        key = text[start:end], title
+    found: dict[tuple[str, str | None, str | None], float] = {}
+    for mention in mentions:
+        start, end, title, score = mention
+        key = text[start:end], title, _address(mention, url_of)
         found[key] = max(score, found.get(key, 0))
     rows = "".join(
         f"<tr><th><bdi>{escape(words)}</bdi></th>"
-        f"<td>{concept_link(title, url_of(title)) if title else 'no concept'}</td>"
+        f"<td>{concept_link(title, url) if title else 'no concept'}</td>"
         f'<td class="number">{score:.2f}</td></tr>'
-        for (words, title), score in found.items()
+        for (words, title, url), score in found.items()
     )
     table = rows and f"<details open><summary>Concepts</summary><table>{rows}</table></details>"
     marked = "".join(_marked(text, mentions, url_of))
@@ -62,11 +90,17 @@ def document_section(heading: str, text: str, mentions: Sequence[Mention], url_o
     )
 
 
+def _address(mention: Mention, url_of: UrlOf) -> str | None:
+    """A term is not the article of the same name."""
+    return None if isinstance(mention, TermMention) or not mention.title else url_of(mention.title)
+
+
 def _marked(text: str, mentions: Sequence[Mention], url_of: UrlOf) -> Iterator[str]:
     done = 0
-    for start, end, title, score in sorted(mentions, key=lambda m: (m.start, -m.end)):
+    for mention in sorted(mentions, key=lambda m: (m.start, -m.end)):
+        start, end, title, score = mention
         if title and done <= start < end:
-            words, url = escape(text[start:end]), url_of(title)
+            words, url = escape(text[start:end]), _address(mention, url_of)
             link = f'<a href="{escape(url)}" rel="noreferrer">{words}</a>' if url else words
             about = f'title="{escape(title)} ({score:.2f})" style="--sure: {score:.2f}"'
             yield f"{escape(text[done:start])}<mark {about}>{link}</mark>"

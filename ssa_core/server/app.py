@@ -13,12 +13,15 @@ from starlette.responses import Response
 
 from ssa_core import __version__
 from ssa_core.apps.search import Index
+from ssa_core.apps.tagging import Vocabulary
 from ssa_core.errors import ModelError, SSAError, UnknownWordWarning, UsageError
 from ssa_core.model import Model
+from ssa_core.server.annif import AnnifRoutes
 from ssa_core.server.guard import Guard, refusal
 from ssa_core.server.responses import Error
 from ssa_core.server.routes import Routes
 from ssa_core.server.settings import Settings
+from ssa_core.server.work import Workers
 
 log = logging.getLogger("uvicorn.error")
 
@@ -37,6 +40,7 @@ _PAGE_HEADERS = {
 _REFUSALS = {
     400: "The Host header is not one of the server's.",
     401: "The token is missing or wrong.",
+    403: "A web page has sent a form.",
     409: "The model is of format 1, and has no names.",
     413: "A text, a list or the body is over its limit.",
     415: "The body is not sent as application/json.",
@@ -47,11 +51,15 @@ _REFUSALS = {
 
 
 def create_app(settings: Settings) -> FastAPI:
-    """Opens the model and the indexes."""
+    """Opens the model, the indexes and the vocabularies."""
     # Responses name the unknown words, and Python would remember each warning for ever.
     warnings.simplefilter("ignore", UnknownWordWarning)
     model, limits = Model(settings.model, settings.languages), settings.limits
     indexes = {name: Index.load(model, path) for name, path in settings.indexes.items()}
+    vocabularies = {
+        name: Vocabulary.read(model, path, settings.encoding)
+        for name, path in settings.vocabularies.items()
+    }
     app = FastAPI(
         title="Salient Semantic Analysis",
         version=__version__,
@@ -61,7 +69,9 @@ def create_app(settings: Settings) -> FastAPI:
         docs_url=None,  # Those pages load their scripts from other hosts.
         redoc_url=None,
     )
-    Routes(model, indexes, limits).add_to(app.router)
+    workers = Workers(limits.seconds)
+    Routes(model, indexes, vocabularies, limits, workers).add_to(app.router)
+    AnnifRoutes(model, vocabularies, limits, workers).add_to(app.router)
     _add_page(app)
     if settings.token:
         description = app.openapi()  # It is kept, so these stay in it.

@@ -4,6 +4,8 @@ import asyncio
 import hmac
 import ipaddress
 import re
+from base64 import b64decode
+from contextlib import suppress
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
@@ -13,7 +15,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ssa_core.server.settings import BODY_SECONDS, Settings
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+FORM = "application/x-www-form-urlencoded"
 
+_FORM_ROUTE = re.compile(r"/v1/projects/[^/]+/suggest")
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([^:\[\]]+?)\.?)(?::\d*)?")
 _PUBLIC = re.compile(r"/(health|openapi\.json|page/[^/]+)?")  # None tells anything of the model.
 
@@ -43,6 +47,7 @@ class Guard:
             if self._settings.token and not _PUBLIC.fullmatch(scope["path"]):
                 self._check_token(headers.get("authorization", ""))
             if is_work:
+                _check_type(scope["path"], headers)
                 receive = await self._whole_body(headers, receive)
         except HTTPException as error:
             await refusal(error)(scope, receive, send)
@@ -58,7 +63,11 @@ class Guard:
             raise HTTPException(400, "this server is not known by that Host: see --allow-host")
 
     def _check_token(self, header: str) -> None:
+        """Annif can send it only as the password in an address."""
         scheme, _, token = header.partition(" ")
+        if scheme.lower() == "basic":
+            with suppress(ValueError):
+                scheme, token = "bearer", b64decode(token).decode("latin-1").partition(":")[2]
         is_right = hmac.compare_digest(
             token.strip().encode("latin-1"), self._settings.token.encode()
         )
@@ -72,9 +81,6 @@ class Guard:
         if self._waiting > limits.waiting:
             advice = f"the limit of {limits.waiting:,} waiting requests is reached: try again soon"
             raise HTTPException(503, advice, {"Retry-After": "1"})
-        # A form on another site cannot send this type.
-        if headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
-            raise HTTPException(415, "send JSON, with `Content-Type: application/json`")
         body, is_open, declared = bytearray(), True, int(headers.get("content-length", 0))
         try:
             async with asyncio.timeout(BODY_SECONDS):
@@ -93,6 +99,18 @@ class Guard:
             return unread.pop() if unread else await receive()
 
         return again
+
+
+def _check_type(path: str, headers: Headers) -> None:
+    """A page of another site cannot send JSON. It can send a form, but its browser says so."""
+    kind = headers.get("content-type", "").partition(";")[0].strip().lower()
+    if not _FORM_ROUTE.fullmatch(path):
+        if kind != "application/json":
+            raise HTTPException(415, "send JSON, with `Content-Type: application/json`")
+    elif "origin" in headers or headers.get("sec-fetch-site", "none") != "none":
+        raise HTTPException(403, "this route is for programs: a page must send JSON to /tag")
+    elif kind != FORM:
+        raise HTTPException(415, f"send form fields, with `Content-Type: {FORM}`")
 
 
 def _name_in(host: str) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, model_validator
 from starlette.exceptions import HTTPException
 
+from ssa_core.apps.tagging.tags import DEFAULT_TOP
 from ssa_core.measures.ssa.neighbors import Kind
 from ssa_core.server.settings import CELLS_PER_ITEM, MOST_KEYS, MOST_RESULTS, Limits
 
@@ -126,6 +127,32 @@ class LinkBody(Body):
         super().check(limits)
         if sum(end - start for start, end in self.spans or ()) > (most := 2 * limits.text):
             raise HTTPException(413, f"spans: together over the limit of {most:,} characters")
+
+
+class TagBody(Body):
+    """`vocabulary` is one of the names that `/model` lists. By default, tags are Wikipedia's."""
+
+    texts: Many[str] = Field(examples=[["Neil Armstrong walked on the Moon."]])
+    vocabulary: str | None = None
+    top: Top = DEFAULT_TOP
+    threshold: Share | None = None
+
+    def check(self, limits: Limits) -> None:
+        """Refuses too many tags in all."""
+        super().check(limits)
+        _check_cells([""] * len(self.texts), [""] * self.top, limits)
+
+
+class SuggestForm(BaseModel):
+    """Annif's clients send more fields, which are ignored."""
+
+    text: str
+    limit: int = Field(10, ge=1)
+    threshold: Share = 0
+
+    def check(self, limits: Limits) -> None:
+        """Refuses a long text."""
+        _check("text", self.text, limits)
 
 
 class EmbedBody(Body):

@@ -27,6 +27,13 @@ class IndexFacts(BaseModel):
     queries: list[str]
 
 
+class VocabularyFacts(BaseModel):
+    """One with which texts can be tagged."""
+
+    name: str
+    terms: int
+
+
 class ModelFacts(BaseModel):
     """`parts` says what each part of an explanation means. A model of format 1 has no names."""
 
@@ -38,6 +45,7 @@ class ModelFacts(BaseModel):
     credit: str
     licence: str
     indexes: list[IndexFacts]
+    vocabularies: list[VocabularyFacts]
     limits: Limits
     parts: dict[str, str]
     pairs: list[tuple[str, str]]
@@ -189,6 +197,65 @@ class Mentions(BaseModel):
     """In the order of the text, or of the spans."""
 
     mentions: list[Mention]
+
+
+class Place(BaseModel):
+    """Some words of a text."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Tag(BaseModel):
+    """The mentions name it if it is `named`, or else point to it. Passages show the first ones."""
+
+    title: str
+    id: str
+    score: float
+    named: bool
+    url: str | None
+    wikidata: str | None
+    passages: list[str]
+    mentions: list[Place]
+
+
+class Tags(BaseModel):
+    """A list for each text, best first."""
+
+    tags: list[list[Tag]]
+
+
+class Project(BaseModel):
+    """As Annif describes one."""
+
+    project_id: str
+    name: str
+    language: str
+    backend: dict[str, str] = {"backend_id": "ssa"}
+    is_trained: bool = True
+    modification_time: None = None
+
+
+class Projects(BaseModel):
+    """As Annif lists them."""
+
+    projects: list[Project]
+
+
+class Suggestion(BaseModel):
+    """A tag, as Annif gives it."""
+
+    uri: str
+    label: str
+    notation: str | None
+    score: float
+
+
+class Suggestions(BaseModel):
+    """Best first."""
+
+    results: list[Suggestion]
 
 
 class Vectors(BaseModel):

@@ -16,14 +16,16 @@ from starlette.responses import JSONResponse
 from ssa_core.apps.classification import classify
 from ssa_core.apps.grading import assess
 from ssa_core.apps.search import Index
+from ssa_core.apps.tagging import Vocabulary, tag
 from ssa_core.apps.views import facts
 from ssa_core.apps.views.facts import Facts
 from ssa_core.errors import UsageError
+from ssa_core.io.documents import Record
 from ssa_core.model import Model
 from ssa_core.results.explanation_html import MEANINGS
 from ssa_core.server import requests, responses
 from ssa_core.server.examples import examples_of, queries_of
-from ssa_core.server.settings import Limits
+from ssa_core.server.settings import WIKIPEDIA, Limits
 from ssa_core.server.work import Workers
 from ssa_core.store.credit import credit_and_licence
 
@@ -36,9 +38,16 @@ _ASSESSMENT = "score", "covers", "misses", "flags", "evidence"
 class Routes:
     """Of one model. A method that is not `async` runs in a thread, and so holds up no other."""
 
-    def __init__(self, model: Model, indexes: Mapping[str, Index], limits: Limits) -> None:
-        self._model, self._indexes, self._limits = model, indexes, limits
-        self._workers = Workers(limits.seconds)
+    def __init__(
+        self,
+        model: Model,
+        indexes: Mapping[str, Index],
+        vocabularies: Mapping[str, Vocabulary],
+        limits: Limits,
+        workers: Workers,
+    ) -> None:
+        self._model, self._indexes, self._vocabularies = model, indexes, vocabularies
+        self._limits, self._workers = limits, workers
         counts, (credit, licence) = model.manifest.counts, credit_and_licence(model.manifest)
         self._about = {
             "languages": model.languages,
@@ -52,6 +61,7 @@ class Routes:
                 {"name": name, "documents": len(index.documents), "queries": queries_of(index)}
                 for name, index in indexes.items()
             ],
+            "vocabularies": [{"name": n, "terms": len(own)} for n, own in vocabularies.items()],
             "limits": limits,
             "parts": MEANINGS,
             **examples_of(model)._asdict(),
@@ -69,6 +79,7 @@ class Routes:
             (self.neighbors, "POST", responses.Neighbors),
             (self.senses, "POST", responses.Senses),
             (self.link, "POST", responses.Mentions),
+            (self.tag, "POST", responses.Tags),
             (self.embed, "POST", responses.Vectors),
             (self.classify, "POST", responses.Choices),
             (self.grade, "POST", responses.Grades),
@@ -139,6 +150,23 @@ class Routes:
         model = self._checked(body)
         mentions = model.link(body.text, body.spans, threshold=body.threshold)
         return {"mentions": [facts.mention_facts(model, body.text, own) for own in mentions]}
+
+    def tag(self, body: requests.TagBody) -> Facts:
+        """What each text is about, in Wikipedia's concepts or in a vocabulary's terms."""
+        model, vocabulary = self._checked(body), self._vocabularies.get(body.vocabulary or "")
+        if not vocabulary and body.vocabulary not in (None, WIKIPEDIA):
+            known = ", ".join(self._vocabularies) or "start the server with --vocabulary"
+            raise HTTPException(404, f"no vocabulary has that name: {known}")
+        if vocabulary and not vocabulary.fits(model):
+            raise UsageError("a vocabulary keeps the server's --languages: leave them out")
+        found = tag(model, body.texts, body.top, vocabulary, threshold=body.threshold)
+        documents = (Record.of("", text, "", {}) for text in body.texts)
+        return {
+            "tags": [
+                [facts.tag_facts(model, document, own, not vocabulary) for own in tags]
+                for document, tags in zip(documents, found, strict=True)
+            ]
+        }
 
     def embed(self, body: requests.EmbedBody) -> Facts:
         """Dense vectors, for a vector store."""

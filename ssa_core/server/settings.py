@@ -6,6 +6,7 @@ CELLS_PER_ITEM = 10  # A matrix may hold so many times a batch's items, and a bo
 MOST_RESULTS = 200  # for `top`
 MOST_KEYS = 1000  # of a JSON object: labels, or fields to filter by
 BODY_SECONDS = 30  # within which a body must arrive
+WIKIPEDIA = "wikipedia"  # what stands for no vocabulary, as a name
 THREADS = 16  # of a worker, for all but the shortest requests
 
 
@@ -22,11 +23,13 @@ class Limits:
 
 @dataclass(frozen=True)
 class Settings:
-    """`indexes` has the file of each name. With `any_address`, each IP address is a good host."""
+    """Dicts have the file of each name. With `any_address`, each IP address is a good host."""
 
     model: str
     languages: tuple[str, str]
     indexes: dict[str, str] = field(default_factory=dict)
+    vocabularies: dict[str, str] = field(default_factory=dict)
+    encoding: str = "utf-8"  # of those
     hosts: tuple[str, ...] = ()
     any_address: bool = False
     token: str = field(default="", repr=False)

@@ -148,6 +148,7 @@ class Manifest:
     training: Training | None = None
     random_scores: Sequence[Sequence[float]] = ()  # see `measures/ssa/scale.py`
     linker: Mapping[str, Sequence[float]] = field(default_factory=dict)  # see `linking/weights.py`
+    tagger: Mapping[str, float] = field(default_factory=dict)  # see `linking/subjects.py`
     report: Report | None = None
     credit: str = ""  # Only a pack states these two.
     licence: str = ""
@@ -242,6 +243,7 @@ class Manifest:
             training=data.get("training") and Training(**data["training"]),
             random_scores=tuple(tuple(map(float, row)) for row in data.get("random_scores", ())),
             linker={name: [*map(float, row)] for name, row in data.get("linker", {}).items()},
+            tagger={name: float(weight) for name, weight in data.get("tagger", {}).items()},
             report=data.get("report") and _report(**data["report"]),
             credit=str(data.get("credit", "")),
             licence=str(data.get("licence", "")),

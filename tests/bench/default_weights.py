@@ -1,4 +1,4 @@
-"""Makes a model's fitted weights the linker's default ones.
+"""Makes a model's fitted weights the default ones.
 
 python -m tests.bench.default_weights MODEL
 
@@ -12,10 +12,14 @@ from pathlib import Path
 import ssa_core
 from ssa_core.linking import weights
 
+
+def refitted(text, fitted):
+    return re.sub(r"(?m)^(\w+) = .*", lambda line: f"{line[1]} = {fitted[line[1]]}", text)
+
+
 if __name__ == "__main__":
-    fitted = ssa_core.load(sys.argv[1]).manifest.linker
+    manifest = ssa_core.load(sys.argv[1]).manifest
     path = Path(weights.__file__).with_name("default_weights.toml")
-    text = re.sub(
-        r"(?m)^(\w+) = .*", lambda line: f"{line[1]} = {fitted[line[1]]}", path.read_text("utf-8")
-    )
+    tables = path.read_text("utf-8").split("[tags]")
+    text = "[tags]".join(map(refitted, tables, (manifest.linker, manifest.tagger)))
     path.write_text(text, "utf-8")

@@ -34,7 +34,7 @@ def split(dump, folder):
     for page in pages[9::10]:
         with suppress(BadPage):
             if isinstance(article := reader.read(page, site), Article):
-                _, text, links, _ = excerpt_of(article.title, article.prose)
+                _, text, links, *_ = excerpt_of(article.title, article.prose)
                 if first := re.search(".{200,}", text):
                     start, end = first.span()
                     yield (

@@ -1,15 +1,19 @@
 """Results as plain data, for the JSON of the commands and of the server."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from ssa_core.apps.search import Hit, Index
+from ssa_core.io.documents import Record
 from ssa_core.model import Model
 from ssa_core.results.explanation import Explanation
-from ssa_core.results.mentions import Mention
+from ssa_core.results.mentions import Mention, Tag, TermMention
 from ssa_core.text.words import is_number
 
 Facts = dict[str, Any]
+
+MOST_PASSAGES, AROUND = 3, 60  # of a tag; characters on each side of a mention
 
 
 def explanation_facts(explanation: Explanation, top: int) -> Facts:
@@ -39,8 +43,43 @@ def concept_facts(model: Model, ranked: Iterable[tuple[str, float]], number: str
 def mention_facts(model: Model, text: str, mention: Mention) -> Facts:
     """With its words, and its concept's address and id."""
     start, end, title, score = mention
-    about = {"title": title, "score": round(score, 4), **_ids_of(model, title)}
+    about: Facts = {"title": title, "score": round(score, 4)}
+    if isinstance(mention, TermMention):
+        about |= {"id": mention.id, **_ids_of(model, None)}
+    else:
+        about |= _ids_of(model, title)
     return {"start": start, "end": end, "text": text[start:end], **about}
+
+
+def tag_facts(model: Model, document: Record, tag: Tag, is_concept: bool) -> Facts:
+    """From a tag of the document's `whole_text`. A mention's offsets are in its `field`."""
+    whole, mentions = document.whole_text, []
+    body = len(whole) - len(document.text)
+    for start, end, *_ in tag.mentions:
+        field, offset = ("text", body) if start >= body else ("title", 0)
+        place = {"start": start - offset, "end": end - offset, "field": field}
+        mentions.append(place | {"text": whole[start:end]})
+    about = {"title": tag.title, "id": tag.id, "score": round(tag.score, 4), "named": tag.named}
+    about |= _ids_of(model, tag.title if is_concept else None)
+    return about | {
+        "passages": [*islice(_passages(whole, tag.mentions), MOST_PASSAGES)],
+        "mentions": mentions,
+    }
+
+
+def _passages(text: str, mentions: Sequence[Mention]) -> Iterator[str]:
+    """The whole words around each mention, within its line."""
+    shown = 0
+    for start, end, *_ in mentions:
+        if end > shown:
+            before, after = text[max(0, start - AROUND) : start], text[end : end + AROUND]
+            if len(before) == AROUND and "\n" not in before:
+                before = "…" + (before.partition(" ")[2] or before)
+            if len(after) == AROUND and "\n" not in after:
+                after = (after.rpartition(" ")[0] or after) + "…"
+            after = after.partition("\n")[0]
+            yield (before.rpartition("\n")[2] + text[start:end] + after).strip()
+            shown = end + len(after)
 
 
 def hit_facts(index: Index, query: str, hit: Hit, why: bool) -> Facts:

@@ -1,0 +1,83 @@
+"""Chooses tags among the concepts that `linking/subjects.py` proposes."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice, pairwise
+
+import numpy as np
+
+from ssa_core.apps.tagging.names import plain_name
+from ssa_core.linking.concepts import concept_numbers
+from ssa_core.linking.senses import entry_of
+from ssa_core.linking.subjects import Subjects, subjects_of, tag_weights
+from ssa_core.model import Model
+from ssa_core.results.mentions import Mention, Tag
+
+SAME_SHARE = 0.15  # of the links of a concept's title, which another concept that is the same gets
+MOST_REASONS = 3  # mentions of other concepts, for a tag that the text never names
+
+
+class ConceptTagger:
+    """Of a model's first language."""
+
+    THRESHOLD = 0.12
+
+    def __init__(self, model: Model) -> None:
+        self._store, self._linker = model.store, model.linker()
+        self._weights = tag_weights(model.manifest.tagger)
+        self._aspects = lru_cache(1 << 14)(self._aspects_of)
+
+    def numbers_of(self, name: str) -> list[int]:
+        """Of the concept with a title, a redirect or a Wikidata id."""
+        return concept_numbers(self._store, self._linker.analyzer.code, name)
+
+    def tags(
+        self, texts: Sequence[str], top: int | None, least: float, excluded: Collection[int]
+    ) -> Iterator[list[Tag]]:
+        """Those of each text."""
+        subjects = subjects_of(self._linker, texts)
+        scores, owners = subjects.confidences(self._weights), subjects.keys >> 32
+        order = np.lexsort((-scores, owners))
+        order = order[scores[order] >= least]
+        concepts = (subjects.keys & 0xFFFFFFFF).tolist()
+        for start, stop in pairwise(owners[order].searchsorted(np.arange(len(texts) + 1))):
+            ranked = [(concepts[place], place) for place in order[start:stop].tolist()]
+            chosen = islice(self._distinct(ranked, excluded), top)
+            yield [self._tag(subjects, place, scores.item(place)) for place in chosen]
+
+    def _distinct(self, ranked: list[tuple[int, int]], excluded: Collection[int]) -> Iterator[int]:
+        """A dump has several concepts for one thing where it lacks their redirects.
+
+        Two are the same if their titles have the same stems, or one's title often means the other.
+        """
+        taken, meant, stems = set[int](), set[int](), set[tuple[str, ...]]()
+        for concept, place in ranked:
+            own_stems, senses = self._aspects(concept)
+            is_new = not (concept in meant or own_stems in stems or taken & senses)
+            if is_new and concept not in excluded:
+                yield place
+            taken.add(concept)
+            meant |= senses
+            stems.add(own_stems)
+
+    def _aspects_of(self, concept: int) -> tuple[tuple[str, ...], frozenset[int]]:
+        """Its title's stems, and the concepts that this title often means."""
+        language = self._store.manifest.language
+        words = language.split(plain_name(self._linker.title(concept)))
+        entry = entry_of(self._store, language.code, words)
+        senses = [*zip(entry.concepts, entry.weights, strict=True)] if entry else []
+        least = SAME_SHARE * sum(weight for _, weight in senses)
+        return (*language.snowball(words),), frozenset(c for c, own in senses if own >= least)
+
+    def _tag(self, subjects: Subjects, place: int, score: float) -> Tag:
+        key, (ends, links, _) = subjects.keys.item(place), subjects.mentions
+        own = links[ends[place] : ends[place + 1]]
+        places = own if len(own) else subjects.reasons(place, MOST_REASONS)
+        columns = zip(*(column[places].tolist() for column in subjects.links[1:]), strict=True)
+        title = self._linker.title
+        mentions = [Mention(start, end, title(c), sure) for start, end, c, sure in columns]
+        concept = key & 0xFFFFFFFF
+        item = self._store.wikidata(np.array([concept])).item()
+        return Tag(
+            title(concept), f"Q{item}" if item else title(concept), score, mentions, len(own) > 0
+        )

@@ -1,0 +1,181 @@
+"""Ranks a vocabulary's terms as a text's tags, by a logistic regression."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ssa_core.analysis.tokens import Ints
+from ssa_core.analysis.words import NO_WORD
+from ssa_core.apps.tagging.concepts import MOST_REASONS
+from ssa_core.apps.tagging.vocabulary import Reading, TermLinks, Vocabulary
+from ssa_core.apps.tagging.words import Words, focused_topics
+from ssa_core.linking.weights import dot, logistic
+from ssa_core.results.mentions import Mention, Tag
+from ssa_core.store.columns import places_in
+from ssa_core.store.rows import Rows, batched, heads, sliced, taken
+from ssa_core.store.values import SparseRows
+from ssa_core.store.word_vectors import Floats, unit_rows
+
+SHORTLIST = 50  # terms, beside those that a text names
+_CELLS_AT_ONCE = 4_000_000  # of texts × names
+
+# `python -m tests.bench.fit_terms` gives these.
+WEIGHTS = {
+    "bias": -3.87,
+    "length": -0.16,  # the logarithm of the text's characters
+    "topic": 4.46,  # the cosine of the term with the text
+    "behind": -1.47,  # how far that is below the text's highest one
+    "shared": 0.83,  # the summed idf of the words that the text shares with a name of the term
+    "missing": -0.6,  # and of that name's other words
+    "repeats": 0.78,  # the mean logarithm of the shared words' uses
+    "common": -0.3,  # the mean logarithm of how many names have each word of that name
+    "named": -0.61,  # The text has one of its own names.
+    "linked": 3.18,  # Or else: the highest confidence of its concept's mentions.
+    "first": -0.52,  # the logarithm of the first mention's place
+    "exact": 0.92,  # One has a name's own inflection.
+    "phrase": 0.35,  # One has several words.
+    "named_length": 0.32,  # products with the length
+    "topic_length": -0.46,
+}
+
+
+class Candidates(NamedTuple):
+    """The terms that some texts may be about."""
+
+    texts: Ints  # rising
+    terms: Ints
+    features: Floats  # candidates × `WEIGHTS`
+
+
+class TermTagger:
+    """Of one vocabulary."""
+
+    THRESHOLD = 0.07
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary, self._tables = vocabulary, vocabulary.tables
+        self.numbers_of = vocabulary.numbers_of
+        ends, columns, idf = self._tables.bags
+        self._bags = csr_array((idf, columns, ends), (len(ends) - 1, len(self._tables.stems)))
+        self._totals = self._tables.bags.reduced(np.add, idf)
+        holders, sizes = np.log(np.bincount(columns)[columns]), np.diff(ends).clip(min=1)
+        self._commonness = self._tables.bags.reduced(np.add, holders) / sizes
+
+    def tags(
+        self, texts: Sequence[str], top: int | None, least: float, excluded: Collection[int]
+    ) -> Iterator[list[Tag]]:
+        """Those of each text."""
+        for some in batched(texts, 1 + _CELLS_AT_ONCE // len(self._totals)):
+            reading = self._vocabulary.reading(some)
+            owners, terms, features = self.candidates(some, reading)
+            scores = logistic(dot(features, np.array([*WEIGHTS.values()], float)))
+            order = np.lexsort((-scores, owners))
+            order = order[(scores[order] >= least) & ~np.isin(terms[order], [*excluded])]
+            edges = owners[order].searchsorted(np.arange(len(some) + 1))
+            for text, (start, stop) in enumerate(pairwise(edges)):
+                best = order[start:stop][:top]
+                yield [*self._tags(reading, text, terms[best].tolist(), scores[best].tolist())]
+
+    def candidates(self, texts: Sequence[str], reading: Reading) -> Candidates:
+        """Those that a text names, and those that are nearest to it by topic and by words."""
+        tables, mentions, uses = self._tables, reading.mentions, self._uses(reading)
+        shared = (uses.sign() @ self._bags.T).toarray()  # texts × names
+        covers = shared / self._totals.clip(min=1e-9)
+        nearness = reading.topics @ tables.topics.T
+        nearness += np.maximum.reduceat(covers, tables.name_ends[:-1], axis=1) / 2
+        size = min(SHORTLIST, len(tables.topics))
+        near = np.argpartition(-nearness, size - 1)[:, :size]
+        near = (np.arange(len(texts))[:, None] << 32 | near)[
+            np.take_along_axis(nearness, near, 1) > 0
+        ]
+        keys = np.union1d(near, mentions.texts << 32 | mentions.terms)
+        owners, terms = keys >> 32, keys & 0xFFFFFFFF
+
+        # Of a term's names, that which the text covers best counts.
+        each = heads(SparseRows(tables.name_ends, *[np.arange(len(self._totals))] * 2), terms)
+        order = np.lexsort((-covers[each.spread(owners), each.columns], each.owners()))
+        names = each.columns[order[each.ends[:-1]]]
+        repeats = (uses[owners].log1p() * self._bags[names]).sum(axis=1)
+        cosines = np.vecdot(reading.topics[owners], tables.topics[terms])
+        highest = np.zeros(len(texts))
+        np.maximum.at(highest, owners, cosines)
+        lengths = np.log1p([*map(len, texts)])[owners]
+        named, linked, *_ = of_mentions = _mention_features(keys, mentions)
+        features = [
+            np.ones(len(keys)),
+            lengths,
+            cosines,
+            highest[owners] - cosines,
+            shared[owners, names],
+            self._totals[names] - shared[owners, names],
+            repeats / self._totals[names].clip(min=1e-9),
+            self._commonness[names],
+            *of_mentions,
+            lengths * (named + linked),
+            lengths * cosines,
+        ]
+        return Candidates(owners, terms, np.transpose(features))
+
+    def _uses(self, reading: Reading) -> csr_array:
+        """Texts × the stems of names. Words of two languages are alike only by chance."""
+        words, vocabulary = reading.words, self._vocabulary
+        columns = places_in(self._tables.stems, words.stems)
+        is_kept = (columns >= 0) & (vocabulary.language == vocabulary.model.languages[0])
+        cells = words.counts[is_kept] * 1.0, (words.texts[is_kept], columns[is_kept])
+        return csr_array(cells, (len(reading.topics), len(self._tables.stems)))
+
+    def _tags(
+        self, reading: Reading, text: int, terms: list[int], scores: list[float]
+    ) -> Iterator[Tag]:
+        words, mentions = _of_text(reading.words, text), _of_text(reading.mentions, text)
+        for term, score in zip(terms, scores, strict=True):
+            id, label, *_ = self._vocabulary.terms[term]
+            own = taken(mentions, (mentions.terms == term).nonzero()[0])
+            places = own.starts, own.ends, own.scores
+            if not len(own.texts):
+                places = self._nearest_words(words, term)
+            found = zip(*(column.tolist() for column in places), strict=True)
+            yield Tag(
+                label,
+                id,
+                score,
+                [Mention(a, b, label, sure) for a, b, sure in found],
+                len(own.texts) > 0,
+            )
+
+    def _nearest_words(self, words: Words, term: int) -> tuple[Ints, Ints, Floats]:
+        """The places of the words that speak most for a term, and their cosines with it."""
+        tables, store, is_known = self._tables, self._vocabulary.model.store, words.ids != NO_WORD
+        cosines = np.zeros(len(is_known))
+        cosines[is_known] = (
+            unit_rows(focused_topics(store, words.ids[is_known])) @ tables.topics[term]
+        )
+        own = slice(*tables.bags.ends[tables.name_ends[[term, term + 1]]])
+        cosines[np.isin(words.stems, tables.stems[tables.bags.columns[own]])] = 1
+        worth = cosines * (1 + np.log(words.counts))
+        best = np.argsort(-worth, kind="stable")[:MOST_REASONS]
+        best = np.sort(best[worth[best] >= worth.max() / 2])
+        return words.starts[best], words.ends[best], cosines[best].clip(0, 1)
+
+
+def _of_text(rows: Rows, text: int) -> Rows:
+    start, stop = rows[0].searchsorted([text, text + 1])
+    return sliced(rows, start, stop)
+
+
+def _mention_features(keys: Ints, mentions: TermLinks) -> Floats:
+    """Those from "named" to "phrase" × candidates. They are 0 for a term with no mention."""
+    places = keys.searchsorted(mentions.texts << 32 | mentions.terms)
+    features = np.zeros((5, len(keys)))
+    own, exact, phrase = mentions.is_own, mentions.is_exact, mentions.is_phrase
+    for row, values in zip(
+        (0, 1, 3, 4), np.array([own, mentions.scores, exact, phrase]), strict=True
+    ):
+        np.maximum.at(features[row], places, values)
+    features[1] *= 1 - features[0]
+    named, firsts = np.unique(places, return_index=True)
+    features[2, named] = np.log1p(mentions.starts[firsts] / 30)
+    return features
