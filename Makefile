@@ -5,12 +5,13 @@ DEMO := build/demo
 HADOOP_DIR ?= build/hadoop
 REPRODUCE_DIR ?= build/reproduce
 MODELS ?= models
+ANNIF := $(abspath build/annif/bin/annif)
 ifndef DUMP
 DUMP := $(SSA_DATA)/corpora/enwiki-large-multistream.xml.bz2
 RAW_DUMP := "$(SSA_DATA)/corpora/enwiki-raw-multistream.xml.bz2"
 endif
 
-.PHONY: demo pack test test-large test-lowest lint bench bench-release bench-growth bench-peers bench-accuracy fit bench-linking bench-grading bench-tasks bench-serve bench-pack reproduce hadoop-up hadoop-down test-hadoop test-hadoop-full clean
+.PHONY: demo pack test test-large test-annif test-lowest lint bench bench-release bench-growth bench-peers bench-accuracy fit bench-linking bench-grading bench-tasks bench-serve bench-pack reproduce hadoop-up hadoop-down test-hadoop test-hadoop-full clean
 .DELETE_ON_ERROR:
 
 demo: $(DEMO)/enwiki-sample.xml.bz2
@@ -29,6 +30,9 @@ test: $(VENV)/.test
 
 test-large: $(VENV)/.test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m large $(PYTEST_ARGS)
+
+test-annif: $(VENV)/.test $(ANNIF)
+	SSA_ANNIF="$(ANNIF)" $(BIN)/pytest tests/ssa_core/server/test_tags.py
 
 # In an environment of its own, with each ">=" and "~=" of setup.cfg taken as "==".
 test-lowest:
@@ -62,6 +66,7 @@ bench-accuracy: $(VENV)/.bench
 
 fit: $(VENV)/.test
 	$(BIN)/python -m tests.bench.fit_measure "$(MODEL)" "$(SSA_DATA)"
+	$(BIN)/python -m tests.bench.fit_terms "$(MODEL)" "$(SSA_DATA)/tasks"
 
 bench-linking: $(VENV)/.test
 	$(BIN)/python -m tests.bench.linking "$(MODEL)" "$(SSA_DATA)/tasks/linking/tune" "$(SSA_DATA)/tasks/linking/report"
@@ -71,8 +76,8 @@ bench-grading: $(VENV)/.test
 	$(BIN)/python -m tests.bench.grading "$(MODEL)" "$(SSA_DATA)"
 
 # BRIDGE names a bridge from Spanish to English, for the one set that needs it.
-bench-tasks: $(VENV)/.bench
-	SSA_BRIDGE="$(BRIDGE)" $(BIN)/python -m tests.bench.tasks "$(MODEL)" "$(SSA_DATA)/tasks"
+bench-tasks: $(VENV)/.bench $(ANNIF)
+	SSA_ANNIF="$(ANNIF)" SSA_BRIDGE="$(BRIDGE)" $(BIN)/python -m tests.bench.tasks "$(MODEL)" "$(SSA_DATA)/tasks"
 	$(BIN)/python -m tests.bench.scale "$(MODEL)" "$(DUMP)"
 
 bench-serve: $(VENV)/.test
@@ -105,6 +110,11 @@ test-hadoop-full: $(VENV)/.test
 
 clean: hadoop-down
 	rm -rf build $(VENV) $(VENV)-lowest models/demo
+
+# Annif pins its libraries, so it has an environment of its own.
+$(ANNIF):
+	$(PYTHON) -m venv build/annif
+	build/annif/bin/pip install --quiet "annif[yake]~=1.5"
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -50,7 +50,7 @@ def after_the_demo(checkout, monkeypatch):
 
 @pytest.mark.usefixtures("after_the_demo")
 class TestExamples:
-    @pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+    @pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/tagging.md"])
     def test_each_step_prints_what_the_page_shows(self, page):
         for example in "".join(blocks(page, "console")).split("$ ")[1:]:
             command, _, shown = example.partition("\n")
@@ -59,6 +59,9 @@ class TestExamples:
             assert words_by_line(printed) == words_by_line(shown)
             ours, theirs = ([*map(float, NUMBER.findall(text))] for text in (printed, shown))
             assert ours == pytest.approx(theirs, abs=0.005)
+
+    @pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+    def test_each_python_session(self, page):
         (text,) = blocks(page, "pycon")
         examples = doctest.DocTestParser().get_doctest(text, {}, page, None, 0)
         assert doctest.DocTestRunner().run(examples).failed == 0
@@ -79,6 +82,11 @@ class TestExamples:
         exec("".join(blocks("docs/linking.md", "python")), names)
         assert names["moon"].title == "Moon"
 
+    def test_the_tagging_pages_python(self):
+        names = {"model": ssa_core.load()}
+        exec("".join(blocks("docs/tagging.md", "python")), names)
+        assert (names["title"], names["term"].id, names["mention"].id) == ("Moon", "t2", "t2")
+
     def test_the_grading_pages_python(self):
         names = {"model": ssa_core.load()}
         exec("".join(blocks("docs/grading.md", "python")), names)
@@ -90,11 +98,14 @@ class TestExamples:
         assert (names["hit"].id, names["copies"]) == ("n7", [[0, 2]])
         assert [choice.label for choice in names["choices"]] == ["space", "farming", "space"]
 
-    @pytest.mark.parametrize("page", ["scoring", "linking", "collections", "grading", "sharing"])
+    @pytest.mark.parametrize(
+        "page", ["scoring", "linking", "tagging", "collections", "grading", "sharing"]
+    )
     def test_the_commands(self, page):
         lines = "".join(blocks(f"docs/{page}.md", "sh")).splitlines()
         for line in lines:
-            if line.split()[1] not in ("evaluate", "tune"):  # They need other people's ratings.
+            # Some need other people's ratings, or a server.
+            if line.startswith("ssa") and line.split()[1] not in ("evaluate", "tune", "serve"):
                 assert main(shlex.split(line, comments=True)[1:]) == 0, line
 
 

@@ -1,10 +1,12 @@
 """Fits the ranking of tags on held-out articles.
 
-An article is about itself, the concepts in its title, those that its first paragraph links, and the
-common nouns of its categories. That paragraph is left out of the text, since it gives them away.
+An article is about itself, the concepts in its title, and the common nouns that its first paragraph
+links or its categories name. That paragraph is left out of the text, since it gives them away.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,44 +21,57 @@ from ..corpus.titles import Titles
 from .excerpts import MOST_CHARACTERS, PARAGRAPH
 from .regression import newton
 
-LENGTHS = 4000, 200, 1000, 4000, 200, 1000, 15_000  # characters of each article's text, in turn
-_ARTICLES_AT_ONCE = 50
+LENGTHS = 200, 1000, 3000  # characters. Each article gives a text of each.
+LINKED_NAME = 0.5  # A name in a first paragraph is a subject by so much: it is often a birthplace.
+_ARTICLES_AT_ONCE = 25
+
+
+class Example(NamedTuple):
+    """A held-out article."""
+
+    text: str
+    labels: str  # its title, and then its categories
+    title: str
+    linked: dict[str, float]  # each title with how far it is a subject
 
 
 def fitted_tags(linker: Linker, excerpts: Sequence[Excerpt], titles: Titles) -> dict[str, float]:
     """Each feature's weight."""
     features: list[Floats] = [np.empty((0, len(FEATURES)))]
-    is_right: list[bool] = []
-    for some in batched(_examples(excerpts), _ARTICLES_AT_ONCE):
-        subjects = subjects_of(linker, [text for text, _ in some])
-        right = _subjects(linker, [opening for _, opening in some], titles)
-        features.append(subjects.features)
-        is_right += map(right.__contains__, subjects.keys.tolist())
+    is_right: list[float] = []
+    examples = islice(_examples(excerpts), MOST_CHARACTERS // sum(LENGTHS))
+    for some in batched(examples, _ARTICLES_AT_ONCE):
+        right = _subjects(linker, some, titles)
+        for length in LENGTHS:
+            subjects = subjects_of(linker, [example.text[:length] for example in some])
+            features.append(subjects.features)
+            is_right += (right.get(key, 0) for key in subjects.keys.tolist())
     weights = newton(np.vstack(features), np.array(is_right), tag_weights({}))
     return dict(zip(FEATURES, weights.round(2).tolist(), strict=True))
 
 
-def _examples(excerpts: Sequence[Excerpt]) -> Iterator[tuple[str, Excerpt]]:
-    """Each article's text, and the article with only the targets of its first paragraph."""
-    left = MOST_CHARACTERS
-    for number, excerpt in enumerate(excerpts):
-        opening = PARAGRAPH.search(excerpt.text)
-        rest = opening and PARAGRAPH.search(excerpt.text, opening.end())
-        if opening and rest and left > 0:
-            text = excerpt.text[rest.start() :][: LENGTHS[number % len(LENGTHS)]]
-            targets = [to for start, _, to in excerpt.links if start in range(*opening.span())]
-            left -= len(text)
-            yield text, excerpt._replace(targets=targets)
+def _examples(excerpts: Sequence[Excerpt]) -> Iterator[Example]:
+    for title, text, links, _, categories in excerpts:
+        opening = PARAGRAPH.search(text)
+        if opening and (rest := PARAGRAPH.search(text, opening.end())):
+            linked = {
+                target: 1 if text[start].islower() else LINKED_NAME
+                for start, _, target in links
+                if start in range(*opening.span())
+            }
+            labels = ". ".join([title, *categories])
+            yield Example(text[rest.start() :], labels, title, linked | {title: 1})
 
 
-def _subjects(linker: Linker, articles: Sequence[Excerpt], titles: Titles) -> set[int]:
-    """As keys of `Subjects`."""
-    right = set[int]()
-    for number, article in enumerate(articles):
-        linked = titles.concepts_of(fingerprints([article.title, *article.targets]))
-        right.update((number << 32 | linked[linked >= 0].astype(np.int64)).tolist())
-    labels = [". ".join([article.title, *article.categories]) for article in articles]
-    for number, start, end, concept, _ in zip(*linker.links(labels), strict=True):
-        if end <= len(articles[number].title) or labels[number][start].islower():
-            right.add(int(number << 32 | concept))
+def _subjects(linker: Linker, examples: Sequence[Example], titles: Titles) -> dict[int, float]:
+    """By the keys of `Subjects`."""
+    right: dict[int, float] = {}
+    for number, example in enumerate(examples):
+        concepts = titles.concepts_of(fingerprints([*example.linked])).tolist()
+        pairs = zip(concepts, example.linked.values(), strict=True)
+        right |= {number << 32 | concept: share for concept, share in pairs if concept >= 0}
+    links = linker.links([example.labels for example in examples])
+    for number, start, end, concept, _ in zip(*(column.tolist() for column in links), strict=True):
+        if end <= len(examples[number].title) or examples[number].labels[start].islower():
+            right[number << 32 | concept] = 1
     return right

@@ -132,7 +132,7 @@ class Sheet:
         size, first = len(row.cells), len(self._first)
         needed = (c for c, role in zip(self.columns, self._roles, strict=True) if role.required)
         if _size(row.cells) > first or size < _size(self._first):
-            if size <= max(column or 0 for column in needed) or (
+            if size <= max((column or 0 for column in needed), default=0) or (
                 size > first and self.separator != "\t"
             ):
                 raise FileError(

@@ -1,9 +1,11 @@
 """The concepts that texts may be about, and the regression by which they become tags."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from ssa_core.linking.linker import Linker, Links, in_order
@@ -16,12 +18,15 @@ from ssa_core.store.word_vectors import Floats, unit_rows
 
 MOST_NAMED, MOST_UNNAMED = 40, 8  # subjects of one text
 COUNT_POWER = 0.7  # of a word's uses, in a text's topic
+FEW_MENTIONS = 3  # So many more are presumed, which speak for nothing.
 
 # `default_weights.toml` says what each is.
 FEATURES = (
-    *("bias", "length", "topic", "mentions", "links_from", "named", "count", "confidence"),
-    *("first", "capital", "phrase", "number", "capital_mentions", "count_mentions"),
+    *("bias", "length", "topic", "mentions", "links_from"),
+    *("named", "mass", "first", "number", "title_words", "title_uses"),
 )
+
+_WORD = regex.compile(r"\p{L}.|.\p{L}|\p{Lo}")  # One letter is enough only in scripts like Chinese.
 
 
 class Subjects(NamedTuple):
@@ -54,7 +59,7 @@ def tag_weights(table: Mapping[str, float]) -> Floats:
 
 def subjects_of(linker: Linker, texts: Sequence[str]) -> Subjects:
     """The concepts that a text mentions most, and those to which several of these are linked."""
-    (links, topics), concepts = _linked(linker, texts), linker.store.concepts
+    (links, topics, stems), concepts = _read(linker, texts), linker.store.concepts
     order = np.argsort(links.texts << 32 | links.concepts, kind="stable")
     cells = (links.texts << 32 | links.concepts)[order]
     named, places = np.unique(cells, return_inverse=True)
@@ -63,7 +68,7 @@ def subjects_of(linker: Linker, texts: Sequence[str]) -> Subjects:
     named, masses = named[kept], masses[kept]
 
     # Each named concept speaks for its neighbours, as strongly as the text mentions it.
-    shares = masses / np.bincount(named >> 32, masses)[named >> 32]
+    shares = masses / (np.bincount(named >> 32, masses)[named >> 32] + FEW_MENTIONS)
     neighbors = _neighbors(concepts, named, shares)
     linked, places, linkers = np.unique(neighbors.columns, False, True, True)
     support = np.bincount(places, neighbors.weights, len(linked))
@@ -76,17 +81,14 @@ def subjects_of(linker: Linker, texts: Sequence[str]) -> Subjects:
     mentions = heads(SparseRows(edges, order, links.scores[order]), np.arange(0, len(edges), 2))
     owners = keys >> 32
     distinct, places = np.unique(keys & 0xFFFFFFFF, return_inverse=True)
-    known = np.log1p(concepts.mentions(distinct))[places]
-    _, count, *_, capital, _, _ = of_mentions = _mention_features(texts, links, mentions)
     features = [
         np.ones(len(keys)),
         np.log1p([*map(len, texts)])[owners],
         np.vecdot(concepts.topics(distinct)[places], topics[owners]),
-        known,
+        np.log1p(concepts.mentions(distinct))[places],
         np.sqrt(np.append(support, 0)[places_in(linked, keys)]),
-        *of_mentions,
-        capital * known,
-        count * known / 5,
+        *_mention_features(texts, links, mentions),
+        *_title_features(linker, stems, keys, mentions.sizes()),
     ]
     return Subjects(keys, np.transpose(features), links, mentions, neighbors)
 
@@ -105,37 +107,53 @@ def _strongest(keys: Ints, weights: NDArray[np.number], most: int) -> Ints:
     return np.sort(order[np.arange(len(keys)) - owners.searchsorted(owners) < most])
 
 
-def _linked(linker: Linker, texts: Sequence[str]) -> tuple[Links, Floats]:
-    """The texts' mentions but for those like £ and 2005; and their topics, as texts × axes."""
-    store, runs = linker.store, []
+def _read(linker: Linker, texts: Sequence[str]) -> tuple[Links, Floats, Counter[tuple[int, str]]]:
+    """The mentions but for those like £ and 2005; texts × axes of topics; and each text's stems."""
+    store, runs, stems = linker.store, [], Counter[tuple[int, str]]()
     topics = np.zeros((len(texts), len(store.zero_vectors.topic)), np.float32)
-    for part in linker.linked_parts(texts):
-        ranks = store.ranks(part.tokens.ids)
-        cells, counts = np.unique((part.tokens.texts << 32 | ranks)[ranks >= 0], return_counts=True)
-        words = SparseRows.of(cells >> 32, cells & 0xFFFFFFFF, counts**COUNT_POWER, len(part.texts))
-        np.add.at(topics, part.texts, store.concepts.context_topics.sums(words))
-        runs.append(part.links)
+    for numbers, _, tokens, links in linker.linked_parts(texts):
+        ranks = store.ranks(tokens.ids)
+        cells, counts = np.unique((tokens.texts << 32 | ranks)[ranks >= 0], return_counts=True)
+        words = SparseRows.of(cells >> 32, cells & 0xFFFFFFFF, counts**COUNT_POWER, len(numbers))
+        np.add.at(topics, numbers, store.concepts.context_topics.sums(words))
+        of_types = linker.analyzer.language.stems([own.spelling for own in tokens.types.tokens])
+        used = map(of_types.__getitem__, tokens.type_ids.tolist())
+        stems.update(zip(numbers[tokens.texts].tolist(), used, strict=True))
+        runs.append(links)
     links = in_order(runs)
     places = zip(*(column.tolist() for column in links[:3]), strict=True)
-    has_letter = [any(map(str.isalpha, texts[text][start:end])) for text, start, end in places]
-    return taken(links, np.flatnonzero(has_letter)), unit_rows(topics)
+    is_word = [_WORD.search(texts[text], start, end) is not None for text, start, end in places]
+    return taken(links, np.flatnonzero(is_word)), unit_rows(topics), stems
 
 
 def _mention_features(texts: Sequence[str], links: Links, mentions: SparseRows) -> Floats:
     """Those from "named" to "number" × subjects. They are 0 for a subject with no mention."""
-    sizes = mentions.sizes()
-    (named,) = sizes.nonzero()
-    firsts, lasts = mentions.columns[[mentions.ends[named], mentions.ends[named + 1] - 1]]
-    places = zip(*(column[lasts].tolist() for column in links[:3]), strict=True)
-    words = [texts[text][start:end] for text, start, end in places]
-    features = np.zeros((7, len(sizes)))
+    (named,) = mentions.sizes().nonzero()
+    firsts = mentions.columns[mentions.ends[named]]
+    places = zip(*(column[firsts].tolist() for column in links[:3]), strict=True)
+    features = np.zeros((4, len(mentions.ends) - 1))
     features[:, named] = [
         np.ones(len(named)),
-        np.log(sizes[named]),
-        mentions.reduced(np.maximum, mentions.weights)[named],
+        np.log1p(mentions.reduced(np.add, mentions.weights)[named]),
         np.log1p(links.starts[firsts] / 100),
-        [own[0].isupper() for own in words],
-        [" " in own for own in words],
-        [own[0].isdigit() or own[-1].isdigit() for own in words],
+        [texts[n][start].isdigit() or texts[n][end - 1].isdigit() for n, start, end in places],
     ]
     return features
+
+
+def _title_features(
+    linker: Linker, stems: Counter[tuple[int, str]], keys: Ints, mentions: Ints
+) -> Floats:
+    """The last two × subjects. They tell "Mobile phone" from "Mobile, Alabama".
+
+    Titles are in the model's own language. In a bridge's other one, mentions stand in for them.
+    """
+    language, concepts = linker.store.manifest.language, (keys & 0xFFFFFFFF).tolist()
+    if linker.analyzer.code != language.code:
+        return np.array([mentions > 0, np.log1p(mentions)])
+    titles = {own: language.terms(linker.title(own)) or ["-"] for own in {*concepts}}
+    pairs = zip((keys >> 32).tolist(), concepts, strict=True)
+    uses = np.array([stems[text, stem] for text, concept in pairs for stem in titles[concept]])
+    sizes = np.array([len(titles[concept]) for concept in concepts], int)
+    owners = np.arange(len(keys)).repeat(sizes)
+    return np.array([np.bincount(owners, own) / sizes for own in (uses > 0, np.log1p(uses))])

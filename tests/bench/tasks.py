@@ -1,10 +1,10 @@
-"""Search, labels, clusters and duplicates on judged sets, beside the usual tools.
+"""Tags, search, labels, clusters and duplicates on judged sets, beside the usual tools.
 
 python -m tests.bench.tasks MODEL TASKS [SPLIT] [JOB...]
 
-SPLIT is tune or report, and the jobs are search, labels, clusters and duplicates. $SSA_BRIDGE names
-a bridge from Spanish to English, and $NO_MINILM leaves out the slow pretrained peer. "No model" is
-our method with all of the model's vectors set to zero.
+SPLIT is tune or report, and the jobs are tags, search, labels, clusters and duplicates. $SSA_BRIDGE
+names a bridge from Spanish to English, and $NO_MINILM leaves out the slow pretrained peer. "No
+model" is our method with all of the model's vectors set to zero.
 """
 
 import json
@@ -29,6 +29,7 @@ from ssa_core.apps.clustering import cluster
 from ssa_core.apps.duplicates import duplicates
 from ssa_core.apps.search import Index
 from ssa_core.io.files import read_lines
+from tests.bench import tags
 from tests.bench.minilm import embedder
 from tests.bench.wordllama import embedded
 
@@ -246,7 +247,17 @@ def pairs(model, folder):
         row(f"`{path.name}`", ours, plain, *peers, minilm and by_cosine(minilm([*texts])))
 
 
+def tagging(model, folder):
+    head("F1 of the best five", "ours", "always five", "TF-IDF", "MiniLM", "summed links", "yake")
+    for cells in tags.rows(model, folder, minilm):
+        row(*cells)
+    head("`tag` on news, against", "times as fast")
+    for cells in tags.speed(model, folder):
+        row(*cells)
+
+
 JOBS = {
+    "tags": (tagging, "tags"),
     "search": (search, "search"),
     "labels": (labels, "topics"),
     "clusters": (clusters, "topics"),

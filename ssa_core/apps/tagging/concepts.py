@@ -13,14 +13,13 @@ from ssa_core.linking.subjects import Subjects, subjects_of, tag_weights
 from ssa_core.model import Model
 from ssa_core.results.mentions import Mention, Tag
 
-SAME_SHARE = 0.15  # of the links of a concept's title, which another concept that is the same gets
+THRESHOLD = 0.1
+SAME_SHARE = 0.1  # of the links of a concept's title, which another concept that is the same gets
 MOST_REASONS = 3  # mentions of other concepts, for a tag that the text never names
 
 
 class ConceptTagger:
     """Of a model's first language."""
-
-    THRESHOLD = 0.12
 
     def __init__(self, model: Model) -> None:
         self._store, self._linker = model.store, model.linker()
@@ -32,13 +31,13 @@ class ConceptTagger:
         return concept_numbers(self._store, self._linker.analyzer.code, name)
 
     def tags(
-        self, texts: Sequence[str], top: int | None, least: float, excluded: Collection[int]
+        self, texts: Sequence[str], top: int | None, least: float | None, excluded: Collection[int]
     ) -> Iterator[list[Tag]]:
         """Those of each text."""
         subjects = subjects_of(self._linker, texts)
         scores, owners = subjects.confidences(self._weights), subjects.keys >> 32
         order = np.lexsort((-scores, owners))
-        order = order[scores[order] >= least]
+        order = order[scores[order] >= (THRESHOLD if least is None else least)]
         concepts = (subjects.keys & 0xFFFFFFFF).tolist()
         for start, stop in pairwise(owners[order].searchsorted(np.arange(len(texts) + 1))):
             ranked = [(concepts[place], place) for place in order[start:stop].tolist()]

@@ -27,7 +27,8 @@ def tag(
 ) -> list[list[Tag]]:
     """For each text: up to `top` tags, best first. They do not depend on the other texts.
 
-    `threshold` is the least confidence. `exclude` has titles, labels or ids that are no tags.
+    `threshold` is the least confidence; by default, doubtful tags are left out. `exclude` has
+    titles, labels or ids that are no tags.
     """
     return [*tags_of(model, texts, top, vocabulary, threshold=threshold, exclude=exclude)]
 
@@ -47,7 +48,7 @@ def tags_of(
     ):
         raise UsageError("vocabulary must be what Vocabulary.read(model, path) gave for this model")
     tagger = ConceptTagger(model) if vocabulary is None else TermTagger(vocabulary)
-    least = tagger.THRESHOLD if threshold is None else checked_threshold(threshold)
+    least = None if threshold is None else checked_threshold(threshold)
     most, excluded = checked_top(top), set[int]()
     for name in [exclude] if isinstance(exclude, str) else exclude:
         if not (numbers := tagger.numbers_of(name)):

@@ -19,6 +19,10 @@ from ssa_core.store.rows import Rows, batched, heads, sliced, taken
 from ssa_core.store.values import SparseRows
 from ssa_core.store.word_vectors import Floats, unit_rows
 
+THRESHOLD = 0.08
+# A thesaurus has everyday words, while all terms of a glossary matter. So in a vocabulary of so
+# many terms, one that a text names needs half the threshold, and less in a smaller one.
+GLOSSARY = 1000
 SHORTLIST = 50  # terms, beside those that a text names
 _CELLS_AT_ONCE = 4_000_000  # of texts × names
 
@@ -40,6 +44,7 @@ WEIGHTS = {
     "named_length": 0.32,  # products with the length
     "topic_length": -0.46,
 }
+_NAMED = [*WEIGHTS].index("named")
 
 
 class Candidates(NamedTuple):
@@ -53,8 +58,6 @@ class Candidates(NamedTuple):
 class TermTagger:
     """Of one vocabulary."""
 
-    THRESHOLD = 0.07
-
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary, self._tables = vocabulary, vocabulary.tables
         self.numbers_of = vocabulary.numbers_of
@@ -65,15 +68,17 @@ class TermTagger:
         self._commonness = self._tables.bags.reduced(np.add, holders) / sizes
 
     def tags(
-        self, texts: Sequence[str], top: int | None, least: float, excluded: Collection[int]
+        self, texts: Sequence[str], top: int | None, least: float | None, excluded: Collection[int]
     ) -> Iterator[list[Tag]]:
         """Those of each text."""
         for some in batched(texts, 1 + _CELLS_AT_ONCE // len(self._totals)):
             reading = self._vocabulary.reading(some)
             owners, terms, features = self.candidates(some, reading)
             scores = logistic(dot(features, np.array([*WEIGHTS.values()], float)))
+            relief = features[:, _NAMED] * GLOSSARY / (GLOSSARY + len(self._vocabulary))
+            is_sure = scores >= (THRESHOLD * (1 - relief) if least is None else least)
             order = np.lexsort((-scores, owners))
-            order = order[(scores[order] >= least) & ~np.isin(terms[order], [*excluded])]
+            order = order[(is_sure & ~np.isin(terms, [*excluded]))[order]]
             edges = owners[order].searchsorted(np.arange(len(some) + 1))
             for text, (start, stop) in enumerate(pairwise(edges)):
                 best = order[start:stop][:top]

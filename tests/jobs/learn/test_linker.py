@@ -8,7 +8,9 @@ import pytest
 
 from jobs.corpus.held_out import MOST_SHARE, is_held_out
 from jobs.learn import driver
+from ssa_core.apps.tagging import tag
 from ssa_core.linking.senses import concept_of, entry_of
+from ssa_core.linking.weights import default_weights
 from ssa_core.store.columns import fingerprints
 from tests.support import dumps
 from tests.support.running import built
@@ -114,3 +116,19 @@ def test_the_report_sets_the_linker_beside_the_commonest_sense(fitted):
 
 def test_a_wiki_with_few_links_keeps_the_default_weights(named, fitted):
     assert (bool(named.manifest.linker), bool(fitted.manifest.linker)) == (False, True)
+
+
+def test_tags_are_ranked_as_the_wikis_own_openings_teach(tmp_path):
+    """Here an article is about what it mentions last, and so against the default weights."""
+    draw, words, pages = random.Random(0), next(iter(FIELDS)).split(), {}
+    for number in range(2400):
+        topics = [f"[[Topic {n}]]" for n in draw.sample(range(40), 4)]
+        lines = ([topics[-1]], topics)
+        pages[f"Story {number}"] = "\n\n".join(
+            " ".join(f"{' '.join(draw.choices(words, k=16 // len(line)))} {link}" for link in line)
+            for line in lines
+        )
+    model = built(dumps.write(tmp_path / "wiki.xml", dumps.xml(pages)))
+    text = " ".join(f"orbit comet probe lunar Topic {n}" for n in (1, 2, 3, 4))
+    assert model.manifest.tagger["first"] > 0 > default_weights()["tags"]["first"]
+    assert tag(model, text)[0][0].title == "Topic 4"
