@@ -17,7 +17,7 @@ from functools import partial
 from pathlib import Path
 
 from ssa_core.catalog import DEFAULT_MEASURE
-from ssa_core.cli import evaluate_tags, flags, tag
+from ssa_core.cli import flags
 from ssa_core.cli.output import aligned, print_json, progress
 from ssa_core.errors import FileError, UsageError
 from ssa_core.evaluation.evaluation import Evaluation, evaluate, fit_threshold
@@ -34,7 +34,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     help = "the column or field with each document's right tags"
     parser.add_argument("--tags", metavar="COLUMN", help=help)
-    tag.add_choice(parser)
+    flags.add_tag_choice(parser)
     flags.add_json(parser)
     flags.add_languages(parser)
     flags.add_plot(parser)
@@ -46,6 +46,8 @@ def run(options: Namespace) -> None:
     if options.tags:
         if options.measure or options.train or options.plot:
             raise UsageError("--measure, --train and --plot are for rated pairs, not for --tags")
+        from ssa_core.cli import evaluate_tags  # Slow to import.
+
         return evaluate_tags.run(options)
     if options.vocabulary or options.exclude or options.threshold is not None:
         raise UsageError("name the column with the right tags: --tags COLUMN")

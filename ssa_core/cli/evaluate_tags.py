@@ -13,6 +13,7 @@ from ssa_core.cli.output import aligned, print_json
 from ssa_core.cli.tag import tagged
 from ssa_core.errors import FileError
 from ssa_core.evaluation.tags import evaluate_tags
+from ssa_core.io.vocabularies import items_in
 
 
 def run(options: Namespace) -> None:
@@ -47,7 +48,7 @@ def run(options: Namespace) -> None:
     if options.json:
         print_json({"documents": count, **by_document._asdict(), "micro": micro._asdict()})
         return
-    rows = {"mean of documents": by_document, "all tags together": micro}
+    rows = {"mean of those with right tags": by_document, "all tags together": micro}
     shown = ([name, *(f"{figure:.3f}" for figure in own)] for name, own in rows.items())
     print(aligned([[f"{count:,} documents", "precision", "recall", "F1"], *shown]))
 
@@ -57,5 +58,5 @@ def _names_in(cell: str) -> list[str]:
     with suppress(ValueError):
         if cell.startswith("["):
             return [*map(str, json.loads(cell))]
-    names = re.split("[;|\n]" if re.search("[;|\n]", cell) else ",", cell)
-    return re.findall(r"<([^<>\s]+)>", cell) or [*filter(None, map(str.strip, names))]
+    names = items_in(cell if re.search("[;|\n]", cell) else cell.replace(",", ";"))
+    return re.findall(r"<([^<>\s]+)>", cell) or [*names]

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, get_args
 from ssa_core.catalog import AGGREGATIONS, DEFAULT_MEASURE, MEASURES
 from ssa_core.cli.written import add_written
 from ssa_core.io.contents import Content
+from ssa_core.io.files import kind_of
 from ssa_core.io.output import table_content
 from ssa_core.io.sheets import Layout
+from ssa_core.io.workbooks import WORKBOOKS
 from ssa_core.measures.unknown import Unknown
 from ssa_core.model import Model, load
 
@@ -57,13 +59,27 @@ def add_vocabulary(parser: ArgumentParser) -> None:
     parser.add_argument("--vocabulary", type=Path, metavar="FILE", help=help)
 
 
+def add_tag_choice(parser: ArgumentParser) -> None:
+    """Adds the flags that choose a document's tags."""
+    add_vocabulary(parser)
+    help = "the most tags to give (default: %(default)s)"
+    parser.add_argument("--top", type=count, default=5, metavar="N", help=help)
+    help = "a tag's least confidence, from 0 to 1: 0 always fills --top"
+    parser.add_argument("--threshold", type=float, metavar="P", help=help)
+    help = "titles, labels or ids that are no tags, one on each line"
+    parser.add_argument("--exclude", type=Path, metavar="FILE", help=help)
+
+
 def vocabulary_of(model: Model, options: Namespace) -> "Vocabulary | None":
-    """That of --vocabulary, if any."""
+    """That of --vocabulary, if any. --sheet is its own unless a collection is a workbook."""
     if not options.vocabulary:
         return None
     from ssa_core.apps.tagging import Vocabulary  # Slow to import.
 
-    return Vocabulary.read(model, options.vocabulary, options.encoding)
+    inputs = vars(options).get("inputs", vars(options).get("files"))
+    is_taken = any(kind_of(Path(name)) in WORKBOOKS for name in inputs or ())
+    sheet = None if is_taken else options.sheet
+    return Vocabulary.read(model, options.vocabulary, options.encoding, sheet)
 
 
 def add_measure(parser: ArgumentParser) -> None:

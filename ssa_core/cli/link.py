@@ -68,6 +68,10 @@ def run(options: Namespace) -> None:
     model.link("", threshold=options.threshold)  # An old model is refused before a file is read.
     if options.vocabulary and (options.spans or options.spans_field):
         raise UsageError("a vocabulary finds its own spans: leave out the spans, or --vocabulary")
+    if options.wikipedia and not options.vocabulary:
+        raise UsageError(
+            "--wikipedia goes with --vocabulary: without one, all links are Wikipedia's"
+        )
     vocabulary, threshold = flags.vocabulary_of(model, options), options.threshold
     with ExitStack() as stack:
         lines = stack.enter_context(text_output(options.output, Content.JSON_LINES))

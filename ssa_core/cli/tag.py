@@ -15,12 +15,12 @@ import json
 import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
+from copy import copy
 from itertools import tee
-from pathlib import Path
 
 from ssa_core.apps.tagging import Tag, Vocabulary, distinctive_tags
 from ssa_core.apps.tagging.groups import TAGS_OF_EACH
-from ssa_core.apps.tagging.tags import DEFAULT_TOP, tags_of
+from ssa_core.apps.tagging.tags import tags_of
 from ssa_core.apps.views.facts import tag_facts
 from ssa_core.cli import flags
 from ssa_core.cli.inputs import field_of, given_records
@@ -32,15 +32,18 @@ from ssa_core.io.documents import Record
 from ssa_core.io.files import kind_of, read_lines
 from ssa_core.io.output import table_content
 from ssa_core.io.replacing import text_output
+from ssa_core.io.workbooks import WORKBOOKS
 from ssa_core.model import Model
 
 Tagged = Iterable[tuple[Record, list[Tag]]]
+
+LONG_TEXT = 30_000  # characters. A table shows only the start of such a file.
 
 
 def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
     parser.add_argument("inputs", nargs="*", metavar="TEXT|COLLECTION")
-    add_choice(parser)
+    flags.add_tag_choice(parser)
     help = "give the tags that tell the groups of this column or field apart"
     parser.add_argument("--by", metavar="COLUMN", help=help)
     help = "list the vocabulary with each term's concept, as a table that can be corrected"
@@ -52,17 +55,6 @@ def configure(parser: ArgumentParser) -> None:
     shape.add_argument("--json", action="store_true", help="write JSON lines")
     flags.add_languages(parser)
     flags.add_layout(parser, "TEXT,TITLE")
-
-
-def add_choice(parser: ArgumentParser) -> None:
-    """Adds the flags that `tagged` applies."""
-    flags.add_vocabulary(parser)
-    help = "the most tags to give (default: %(default)s)"
-    parser.add_argument("--top", type=flags.count, default=DEFAULT_TOP, metavar="N", help=help)
-    help = "a tag's least confidence, from 0 to 1: 0 always fills --top"
-    parser.add_argument("--threshold", type=float, metavar="P", help=help)
-    help = "titles, labels or ids that are no tags, one on each line"
-    parser.add_argument("--exclude", type=Path, metavar="FILE", help=help)
 
 
 def tagged(
@@ -83,7 +75,11 @@ def tagged(
 def run(options: Namespace) -> None:
     """JSON lines are written as the documents are read."""
     if options.matches == bool(options.inputs) or (options.matches and not options.vocabulary):
-        raise UsageError("give texts or collections to tag, or else --vocabulary FILE --matches")
+        raise UsageError(
+            "give texts or collections to tag, or --vocabulary FILE --matches, but not both"
+        )
+    if options.matches and options.output and options.output.is_file():
+        raise UsageError(f"{options.output} exists, and may hold corrections: name a new file")
     options.json = _content(options) is Content.JSON_LINES
     model = flags.model_of(options)
     vocabulary, records = flags.vocabulary_of(model, options), given_records(options)
@@ -104,6 +100,8 @@ def run(options: Namespace) -> None:
 def _content(options: Namespace) -> Content:
     ending = options.output and ENDINGS.get(kind_of(options.output))
     is_summary = options.by or options.matches
+    if options.output and kind_of(options.output) in WORKBOOKS and not options.json:
+        return table_content(options.output)
     if options.json or (
         not options.table and (ending is Content.JSON_LINES or not (ending or is_summary))
     ):
@@ -115,6 +113,9 @@ def _write_table(found: Tagged, options: Namespace) -> None:
     """Ids get a column only where they say more than the titles."""
     records, rows = [], []
     for record, tags in found:
+        if len(record.text) > LONG_TEXT and not record.given_text:
+            record = copy(record)
+            record.given_text = f"{record.text[:200]}…"
         records.append(record)
         rows.append(
             [[t.title for t in tags], [f"{t.score:.2f}" for t in tags], [t.id for t in tags]]
@@ -143,9 +144,18 @@ def _write_groups(found: Tagged, options: Namespace) -> None:
 
 
 def _write_matches(vocabulary: Vocabulary, options: Namespace) -> None:
-    names = "id", "term", "concept", "synonyms", "definition", "related", "notation"
+    names = "id", "term", "concept", "synonyms", "definition", "broader", "related", "notation"
     rows = (
-        (t.id, t.label, title or t.concept, [*t.synonyms], t.definition, [*t.related], t.notation)
+        (
+            t.id,
+            t.label,
+            t.concept or title,
+            [*t.synonyms],
+            t.definition,
+            [*t.broader],
+            [*t.related],
+            t.notation,
+        )
         for t, title in vocabulary.matches()
     )
     write_rows(names, rows, options)

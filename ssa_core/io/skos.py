@@ -14,10 +14,8 @@ from ssa_core.io.vocabularies import Term, Terms, chosen_language
 
 FORMATS = {".ttl": "turtle", ".nt": "nt", **dict.fromkeys([".rdf", ".xml", ".skos", ".owl"], "xml")}
 
-_SKOS, _DEPRECATED = (
-    "http://www.w3.org/2004/02/skos/core#",
-    "http://www.w3.org/2002/07/owl#deprecated",
-)
+_SKOS = "http://www.w3.org/2004/02/skos/core#"
+_DEPRECATED = "http://www.w3.org/2002/07/owl#deprecated"
 _WIKIDATA = re.compile(r"https?://www\.wikidata\.org/(?:entity|wiki)/(Q\d+)")
 
 Statements = defaultdict[tuple[str, str], list[Any]]  # the objects of each subject and property
@@ -47,7 +45,10 @@ def read_skos(path: Path, languages: Sequence[str]) -> Terms:
         )
     terms = []
     for uri, (label, *more) in labels.items():
-        others = sorted(map(str, about[uri, "broader"] + about[uri, "related"]))
+        broader, related = (
+            tuple(labels[to][0] for to in sorted(map(str, about[uri, name])) if to in labels)
+            for name in ("broader", "related")
+        )
         items = sorted(m[1] for to in about[uri, "exactMatch"] if (m := _WIKIDATA.fullmatch(to)))
         term = Term(
             id=uri,
@@ -55,7 +56,8 @@ def read_skos(path: Path, languages: Sequence[str]) -> Terms:
             synonyms=(*more, *texts(uri, "altLabel", "hiddenLabel")),
             definition=" ".join(texts(uri, "definition", "scopeNote")),
             concept="".join(items[:1]),
-            related=tuple(labels[other][0] for other in others if other in labels),
+            broader=broader,
+            related=related,
             notation=min(map(str, about[uri, "notation"]), default=""),
         )
         terms.append(term)

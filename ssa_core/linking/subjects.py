@@ -18,6 +18,8 @@ from ssa_core.store.word_vectors import Floats, unit_rows
 
 MOST_NAMED, MOST_UNNAMED = 40, 8  # subjects of one text
 COUNT_POWER = 0.7  # of a word's uses, in a text's topic
+# A common noun has a low confidence since it is seldom linked, but a name since it is another's.
+DOUBTFUL_NAME = 0.2
 FEW_MENTIONS = 3  # So many more are presumed, which speak for nothing.
 
 # `default_weights.toml` says what each is.
@@ -70,7 +72,7 @@ def subjects_of(linker: Linker, texts: Sequence[str]) -> Subjects:
     # Each named concept speaks for its neighbours, as strongly as the text mentions it.
     shares = masses / (np.bincount(named >> 32, masses)[named >> 32] + FEW_MENTIONS)
     neighbors = _neighbors(concepts, named, shares)
-    linked, places, linkers = np.unique(neighbors.columns, False, True, True)
+    linked, places, linkers = np.unique(neighbors.columns, return_inverse=True, return_counts=True)
     support = np.bincount(places, neighbors.weights, len(linked))
     (new,) = ((places_in(named, linked) < 0) & (linkers > 1)).nonzero()
     keys = np.sort(
@@ -122,8 +124,11 @@ def _read(linker: Linker, texts: Sequence[str]) -> tuple[Links, Floats, Counter[
         runs.append(links)
     links = in_order(runs)
     places = zip(*(column.tolist() for column in links[:3]), strict=True)
-    is_word = [_WORD.search(texts[text], start, end) is not None for text, start, end in places]
-    return taken(links, np.flatnonzero(is_word)), unit_rows(topics), stems
+    spans = [texts[text][start:end] for text, start, end in places]
+    is_word = np.array([_WORD.search(own) is not None for own in spans], bool)
+    is_name = np.array([own[0].isupper() for own in spans], bool)
+    is_kept = is_word & (links.scores >= DOUBTFUL_NAME * is_name)
+    return taken(links, np.flatnonzero(is_kept)), unit_rows(topics), stems
 
 
 def _mention_features(texts: Sequence[str], links: Links, mentions: SparseRows) -> Floats:

@@ -136,6 +136,7 @@ class TagBody(Body):
     vocabulary: str | None = None
     top: Top = DEFAULT_TOP
     threshold: Share | None = None
+    exclude: Many[str] = []
 
     def check(self, limits: Limits) -> None:
         """Refuses too many tags in all."""

@@ -159,7 +159,9 @@ class Routes:
             raise HTTPException(404, f"no vocabulary has that name: {known}")
         if vocabulary and not vocabulary.fits(model):
             raise UsageError("a vocabulary keeps the server's --languages: leave them out")
-        found = tag(model, body.texts, body.top, vocabulary, threshold=body.threshold)
+        found = tag(
+            model, body.texts, body.top, vocabulary, threshold=body.threshold, exclude=body.exclude
+        )
         documents = (Record.of("", text, "", {}) for text in body.texts)
         return {
             "tags": [

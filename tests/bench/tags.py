@@ -3,6 +3,7 @@
 $SSA_ANNIF names the command `annif`, with its extra `yake`. Without it, that column is empty.
 """
 
+import csv
 import json
 import os
 import re
@@ -131,3 +132,18 @@ def rows(model, folder, minilm):
         else:
             vocabulary = folder.with_name("yso-en.tsv")
             yield f"`{path.stem}`", *with_vocabulary(model, documents, vocabulary, minilm)
+
+
+def glossary(model):
+    """How many of the tickets' terms are found, and how many wrong ones."""
+    folder = Path(__file__).parents[1] / "cases/glossary"
+    vocabulary = Vocabulary.read(model, folder / "glossary.csv")
+    labels = {n.lower(): t.label for t in vocabulary.terms for n in (t.label, *t.synonyms)}
+    pattern = re.compile(rf"\b({'|'.join(sorted(labels, key=len, reverse=True))})s?\b")
+    tickets = [*csv.DictReader(read_lines(folder / "tickets.csv"))]
+    for name, find in (
+        ("`link`", lambda text: {mention.title for mention in vocabulary.link(text)}),
+        ("a regular expression", lambda text: {*map(labels.get, pattern.findall(text.lower()))}),
+    ):
+        pairs = [(find(row["text"]), {*row["terms"].split(";")}) for row in tickets]
+        yield name, str(sum(len(a & b) for a, b in pairs)), str(sum(len(a - b) for a, b in pairs))

@@ -251,6 +251,9 @@ def tagging(model, folder):
     head("F1 of the best five", "ours", "always five", "TF-IDF", "MiniLM", "summed links", "yake")
     for cells in tags.rows(model, folder, minilm):
         row(*cells)
+    head("a help desk's 65 terms", "found", "wrong")
+    for cells in tags.glossary(model):
+        row(*cells)
     head("`tag` on news, against", "times as fast")
     for cells in tags.speed(model, folder):
         row(*cells)

@@ -3,7 +3,8 @@
 tags        `tag`, which hands each batch to one of the next two
 concepts    tags from Wikipedia's concepts
 terms       tags from a vocabulary's terms
-vocabulary  a vocabulary over a model, and its mentions in texts
+vocabulary  a vocabulary over a model
+mentions    finds its terms in texts
 tables      what is worked out for a vocabulary, and kept in the cache
 names       finds its labels and synonyms
 words       texts as bags of weighted words

@@ -3,19 +3,42 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from ssa_core.apps.tagging.names import plain_name
 from ssa_core.linking.concepts import concept_numbers
 from ssa_core.linking.senses import entry_of
 from ssa_core.linking.subjects import Subjects, subjects_of, tag_weights
 from ssa_core.model import Model
 from ssa_core.results.mentions import Mention, Tag
+from ssa_core.text.words import without_qualifier
 
 THRESHOLD = 0.1
 SAME_SHARE = 0.1  # of the links of a concept's title, which another concept that is the same gets
 MOST_REASONS = 3  # mentions of other concepts, for a tag that the text never names
+
+
+class Title(NamedTuple):
+    """A concept's."""
+
+    concept: int
+    stems: list[str]
+    senses: set[int]  # the concepts that it often means
+
+    def repeats(self, better: "Title") -> bool:
+        """Whether it adds nothing to a better tag: one means the other, or shortens it."""
+        if self.concept in better.senses or better.concept in self.senses:
+            return True
+        if {*self.stems} <= {*better.stems}:
+            return True
+        return _shortens(self.stems, better.stems) or _shortens(better.stems, self.stems)
+
+
+def _shortens(short: list[str], long: list[str]) -> bool:
+    """As EU does, and Lib Dems."""
+    parts = [*short[0]] if len(short) == 1 else short
+    return len(parts) == len(long) > 1 and all(map(str.startswith, long, parts))
 
 
 class ConceptTagger:
@@ -24,7 +47,7 @@ class ConceptTagger:
     def __init__(self, model: Model) -> None:
         self._store, self._linker = model.store, model.linker()
         self._weights = tag_weights(model.manifest.tagger)
-        self._aspects = lru_cache(1 << 14)(self._aspects_of)
+        self._title = lru_cache(1 << 14)(self._read_title)
 
     def numbers_of(self, name: str) -> list[int]:
         """Of the concept with a title, a redirect or a Wikidata id."""
@@ -45,28 +68,22 @@ class ConceptTagger:
             yield [self._tag(subjects, place, scores.item(place)) for place in chosen]
 
     def _distinct(self, ranked: list[tuple[int, int]], excluded: Collection[int]) -> Iterator[int]:
-        """A dump has several concepts for one thing where it lacks their redirects.
-
-        Two are the same if their titles have the same stems, or one's title often means the other.
-        """
-        taken, meant, stems = set[int](), set[int](), set[tuple[str, ...]]()
+        """A dump has several concepts for one thing where it lacks their redirects."""
+        better: list[Title] = []
         for concept, place in ranked:
-            own_stems, senses = self._aspects(concept)
-            is_new = not (concept in meant or own_stems in stems or taken & senses)
-            if is_new and concept not in excluded:
+            title = self._title(concept)
+            if concept not in excluded and not any(map(title.repeats, better)):
                 yield place
-            taken.add(concept)
-            meant |= senses
-            stems.add(own_stems)
+            better.append(title)
 
-    def _aspects_of(self, concept: int) -> tuple[tuple[str, ...], frozenset[int]]:
-        """Its title's stems, and the concepts that this title often means."""
+    def _read_title(self, concept: int) -> Title:
         language = self._store.manifest.language
-        words = language.split(plain_name(self._linker.title(concept)))
+        words = language.split(without_qualifier(self._linker.title(concept)))
         entry = entry_of(self._store, language.code, words)
         senses = [*zip(entry.concepts, entry.weights, strict=True)] if entry else []
         least = SAME_SHARE * sum(weight for _, weight in senses)
-        return (*language.snowball(words),), frozenset(c for c, own in senses if own >= least)
+        stems = [*filter(None, language.stems(words))] or words
+        return Title(concept, stems, {sense for sense, weight in senses if weight >= least})
 
     def _tag(self, subjects: Subjects, place: int, score: float) -> Tag:
         key, (ends, links, _) = subjects.keys.item(place), subjects.mentions

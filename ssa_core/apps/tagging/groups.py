@@ -1,10 +1,9 @@
 """The tags that tell each group of texts from the rest."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple, TypeVar
-
-from scipy.special import rel_entr
 
 from ssa_core.results.mentions import Tag
 
@@ -28,10 +27,8 @@ def distinctive_tags(
 ) -> dict[Group, list[Distinctive]]:
     """From each text's tags and its group. Among equals, the surer tag comes first."""
     sizes, titles = Counter[Group](), dict[str, str]()
-    counts, sums = (
-        defaultdict[Group, Counter[str]](Counter),
-        defaultdict[tuple[Group, str], float](float),
-    )
+    counts = defaultdict[Group, Counter[str]](Counter)
+    sums = defaultdict[tuple[Group, str], float](float)
     everywhere = Counter[str]()
     for own, group in zip(tags, groups, strict=True):
         sizes[group] += 1
@@ -57,4 +54,5 @@ def distinctive_tags(
 
 
 def _divergence(share: float, usual: float) -> float:
-    return float(rel_entr(share, usual) + rel_entr(1 - share, 1 - usual))
+    pairs = (share, usual), (1 - share, 1 - usual)
+    return sum(ours * math.log(ours / theirs) for ours, theirs in pairs if ours)

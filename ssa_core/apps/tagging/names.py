@@ -16,10 +16,11 @@ from ssa_core.store.columns import fingerprints, places_in
 from ssa_core.store.rows import joined, taken
 from ssa_core.text.capitals import Shape
 from ssa_core.text.phrases import MULTIPLIER
+from ssa_core.text.words import without_qualifier
 
 LONGEST_ACRONYM = 5  # A longer name in capitals is read as if it had none.
 
-_QUALIFIER = re.compile(r" \([^()]*\)$")
+_PHRASE = re.compile(r"\w{5} \w{5}")
 
 
 class Irregular(NamedTuple):
@@ -48,7 +49,7 @@ class NameRows(NamedTuple):
     terms: Ints
     is_label: Flags
     is_lower: Flags  # whether it is one word with no capital
-    needs_capitals: Flags  # as a short acronym does
+    needs_capitals: Flags  # as an acronym does
     gaps: NDArray[np.uint8]  # the widest `Gap` that it may hold
 
 
@@ -83,12 +84,11 @@ class TermNames(NamedTuple):
             hashes[:, words] += hashes[:, words - 1] * np.uint64(MULTIPLIER)
         gaps = np.maximum(tokens.gaps, Gap.HYPHEN.value)
         gaps[starts] = Gap.HYPHEN
-        is_short = np.isin(tokens.shapes, (Shape.LETTER, Shape.ACRONYM)) | tokens.acronyms
         columns = (
             owners[named],
             (np.diff(owners, prepend=-1) > 0)[named],
             (sizes == 1) & ~tokens.capitals[starts],
-            (sizes == 1) & is_short[starts],
+            (sizes == 1) & (tokens.shapes[starts] >= Shape.LETTER.value),
             np.maximum.reduceat(gaps, starts),
         )
         is_spelled = np.repeat([True, False], len(named))
@@ -129,14 +129,9 @@ class TermNames(NamedTuple):
         return taken(found, is_kept.nonzero()[0])
 
 
-def plain_name(label: str) -> str:
-    """Without its qualifier: "mercury" of "mercury (metal)"."""
-    return _QUALIFIER.sub("", label)
-
-
 def names_in(terms: Sequence[Term]) -> list[str]:
-    """Each label, and then its synonyms. Where most long names are in capitals, all lose them."""
-    names = [plain_name(name) for term in terms for name in (term.label, *term.synonyms)]
-    long = [name.isupper() for name in names if len(name) > LONGEST_ACRONYM]
-    shortest = 0 if 2 * sum(long) > len(long) + 1 else LONGEST_ACRONYM
+    """Each label, and then its synonyms. A thesaurus all in capitals has no acronyms."""
+    names = [without_qualifier(name) for term in terms for name in (term.label, *term.synonyms)]
+    is_shout = all(name == name.upper() for name in names) and any(map(_PHRASE.search, names))
+    shortest = 0 if is_shout else LONGEST_ACRONYM
     return [name.lower() if name.isupper() and len(name) > shortest else name for name in names]

@@ -1,14 +1,16 @@
 """What is worked out once for a vocabulary: its names, its terms' concepts, and their vectors."""
 
+import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.analysis.analyzer import Analyzer
-from ssa_core.analysis.tokens import Hashes, Ints
-from ssa_core.apps.tagging.names import Irregular, TermNames, names_in, plain_name
+from ssa_core.analysis.tokens import Hashes, Ints, Tokens
+from ssa_core.apps.tagging.names import Irregular, TermNames, names_in
 from ssa_core.apps.tagging.words import Words
 from ssa_core.errors import FileError
 from ssa_core.io.vocabularies import NO_CONCEPT, Term
@@ -18,15 +20,19 @@ from ssa_core.linking.senses import entry_of
 from ssa_core.model import Model
 from ssa_core.store.arrays import ends_of
 from ssa_core.store.columns import fingerprints
+from ssa_core.store.tables import WIKIDATA
 from ssa_core.store.values import SparseRows
 from ssa_core.store.word_vectors import Floats, unit_rows
 from ssa_core.text.language import Language
 from ssa_core.text.lemmas import lemmatizer
+from ssa_core.text.words import without_qualifier
 
 # A term clearly is a concept if the linker's chance, and the cosine of the concept with what else
 # the vocabulary says of the term, add up to this.
 CLEARLY = 1.05
-COMMON_WORDS, SAME_WORD = 10_000, 0.5  # A common word is its lemma's form from this cosine up.
+LEMMATIZED = 40_000  # of the model's commonest words
+# A word of so many articles is a form of its lemma only from this cosine up: `rose` is not `rise`.
+WELL_KNOWN, SAME_WORD = 100, 0.5
 
 
 class Tables(NamedTuple):
@@ -43,10 +49,8 @@ class Tables(NamedTuple):
     def of(cls, model: Model, terms: Sequence[Term], language: str) -> "Tables":
         """Raises `FileError` for a term whose concept the model lacks."""
         store, analyzer, names = model.store, model.analyzer(language), names_in(terms)
-        tokens, name_ends = (
-            analyzer.analyze(names),
-            ends_of(np.array([1 + len(t.synonyms) for t in terms])),
-        )
+        tokens = analyzer.analyze(names)
+        name_ends = ends_of(np.array([1 + len(term.synonyms) for term in terms]))
         words = Words.of(analyzer, tokens)
         stems, columns = np.unique(words.stems, return_inverse=True)
         bags = SparseRows.of(words.texts, columns, words.idf(store), len(names))
@@ -58,18 +62,19 @@ class Tables(NamedTuple):
         )
         topics, (matched,) = labels + others, (concepts != NO_LINK).nonzero()
         topics[matched] += store.concepts.topics(concepts[matched])
-        found = TermNames.of(tokens, name_ends, _irregular(model, analyzer))
+        found = TermNames.of(tokens, name_ends, _irregular(model, analyzer, tokens))
         return cls(found, concepts, unit_rows(topics), stems, bags, name_ends)
 
 
 def _label(term: Term) -> str:
-    return plain_name(term.label)
+    return without_qualifier(term.label)
 
 
 def _about(term: Term) -> str:
     """All that the vocabulary says of a term beside its name."""
     qualifier = term.label.removeprefix(_label(term))
-    return ". ".join(filter(None, [qualifier, *term.synonyms, term.definition, *term.related]))
+    parts = qualifier, *term.synonyms, term.definition, *term.broader, *term.related
+    return ". ".join(filter(None, parts))
 
 
 def _topics(model: Model, analyzer: Analyzer, texts: Sequence[str]) -> Floats:
@@ -79,12 +84,17 @@ def _topics(model: Model, analyzer: Analyzer, texts: Sequence[str]) -> Floats:
 def _concepts(model: Model, terms: Sequence[Term], language: str, topics: Floats) -> Ints:
     """A concept goes to the term that the file gives it to, or else to the surest one."""
     store, linker = model.store, model.linker(language)
-    split, concepts = linker.analyzer.language.split, _given_concepts(model, terms, language)
+    split, has_ids = linker.analyzer.language.split, WIKIDATA.name in model.manifest.tables
+    concepts = _given_concepts(model, terms, language)
+    if not has_ids and (item := next((t for t in terms if WIKIDATA_ID.fullmatch(t.concept)), None)):
+        warnings.warn(
+            f"this model has no Wikidata ids, so it ignores those of terms like {item.label!r}",
+            stacklevel=1,
+        )
     named = [
         number
         for number, term in enumerate(terms)
-        if concepts[number] == NO_LINK
-        and term.concept != NO_CONCEPT
+        if (not term.concept or (not has_ids and WIKIDATA_ID.fullmatch(term.concept)))
         and entry_of(store, language, split(_label(term)))
     ]
     texts = [f"{_label(terms[n])}. {_about(terms[n])}" for n in named]
@@ -108,7 +118,9 @@ def _given_concepts(model: Model, terms: Sequence[Term], language: str) -> Ints:
             items = items or {item: n for n, item in enumerate(model.store.wikidata().tolist())}
             concepts[number] = items.get(int(term.concept[1:]), NO_LINK)
         elif term.concept not in ("", NO_CONCEPT):
-            if not (found := concept_numbers(model.store, language, term.concept)):
+            _, is_address, title = term.concept.partition("/wiki/")
+            title = unquote(title) if is_address else term.concept
+            if not (found := concept_numbers(model.store, language, title)):
                 raise FileError(
                     f"the term {term.label!r} has the concept {term.concept!r}, which the model "
                     f"lacks: `ssa senses` lists titles, and {NO_CONCEPT} stands for none"
@@ -117,15 +129,18 @@ def _given_concepts(model: Model, terms: Sequence[Term], language: str) -> Ints:
     return concepts
 
 
-def _irregular(model: Model, analyzer: Analyzer) -> Irregular:
-    """The cosine keeps `rose` from `rise`, and `opera` from `opus`."""
+def _irregular(model: Model, analyzer: Analyzer, names: Tokens) -> Irregular:
+    """Only words that begin as some word of the names does are looked up."""
     columns, language = model.word_columns, analyzer.language
     lemma_of = (isinstance(language, Language) and lemmatizer(language)) or (lambda _: None)
-    common = columns.at(columns.commonest(analyzer.code)[:COMMON_WORDS])
+    initials = {token.spelling[:1] for token in names.types.tokens}
+    common = columns.at(columns.commonest(analyzer.code)[:LEMMATIZED])
+    common = [word for word in common if word.spelling[:1] in initials]
     pairs = [(form, analyzer.dictionary.word(lemma_of(form.spelling) or "")) for form in common]
     pairs = [(form, lemma) for form, lemma in pairs if lemma.frequency and lemma != form]
     forms, lemmas = ([pair[side] for pair in pairs] for side in (0, 1))
     is_same = np.vecdot(columns.axes(forms), columns.axes(lemmas)) >= SAME_WORD
+    is_same |= np.array([form.articles < WELL_KNOWN for form in forms], bool)
     prefix = model.store.prefix(analyzer.code)
     keys = [
         fingerprints([word.stem.removeprefix(prefix) for word in words])[is_same]

@@ -1,6 +1,5 @@
 """Gives each text its few main concepts, or terms of a vocabulary."""
 
-import warnings
 from collections.abc import Iterable, Iterator
 
 from ssa_core.analysis.analyzer import batches
@@ -9,6 +8,7 @@ from ssa_core.apps.tagging.terms import TermTagger
 from ssa_core.apps.tagging.vocabulary import Vocabulary
 from ssa_core.errors import UsageError
 from ssa_core.linking.linker import PART_LENGTH, checked_text, checked_threshold
+from ssa_core.measures.unknown import warn
 from ssa_core.model import Model, checked_top
 from ssa_core.results.mentions import Tag
 from ssa_core.text.containers import texts_in
@@ -52,7 +52,7 @@ def tags_of(
     most, excluded = checked_top(top), set[int]()
     for name in [exclude] if isinstance(exclude, str) else exclude:
         if not (numbers := tagger.numbers_of(name)):
-            warnings.warn(f"{name!r} is to be left out, but is no title or term", stacklevel=1)
+            warn(f"{name!r} is to be left out, but is no title or term")
         excluded.update(numbers)
     given = [texts] if isinstance(texts, str) else texts_in(texts, "texts")
     runs = batches(map(checked_text, given), PART_LENGTH)

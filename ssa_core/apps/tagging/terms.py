@@ -1,17 +1,20 @@
 """Ranks a vocabulary's terms as a text's tags, by a logistic regression."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ssa_core.analysis.tokens import Ints
 from ssa_core.analysis.words import NO_WORD
 from ssa_core.apps.tagging.concepts import MOST_REASONS
-from ssa_core.apps.tagging.vocabulary import Reading, TermLinks, Vocabulary
+from ssa_core.apps.tagging.mentions import Reading, TermLinks
+from ssa_core.apps.tagging.vocabulary import Vocabulary
 from ssa_core.apps.tagging.words import Words, focused_topics
+from ssa_core.linking.coreference import NO_LINK
 from ssa_core.linking.weights import dot, logistic
 from ssa_core.results.mentions import Mention, Tag
 from ssa_core.store.columns import places_in
@@ -28,21 +31,21 @@ _CELLS_AT_ONCE = 4_000_000  # of texts × names
 
 # `python -m tests.bench.fit_terms` gives these.
 WEIGHTS = {
-    "bias": -3.87,
+    "bias": -3.82,
     "length": -0.16,  # the logarithm of the text's characters
-    "topic": 4.46,  # the cosine of the term with the text
-    "behind": -1.47,  # how far that is below the text's highest one
-    "shared": 0.83,  # the summed idf of the words that the text shares with a name of the term
-    "missing": -0.6,  # and of that name's other words
-    "repeats": 0.78,  # the mean logarithm of the shared words' uses
+    "topic": 4.62,  # the cosine of the term with the text
+    "behind": -1.53,  # how far that is below the text's highest one
+    "shared": 0.77,  # the summed idf of the words that the text shares with a name of the term
+    "missing": -0.66,  # and of that name's other words
+    "repeats": 0.85,  # the mean logarithm of the shared words' uses
     "common": -0.3,  # the mean logarithm of how many names have each word of that name
-    "named": -0.61,  # The text has one of its own names.
-    "linked": 3.18,  # Or else: the highest confidence of its concept's mentions.
-    "first": -0.52,  # the logarithm of the first mention's place
+    "named": -0.55,  # The text has one of its own names.
+    "linked": 3.04,  # Or else: the highest confidence of its concept's mentions.
+    "first": -0.46,  # the logarithm of the first mention's place
     "exact": 0.92,  # One has a name's own inflection.
     "phrase": 0.35,  # One has several words.
-    "named_length": 0.32,  # products with the length
-    "topic_length": -0.46,
+    "named_length": 0.28,  # products with the length
+    "topic_length": -0.48,
 }
 _NAMED = [*WEIGHTS].index("named")
 
@@ -81,7 +84,7 @@ class TermTagger:
             order = order[(is_sure & ~np.isin(terms, [*excluded]))[order]]
             edges = owners[order].searchsorted(np.arange(len(some) + 1))
             for text, (start, stop) in enumerate(pairwise(edges)):
-                best = order[start:stop][:top]
+                best = [*islice(self._distinct(terms, order[start:stop]), top)]
                 yield [*self._tags(reading, text, terms[best].tolist(), scores[best].tolist())]
 
     def candidates(self, texts: Sequence[str], reading: Reading) -> Candidates:
@@ -123,6 +126,17 @@ class TermTagger:
             lengths * cosines,
         ]
         return Candidates(owners, terms, np.transpose(features))
+
+    def _distinct(self, terms: Ints, ranked: Ints) -> Iterator[int]:
+        """Of terms with one concept, or with labels of the same stems, only the best is a tag."""
+        (ends, columns, _), seen = self._tables.bags, set[object]()
+        for place in ranked.tolist():
+            label = self._tables.name_ends[terms[place]]
+            stems = frozenset(columns[ends[label] : ends[label + 1]].tolist())
+            marks = {stems, self._tables.concepts.item(terms[place])} - {NO_LINK, frozenset()}
+            if seen.isdisjoint(marks):
+                yield place
+            seen |= marks
 
     def _uses(self, reading: Reading) -> csr_array:
         """Texts × the stems of names. Words of two languages are alike only by chance."""
@@ -174,13 +188,14 @@ def _of_text(rows: Rows, text: int) -> Rows:
 def _mention_features(keys: Ints, mentions: TermLinks) -> Floats:
     """Those from "named" to "phrase" × candidates. They are 0 for a term with no mention."""
     places = keys.searchsorted(mentions.texts << 32 | mentions.terms)
-    features = np.zeros((5, len(keys)))
-    own, exact, phrase = mentions.is_own, mentions.is_exact, mentions.is_phrase
-    for row, values in zip(
-        (0, 1, 3, 4), np.array([own, mentions.scores, exact, phrase]), strict=True
-    ):
-        np.maximum.at(features[row], places, values)
-    features[1] *= 1 - features[0]
-    named, firsts = np.unique(places, return_index=True)
-    features[2, named] = np.log1p(mentions.starts[firsts] / 30)
-    return features
+
+    def highest(values: NDArray[Any]) -> Floats:
+        found = np.zeros(len(keys))
+        np.maximum.at(found, places, values)
+        return found
+
+    named, first = highest(mentions.is_own), np.zeros(len(keys))
+    mentioned, firsts = np.unique(places, return_index=True)
+    first[mentioned] = np.log1p(mentions.starts[firsts] / 30)
+    linked = highest(mentions.scores) * (1 - named)
+    return np.array([named, linked, first, highest(mentions.is_exact), highest(mentions.is_phrase)])

@@ -31,7 +31,8 @@ class Words(NamedTuple):
     def of(cls, analyzer: Analyzer, tokens: Tokens) -> "Words":
         """Of a batch."""
         (content,) = (tokens.ids != NO_WORD).nonzero()
-        _, firsts, counts = np.unique((tokens.texts << 32 | tokens.ids)[content], True, False, True)
+        cells = (tokens.texts << 32 | tokens.ids)[content]
+        _, firsts, counts = np.unique(cells, return_index=True, return_counts=True)
         order = firsts.argsort()
         firsts = content[firsts[order]]
         stems = analyzer.language.snowball([token.spelling for token in tokens.types.tokens])

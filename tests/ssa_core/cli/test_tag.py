@@ -3,6 +3,7 @@ import json
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 
 DOCUMENTS = """id,title,text,desk,tags
 a,Venus,A probe saw Venus in the Milky Way.,sky,Venus; Ada Quill
@@ -77,10 +78,30 @@ def test_the_matches_are_a_vocabulary_again(run):
         run("tag", "docs.csv", "--vocabulary", name) for name in ("terms.csv", "again.csv")
     )
     assert first == second
+    again = run("tag", "--vocabulary", "terms.csv", "--matches", "-o", "again.csv")
+    assert "may hold corrections" in again[2]
     assert (
         "replace an input"
         in run("tag", "--vocabulary", "terms.csv", "--matches", "-o", "terms.csv")[2]
     )
+
+
+def test_a_vocabulary_in_a_workbooks_second_sheet(run):
+    book = Workbook()
+    book.active.append(["Ask before editing"])
+    book.create_sheet("Terms").append(["comet"])
+    book.save("terms.xlsx")
+    (line,) = lines(run("tag", "Two comets", "--vocabulary", "terms.xlsx", "--sheet", "Terms")[1])
+    assert [tag["id"] for tag in line["tags"]] == ["comet"]
+
+
+def test_a_table_shows_the_start_of_a_book(run):
+    Path("books").mkdir()
+    Path("books/a.txt").write_text("A probe saw Venus. " * 3000)
+    assert (
+        run("tag", "books", "-o", "out.xlsx") == run("tag", "books", "-o", "out.csv") == (0, "", "")
+    )
+    assert len(rows("out.csv")[0]["text"]) == 201
 
 
 def test_link_with_a_vocabulary(run):

@@ -18,7 +18,7 @@ TURTLE = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
 :all a skos:ConceptScheme; skos:prefLabel "All"@en .
 """
 ORE = Term(
-    "http://terms.example/a", "ore", ("lode", "oar"), "A rock.", "Q102798", ("rocks",), "1.2"
+    "http://terms.example/a", "ore", ("lode", "oar"), "A rock.", "Q102798", ("rocks",), (), "1.2"
 )
 
 
@@ -39,10 +39,10 @@ def read(tmp_path):
     [
         ("a.csv", "term,synonyms\nore,lode;vein\nzinc,\n"),
         ("a.csv", "\ufeffSynonyms;Term\r\nlode | vein;ore\r\n\r\n;zinc\r\n"),
-        ("a.csv", 'Term,Synonyms,Owner\nore,"lode, vein",me\nzinc,,you\n'),
+        ("a.csv", "Term,Synonym 1,Also known as\nore,lode,vein\nzinc,,\n"),
         ("a.csv", "term,synonym\nore,lode\nzinc,\nore,vein\n"),
         ("a.tsv", "label\taliases\nore\tlode; vein\nzinc\n"),
-        ("a.csv.gz", gzip.compress(b"name,term,synonyms\nx,ore,lode;vein\ny,zinc,\n", mtime=0)),
+        ("a.csv.gz", gzip.compress(b"term,synonyms\nore,lode;vein\nzinc,\n", mtime=0)),
     ],
 )
 @pytest.mark.filterwarnings("ignore:.*not all rows")
@@ -54,10 +54,19 @@ def test_tables_as_people_save_them(read, name, content):
 
 
 def test_a_plain_list(read):
-    assert [term.label for term in read("a.txt", "ore\nheavy metal\n").terms] == [
-        "ore",
-        "heavy metal",
-    ]
+    terms, _ = read("a.txt", "name\n\n- Paris, Texas\n")
+    assert [term.label for term in terms] == ["name", "Paris, Texas"]
+
+
+def test_what_may_be_a_slip_is_named(read):
+    with pytest.warns(UserWarning, match="not used: 'owner'|is one synonym") as said:
+        (term,), _ = read("a.csv", 'term,synonyms,owner\nEDC,"1,2-DCA, pure",me\n')
+    assert (term.synonyms, len(said)) == (("1,2-DCA, pure",), 2)
+
+
+def test_rows_of_one_term_add_up(read):
+    (cat, _), _ = read("a.csv", "id,term,broader\n1,cat,pet\n1,cat,2\n2,mammal,\n")
+    assert cat.broader == ("pet", "mammal")
 
 
 def test_annifs_files(read):
@@ -97,9 +106,10 @@ def test_xml_cannot_bring_in_another_file(read, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", "term,id\nore,1\nzinc,1\n", "line 3: 'zinc' has the id of 'ore'"),
+        ("a.csv", "term,id\nore,1\nzinc,1\n", "line 3: '1' already has the label 'ore'"),
         ("a.csv", "term,synonyms\nore,\n,lode\n", "line 3: there is no term"),
         ("a.csv", "ore,lode\nzinc,spelter\n", "no column 'term'"),
+        ("a.csv", "term,definition\nore,a\nore,b\n", "already has the definition"),
         ("a.csv", "term\n", "there is no term in"),
         ("a.csv", "", "there is no term in"),
         ("a.csv", f"term\n{'ore ' * 300}\n", "line 2: a name is over 1,000"),

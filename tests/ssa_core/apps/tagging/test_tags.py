@@ -5,6 +5,7 @@ from scipy.stats import chi2_contingency
 
 import ssa_core
 from ssa_core.apps.tagging import Tag, distinctive_tags, tag
+from ssa_core.apps.tagging.concepts import Title
 from ssa_core.linking import linker
 from tests.support import dumps
 from tests.support.running import built
@@ -74,6 +75,20 @@ def test_two_concepts_of_one_thing_give_one_tag(tmp_path):
     found = {*titles(tag(model, text, top=None, threshold=0)[0])}
     assert [len(found & same) for same in ({"Comet", "Comets"}, {"Dipper", "Ursa Major"})] == [1, 1]
     assert "Venus" in found
+
+
+@pytest.mark.parametrize(
+    ("worse", "better", "is_repeated"),
+    [
+        ("lib dem", "liber democrat", True),
+        ("european union", "eu", True),
+        ("mayor", "london mayor", True),
+        ("london mayor", "london", False),
+        ("labour parti", "conserv parti", False),
+    ],
+)
+def test_a_title_that_adds_nothing(worse, better, is_repeated):
+    assert Title(1, worse.split(), set()).repeats(Title(2, better.split(), set())) == is_repeated
 
 
 @pytest.mark.parametrize("wrong", [{"top": -1}, {"threshold": 2}, {"vocabulary": "terms.csv"}])

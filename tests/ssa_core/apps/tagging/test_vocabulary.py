@@ -10,8 +10,9 @@ import ssa_core
 from ssa_core.apps.tagging import Vocabulary, cache, tag
 from ssa_core.apps.tagging.tables import Tables
 from ssa_core.linking import linker
-from tests.support.running import ROOT
-from tests.support.wikis import foreign
+from tests.support import dumps
+from tests.support.running import ROOT, built
+from tests.support.wikis import foreign, wiki_of_names
 
 TERMS = """id,term,synonyms,definition,concept
 sso,Single Sign-On,SSO;federated login,,
@@ -121,6 +122,28 @@ def test_only_a_clear_term_gains_a_concept(named, terms, tmp_path):
 def test_a_vocabulary_all_in_capitals_has_no_acronyms(named, tmp_path):
     shouted = read(named, tmp_path, "term\nORE\nHEAVY METALS\nTELESCOPES\n")
     assert [id for _, id in found(shouted, "ore, a heavy metal")] == ["ORE", "HEAVY METALS"]
+
+
+def test_long_acronyms_leave_the_short_ones_their_capitals(named, tmp_path):
+    listed = read(named, tmp_path, "term\nUNICEF\nUNESCO\nWHO\nSWIFT\n")
+    assert found(listed, "who is swift at Unicef? The WHO.") == [
+        ("Unicef", "UNICEF"),
+        ("WHO", "WHO"),
+    ]
+
+
+def test_one_thing_is_one_tag(named, tmp_path):
+    rows = "Invoice,\ninvoices,\nwiener,Sausage\nsausage,Sausage\ncredit card,\ncard,\n"
+    same = read(named, tmp_path, "term,concept\n" + rows)
+    (tags,) = tag(named, "An invoice for a wiener, a sausage and a credit card", 9, same)
+    assert sorted(own.id[-2:] for own in tags) in (["ce", "er", "rd"], ["ce", "ge", "rd"])
+
+
+def test_irregular_forms(tmp_path):
+    pages = wiki_of_names()
+    pages = {title: text + " child children" * ("orbit" in text) for title, text in pages.items()}
+    model = built(dumps.write(tmp_path / "wiki.xml", dumps.xml(pages)))
+    assert found(read(model, tmp_path, "term\nchild\n"), "two children") == [("children", "child")]
 
 
 def test_the_cache_gives_the_same_until_the_file_changes(named, terms, tmp_path, monkeypatch):
