@@ -96,10 +96,18 @@ class TestExamples:
         names = {"model": ssa_core.load()}
         exec("".join(blocks("docs/collections.md", "python")), names)
         assert (names["hit"].id, names["copies"]) == ("n7", [[0, 2]])
-        assert [choice.label for choice in names["choices"]] == ["space", "farming", "space"]
+
+    def test_the_labels_pages_python(self):
+        names = {"model": ssa_core.load()}
+        exec("".join(blocks("docs/labels.md", "python")), names)
+        assert [c.label for c in (*names["choices"], names["again"])] == [
+            "space",
+            "farming",
+            "space",
+        ]
 
     @pytest.mark.parametrize(
-        "page", ["scoring", "linking", "tagging", "collections", "grading", "sharing"]
+        "page", ["scoring", "linking", "tagging", "labels", "collections", "grading", "sharing"]
     )
     def test_the_commands(self, page):
         lines = "".join(blocks(f"docs/{page}.md", "sh")).splitlines()

@@ -99,6 +99,10 @@ def tf_idf(counts: csr_array) -> csr_array:
 def weighted(counts: csr_array, idf: NDArray[np.floating]) -> csr_array:
     """(1 + ln count) · idf, with rows of length 1."""
     values = (1 + np.log(counts.data)) * idf.astype(np.float32)[counts.indices]
-    owners = np.repeat(np.arange(counts.shape[0], dtype=np.int32), np.diff(counts.indptr))
-    values /= np.sqrt(np.bincount(owners, values**2)).astype(np.float32)[owners]
-    return csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
+    return unit_sparse(csr_array((values, counts.indices, counts.indptr), shape=counts.shape))
+
+
+def unit_sparse(rows: csr_array) -> csr_array:
+    """Each row with length 1, unless it is empty."""
+    lengths = np.sqrt(rows.power(2).sum(axis=1)).repeat(np.diff(rows.indptr))
+    return csr_array((rows.data / lengths, rows.indices, rows.indptr), rows.shape)

@@ -2,42 +2,52 @@
 
 A record's rarest words and letter triples find its candidates. Their distance is then set against
 that of each one's nearest others, since in a series of like products every record is near another.
+Long records that share nearly all their words are duplicates however many there are.
 """
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, product
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
-from scipy.sparse import coo_array, csr_array, hstack
+from scipy.sparse import coo_array, csr_array, hstack, vstack
 from scipy.sparse.csgraph import connected_components
 
-from ssa_core.apps.bags import Bags, counted, tf_idf
+from ssa_core.apps.bags import counted, tf_idf, unit_sparse
+from ssa_core.apps.ngrams import letter_runs
 from ssa_core.errors import UsageError
 from ssa_core.model import Model, checked_top
-from ssa_core.store.word_vectors import unit_rows
+from ssa_core.store.arrays import ends_of
+from ssa_core.store.columns import fingerprints
+from ssa_core.store.rows import batched
 from ssa_core.text.containers import texts_in
+from ssa_core.text.phrases import MULTIPLIER
+from ssa_core.text.words import without_accents
 
-WORDS_WEIGHT, LETTERS_WEIGHT, TOPIC_WEIGHT = 0.45, 0.5, 0.05
 NEAREST, CANDIDATES = 6, 12  # of each record
 FAR = 0.9  # the distance of a neighbour that was not found
+NEAR_COPY = 0.7  # From this overlap on, a pair scores whatever its neighbours are.
+PRESUMED = 20  # letter triples that two records do not share, so that short ones overlap less
+BANDS, BAND_SIZE = 8, 3  # of MinHash
 DEFAULT_THRESHOLD = 0.3
 MOST_COPIES = 100
 
 _LEAST_WORK, _WORK = 500, 60_000_000  # postings read for each record at least, and for all
-_LETTERS_READ, _TRIPLES = 1000, 1 << 21
+_LETTERS_READ, _HASH_BITS = 1000, 21
 _CELLS_AT_ONCE = 4_000_000
 _INSIDE_CODE = re.compile(r"(?<=\w)(?!(?<=\d).\d)[-./](?=\w)")  # but not that of 1.5 or 1/2
+_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|\w+(?:[./]\w+)*")
 
 Ints = NDArray[np.integer]
 Progress = Callable[[Iterable[int], str], Iterable[int]]  # takes the steps, and what they are
 
 
 class Duplicate(NamedTuple):
-    """Two records' places, and from 0 to 1 how much nearer they are than their other neighbours."""
+    """Two records' places, and from 0 to 1 how clearly they are the same."""
 
     i: int
     j: int
@@ -45,7 +55,7 @@ class Duplicate(NamedTuple):
 
 
 def duplicates(
-    model: Model,
+    model: Model | None,
     texts: Iterable[str],
     top: int | None = None,
     *,
@@ -56,6 +66,7 @@ def duplicates(
     """The `top` best pairs, best first; or without `top`, all from `DEFAULT_THRESHOLD` up.
 
     With `others`, `j` is a place among those. The same words in the same order score 1.
+    No model is used, so pass None.
     """
     threshold = (DEFAULT_THRESHOLD if top is None else 0) if threshold is None else threshold
     if not 0 <= threshold <= 1:
@@ -67,19 +78,14 @@ def duplicates(
     ]
     # Each distinct record is compared once. It has its places in each side.
     places: dict[tuple[int, str], list[int]] = {}
-    originals = []
     for side, own in enumerate(sides):
         for place, text in enumerate(own):
             if key := _plain(text):
-                if (side, key) not in places:
-                    originals.append(text)
                 places.setdefault((side, key), []).append(place)
     copies, keys = [*places.values()], [*places]
     split = sum(side == 0 for side, _ in keys) if others is not None else None
     wanted = CANDIDATES + 2 * (top or 0) // max(1, len(keys))
-    firsts, seconds, scores = _scored(
-        model, originals, [key for _, key in keys], split, wanted, progress
-    )
+    firsts, seconds, scores = _scored([key for _, key in keys], split, wanted, progress)
 
     def pairs() -> Iterator[Duplicate]:
         for own in copies if others is None else ():
@@ -116,69 +122,80 @@ def _paired(firsts: list[int], seconds: list[int]) -> Iterable[tuple[int, int]]:
 
 
 def _plain(text: str) -> str:
-    """In lower case, with single spaces, and "KX-TG6700" as one word."""
+    """In lower case, with no accents, single spaces, and "KX-TG6700" as one word."""
     if not isinstance(text, str):
         raise TypeError(f"a text must be a str, not {type(text).__name__}")
-    folded = _INSIDE_CODE.sub("", unicodedata.normalize("NFKC", text).casefold())
+    folded = _INSIDE_CODE.sub("", without_accents(unicodedata.normalize("NFKC", text).casefold()))
     return " ".join(filter(None, (word.strip(".,;:!?|()\"'") for word in folded.split())))
 
 
 def _scored(
-    model: Model,
-    texts: Sequence[str],
-    plain: Sequence[str],
-    split: int | None,
-    wanted: int,
-    progress: Progress,
+    texts: Sequence[str], split: int | None, wanted: int, progress: Progress
 ) -> tuple[Ints, Ints, NDArray[np.floating]]:
     """The candidate pairs. With `split`, only those of a record before it and one from it on."""
-    bags, size = Bags(model, texts, model.languages[1]), len(texts)
-    parts = bags.tf_idf() * WORDS_WEIGHT**0.5, tf_idf(_triples(plain)) * LETTERS_WEIGHT**0.5
-    rows, topics = csr_array(hstack(parts, format="csr", dtype=np.float32)), bags.topics()
-    topics = unit_rows(topics - topics.sum(axis=0) / (size + 20)) * topics.any(
-        axis=1, keepdims=True
-    )
-    firsts, seconds = _candidates(rows, split, wanted, progress)
-    likeness, step = (
-        np.zeros(len(firsts)),
-        max(1, _CELLS_AT_ONCE * size // (rows.nnz + 300 * size + 1)),
-    )
-    for start in progress(range(0, len(firsts), step), "batches of pairs"):
-        i, j = firsts[start : start + step], seconds[start : start + step]
-        by_topic = np.vecdot(topics[i], topics[j]).clip(min=0)
-        likeness[start : start + step] = (
-            rows[i].multiply(rows[j]).sum(axis=1) + TOPIC_WEIGHT * by_topic
-        )
-    # A record with no content word, or none that is known, is compared by what it has.
-    lengths = np.sqrt(rows.multiply(rows).sum(axis=1) + TOPIC_WEIGHT * np.vecdot(topics, topics))
-    distances = (1 - likeness / (lengths[firsts] * lengths[seconds])).clip(min=0).round(6)
+    size, (words, triples) = len(texts), _counts(texts)
+    rows = unit_sparse(csr_array(hstack([tf_idf(words), tf_idf(triples)], "csr", np.float32)))
+    pairs = np.union1d(_candidates(rows, split, wanted, progress), _alike(words, split))
+    firsts, seconds = pairs >> 32, pairs & 0xFFFFFFFF
+    cosines, *shared = products = np.zeros((3, len(pairs)))
+    step, kinds = 1 + _CELLS_AT_ONCE * size // (rows.nnz + 1), (rows, words.sign(), triples.sign())
+    for start in progress(range(0, len(pairs), step), "batches of pairs"):
+        some = slice(start, start + step)
+        products[:, some] = [(own[firsts[some]] * own[seconds[some]]).sum(axis=1) for own in kinds]
 
+    distances = (1 - cosines).clip(min=0).round(6)
     owners, both = np.append(firsts, seconds), np.tile(distances, 2).clip(max=FAR)
     nearest = _best_of_each(owners, -both, NEAREST)
     usual = FAR + np.bincount(owners[nearest], both[nearest] - FAR, size) / NEAREST
     around = (usual[firsts] + usual[seconds]) / 2 + 0.025
-    return firsts, seconds, (1 - distances / around).clip(min=0)
+
+    # The geometric mean of two Dice coefficients. Unlike idf, these ignore the other records.
+    totals = [np.diff(own.indptr)[firsts] + np.diff(own.indptr)[seconds] for own in kinds[1:]]
+    overlaps = 2 * np.sqrt(shared[0] / totals[0].clip(min=1) * shared[1] / (totals[1] + PRESUMED))
+    as_copies = (overlaps - NEAR_COPY) / (1 - NEAR_COPY)
+    return firsts, seconds, np.maximum(1 - distances / around, as_copies).clip(min=0)
 
 
-def _triples(texts: Sequence[str]) -> csr_array:
-    """Texts × hashed triples of letters, with a space at each end of a word."""
-    columns, sizes = [np.empty(0, np.int32)], [0]
-    for start in range(0, len(texts), 10_000):
-        padded = [f" {text[:_LETTERS_READ]} " for text in texts[start : start + 10_000]]
-        codes = np.frombuffer("".join(padded).encode("utf-32-le", "replace"), "<u4").astype(
-            np.uint64
+def _counts(texts: Sequence[str]) -> tuple[csr_array, csr_array]:
+    """Texts × hashed words, and texts × hashed triples of letters."""
+    words, triples = [], []
+    for some in [[], *batched(texts, 10_000)]:
+        found = [*map(_WORD.findall, some)]
+        hashes = fingerprints([*chain.from_iterable(found)])
+        words.append(_hashed(hashes, ends_of(np.array([*map(len, found)], int))))
+        owners, hashes = letter_runs([text[:_LETTERS_READ] for text in some], 3)
+        triples.append(_hashed(hashes, owners.searchsorted(np.arange(len(some) + 1))))
+    return csr_array(vstack(words)), csr_array(vstack(triples))
+
+
+def _hashed(hashes: NDArray[np.uint64], ends: Ints) -> csr_array:
+    return counted(hashes >> 64 - _HASH_BITS, ends, 1 << _HASH_BITS)
+
+
+def _alike(words: csr_array, split: int | None) -> Ints:
+    """Candidates by MinHash, which finds the copies of a form letter: their rare words differ.
+
+    Each record is paired with the first and the last that have the same band.
+    """
+    (filled,), found = np.diff(words.indptr).nonzero(), [np.empty(0, int)]
+    hashes = words.indices.astype(np.uint64)
+    for _ in range(BANDS * bool(len(filled))):
+        band = np.zeros(len(filled), np.uint64)
+        for _ in range(BAND_SIZE):
+            hashes = (hashes ^ hashes >> 29) * np.uint64(MULTIPLIER)
+            band += np.minimum.reduceat(hashes, words.indptr[filled])
+        order = band.argsort(kind="stable")
+        records, band = filled[order], band[order]
+        firsts, lasts = (
+            records[band.searchsorted(band)],
+            records[band.searchsorted(band, "right") - 1],
         )
-        mixed = (codes[:-2] << 42 | codes[1:-1] << 21 | codes[2:]) * np.uint64(0x9E3779B97F4A7C15)
-        inside = codes[1:-1] != ord(" ")
-        ends = np.cumsum([*map(len, padded)]).clip(max=len(inside))
-        sizes += np.diff(np.append(0, inside.cumsum())[ends], prepend=0).tolist()
-        columns.append((mixed[inside] >> 43).astype(np.int32))
-    return counted(np.concatenate(columns), np.cumsum(sizes), _TRIPLES)
+        for i, j in (firsts, records), (records, lasts):
+            found.append((i << 32 | j)[i < j if split is None else (i < split) & (split <= j)])
+    return np.concatenate(found)
 
 
-def _candidates(
-    rows: csr_array, split: int | None, wanted: int, progress: Progress
-) -> tuple[Ints, Ints]:
+def _candidates(rows: csr_array, split: int | None, wanted: int, progress: Progress) -> Ints:
     """Each record looks up its rarest features, as many as its share of the work allows."""
     size, holding = rows.shape[0], np.bincount(rows.indices, minlength=rows.shape[1])
     postings, work, found = (
@@ -205,8 +222,7 @@ def _candidates(
         kept = np.flatnonzero(allowed & (values >= 0.3 * peaks[i]))
         kept = kept[_best_of_each(i[kept], values[kept], wanted)]
         found.append(np.minimum(i, j)[kept].astype(int) << 32 | np.maximum(i, j)[kept])
-    pairs = np.unique(np.concatenate(found))
-    return pairs >> 32, pairs & 0xFFFFFFFF
+    return np.concatenate(found)
 
 
 def _best_of_each(owners: Ints, values: NDArray[np.floating], count: int) -> Ints:

@@ -1,14 +1,16 @@
-"""A scikit-learn transformer from texts to sparse vectors of concepts."""
+"""For scikit-learn: a transformer from texts to sparse vectors of concepts, and a classifier."""
 
 from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_matrix
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted
 
+from ssa_core.apps.classification import Classifier
 from ssa_core.catalog import DEFAULT_MEASURE
 from ssa_core.errors import ModelError, UsageError
 from ssa_core.measures.vectors import unit
@@ -25,7 +27,55 @@ class _NotTextsError(UsageError, TypeError):
     """scikit-learn's own vectorizers raise a ValueError."""
 
 
-class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+class _TextEstimator(BaseEstimator):
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+
+def _texts(given: Iterable[str]) -> Iterable[str]:
+    try:
+        return texts_in(given, "X")
+    except TypeError as error:
+        raise _NotTextsError(str(error)) from None
+
+
+class TextClassifier(ClassifierMixin, _TextEstimator):
+    """Fits a `Classifier`, as `classifier_`. For several labels, `y` is a matrix of 0 and 1."""
+
+    def __init__(self, model: Model | Folder | None = None) -> None:
+        self.model = model
+
+    def fit(self, X: Iterable[str], y: ArrayLike) -> Self:
+        """Each text is an example of its label."""
+        texts, y = np.array([*_texts(X)], object), np.asarray(y)
+        if len(texts) != len(y) or type_of_target(y).startswith(("continuous", "unknown")):
+            raise UsageError(f"y must have a label for each of the {len(texts):,} texts")
+        self.multi_ = type_of_target(y) == "multilabel-indicator"
+        classes = np.arange(y.shape[1]) if self.multi_ else np.unique(y)
+        has = y > 0 if self.multi_ else y.reshape(-1, 1) == classes
+        examples = {label: texts[own] for label, own in zip(classes.tolist(), has.T, strict=True)}
+        self.classifier_ = Classifier.fit(
+            kept_open(self.model), examples | {None: texts[~has.any(axis=1)]}
+        )
+        self.classes_ = classes
+        return self
+
+    def predict_proba(self, X: Iterable[str]) -> NDArray[np.float64]:
+        """Texts × `classes_`."""
+        check_is_fitted(self, "classes_")
+        choices = self.classifier_.classify(_texts(X), multi=self.multi_)
+        scores = np.reshape([[*own.scores.values()] for own in choices], (-1, len(self.classes_)))
+        return scores if self.multi_ else scores / scores.sum(axis=1, keepdims=True)
+
+    def predict(self, X: Iterable[str]) -> NDArray[Any]:
+        """Each text's best label, or its row of 0 and 1."""
+        scores = self.predict_proba(X)
+        return (scores >= 0.5) * 1 if self.multi_ else self.classes_.take(scores.argmax(axis=1))
+
+
+class ConceptVectorizer(TransformerMixin, _TextEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Turns each text into its profile: its `top` strongest concepts, with length 1.
 
     `fit` makes a column of each concept that at least `min_df` of its texts have, or that share of
@@ -85,11 +135,6 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
             [*map(self._fitted_model().concept_columns.title, self.concepts_.tolist())], object
         )
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        return tags
-
     def _fitted_model(self) -> Model:
         check_is_fitted(self)
         model = kept_open(self.model)
@@ -98,10 +143,7 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
         return model
 
     def _profiles(self, model: Model, texts: Iterable[str]) -> csr_matrix:
-        try:
-            texts = texts_in(texts, "X")
-        except TypeError as error:
-            raise _NotTextsError(str(error)) from None
+        texts = _texts(texts)
         top = checked_top(self.top)
         measure, rows = model.measure(self.measure), [NO_PROFILE]
         reader = model.default_measure.readers[model.languages[0]]

@@ -36,7 +36,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     """The groups come largest first, each with its most typical text."""
     model, records = flags.model_of(options), [*records_in(options.files, options)]
-    texts = [*(record.whole_text for record in records)]
+    texts = [record.whole_text for record in records]
     found = cluster(model, progress(texts, "texts"), options.count)
     if options.output or options.json:
         rows = {i: (n, group.name) for n, group in enumerate(found, 1) for i in group.members}

@@ -1,11 +1,11 @@
 """Find near-duplicates in a collection, or between two.
 
-Collections are as `ssa search` reads them. A record is its title and its text.
+Collections are as `ssa search` reads them. A record is its title and its text. It needs no model.
 
 examples:
-  ssa duplicates products.csv --model models/en
-  ssa duplicates products.csv --groups -o groups.xlsx --model models/en
-  ssa duplicates ours.csv --against theirs.csv --top 500 --model models/en
+  ssa duplicates products.csv
+  ssa duplicates products.csv --groups -o groups.xlsx
+  ssa duplicates ours.csv --against theirs.csv --top 500
 """
 
 from argparse import ArgumentParser, Namespace
@@ -38,10 +38,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Writes the pairs, best first, or the groups, largest first."""
-    model, firsts = flags.model_of(options), [*records_in(options.files, options)]
+    firsts = [*records_in(options.files, options)]
     seconds = [*records_in(options.against, options)] if options.against else firsts
     pairs = duplicates(
-        model,
+        None,
         (record.whole_text for record in firsts),
         options.top,
         others=(record.whole_text for record in seconds) if options.against else None,

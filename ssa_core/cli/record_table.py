@@ -4,6 +4,7 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from ssa_core.io.cells import Cell
 from ssa_core.io.columns import added_names, is_id, unique_names
@@ -12,7 +13,7 @@ from ssa_core.io.documents import Record, field_value
 from ssa_core.io.output import table_writer
 from ssa_core.io.replacing import text_output
 
-Value = str | float | list[str] | None
+Value = str | float | list[Any] | dict[Any, float] | None
 
 
 def write_rows(names: Sequence[str], rows: Iterable[Sequence[Value]], options: Namespace) -> None:
@@ -45,13 +46,16 @@ def write_records(
     names: Sequence[str],
     rows: Iterable[Sequence[Value]],
     options: Namespace,
+    first: int | None = None,
 ) -> None:
-    """Each document's id, its new values, and then its title, text and other fields."""
+    """Each one's id, its `first` new values, its title, text and other fields, and the rest."""
     fields = [*dict.fromkeys(name for record in records for name in record.fields)]
     nulls = (n.lower() for record in records for n, value in record.given.items() if value is None)
     fields += [name for name in dict.fromkeys(nulls) if name not in (*fields, "id", "title")]
     titled = any(r.heading and r.heading.strip() not in r.fields.values() for r in records)
-    ours = added_names(["id", *names, *["title"][:titled], "text"], fields)
+    first = len(names) if first is None else first
+    ours = added_names(["id", *names[:first], *["title"][:titled], "text"], fields)
+    last = added_names(names[first:], [*ours, *fields])
 
     def cells(record: Record, new: Sequence[Value]) -> list[Value]:
         named = zip(unique_names([*record.given]), record.given.values(), strict=True)
@@ -59,10 +63,11 @@ def write_records(
         ids = (value for name, value in given.items() if is_id(name) and value == record.id)
         title = [given.get("title") or record.heading][:titled]
         others = (given.get(name) or record.fields.get(name) for name in fields)
-        return [next(ids, record.id), *new, *title, record.given_text or record.text, *others]
+        text = record.given_text or record.text
+        return [next(ids, record.id), *new[:first], *title, text, *others, *new[first:]]
 
     whole = (cells(record, row) for record, row in zip(records, rows, strict=True))
-    write_rows([*ours, *fields], whole, options)
+    write_rows([*ours, *fields, *last], whole, options)
 
 
 def _typed(value: object) -> str:
@@ -76,7 +81,7 @@ def _typed(value: object) -> str:
 def _cell(value: Value, on_screen: bool) -> str | float:
     if isinstance(value, float):
         return value
-    text = "; ".join(value) if isinstance(value, list) else "" if value is None else value
+    text = "; ".join(map(str, value)) if isinstance(value, list) else "" if value is None else value
     return (
         " ".join(str(text).split()) if on_screen else text if isinstance(text, str) else str(text)
     )

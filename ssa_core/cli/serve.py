@@ -19,6 +19,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
+from ssa_core.apps.classification import Classifier
 from ssa_core.apps.search import Index
 from ssa_core.apps.search.index import is_index
 from ssa_core.apps.tagging import Vocabulary
@@ -40,6 +41,10 @@ def configure(parser: ArgumentParser) -> None:
     help = "your own terms, for /tag and Annif's clients; by default named as its file"
     parser.add_argument(
         "--vocabulary", action="append", default=[], metavar="[NAME=]FILE", help=help
+    )
+    help = "what `ssa classify --save` kept, for /classify; named likewise"
+    parser.add_argument(
+        "--classifier", action="append", default=[], metavar="[NAME=]FILE", help=help
     )
     help = "processes, which share the model's memory (default: %(default)s)"
     parser.add_argument("--workers", type=flags.count, default=1, metavar="N", help=help)
@@ -74,6 +79,7 @@ def run(options: Namespace) -> None:
             _indexes(model, options, scratch),
             _vocabularies(model, options),
             options.encoding,
+            _classifiers(model, options),
             (options.host, str(address), *own, *options.allow_host),
             not address.is_loopback,
             token or made_token,
@@ -117,6 +123,13 @@ def _vocabularies(model: Model, options: Namespace) -> dict[str, str]:
         if name == WIKIPEDIA or "/" in name:
             raise UsageError(f"{name!r} cannot name a vocabulary: give it as NAME=FILE")
         Vocabulary.read(model, path, options.encoding)
+    return {name: str(path) for name, path in files.items()}
+
+
+def _classifiers(model: Model, options: Namespace) -> dict[str, str]:
+    files = _named(options.classifier, "classifiers")
+    for path in files.values():
+        Classifier.load(model, path)
     return {name: str(path) for name, path in files.items()}
 
 

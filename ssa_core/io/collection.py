@@ -1,6 +1,6 @@
 """Reads documents, queries and labels, from a folder, a table or a file of lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ssa_core.errors import FileError
@@ -8,6 +8,7 @@ from ssa_core.io.columns import Role, is_id, unique_names
 from ssa_core.io.documents import Record, holds_documents, is_text, read_documents
 from ssa_core.io.files import kind_of, name_of, read_lines
 from ssa_core.io.sheets import Layout, Sheet
+from ssa_core.io.vocabularies import items_in
 from ssa_core.io.workbooks import WORKBOOKS
 
 TEXT = Role(
@@ -77,12 +78,24 @@ def read_queries(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
         yield from ((query.id, query.text) for query in read_collection(path, layout))
 
 
-def read_labels(path: Path, encoding: str) -> dict[str, list[str]]:
-    """Each label with its descriptions or examples."""
-    sheet, labels = Sheet(path, [LABEL, EXAMPLE], Layout(encoding=encoding)), dict[str, list[str]]()
+def read_labels(
+    path: Path, encoding: str, multi: bool = False
+) -> dict[str | None, str | list[str]]:
+    """Each label with its examples, or with its description if the column has that name.
+
+    For `multi`, a cell may have several labels between semicolons. An example with none is None's.
+    """
+    sheet = Sheet(path, [LABEL, EXAMPLE], Layout(encoding=encoding))
+    labels: dict[str | None, list[str]] = {}
     for row in sheet:
-        label, example = map(str.strip, sheet.picked(row))
-        if not label:
+        cell, example = sheet.picked(row)
+        if not (cell or multi):
             raise FileError(f"{sheet.name}, line {row.line}: there is no label")
-        labels.setdefault(label, []).extend(filter(None, [example]))
-    return labels
+        names: Sequence[str | None] = items_in(cell) if multi else [cell]
+        for label in names or [None]:
+            labels.setdefault(label, []).extend(filter(None, [example]))
+    column = sheet.columns[1]
+    is_described = column is not None and "description" in sheet.column_name(column).lower()
+    if is_described and all(len(texts) < 2 for texts in labels.values()):
+        return {label: "".join(texts) for label, texts in labels.items()}
+    return {**labels}

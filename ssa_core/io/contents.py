@@ -19,6 +19,7 @@ class Content(Enum):
     PAGE = "a page that we wrote"
     PLOT = "a plot"
     INDEX = "a search index"
+    CLASSIFIER = "a saved classifier"
     PACK = "a pack"
     FLAT = "a flat model"
     GDBM = "a gdbm file"
@@ -30,6 +31,7 @@ class Content(Enum):
 _ZIP_STARTING_WITH = rb"PK\x03\x04.{26}"
 _SIGNATURES = {
     Content.INDEX: rb"SSA-INDEX\n|PK.{,50}ssa_index\.npy",
+    Content.CLASSIFIER: rb'\{\s*"kind": ?"ssa-classifier"',
     Content.PACK: _ZIP_STARTING_WITH + rb"manifest\.json",
     Content.NPZ: _ZIP_STARTING_WITH + rb"indices\.npy",
     Content.FLAT: rb"ssa-flat \d",

@@ -34,7 +34,8 @@ def check_output(
         raise UsageError(f"{path} is part of a model: name another file")
     if path.exists() and any(is_read_in(path, source) for source in inputs):
         raise UsageError(f"the output would replace an input, {path}: name a new file")
-    if ENDINGS.get(kind_of(path), content) is not content:
+    is_json = content is Content.CLASSIFIER and kind_of(path) == ".json"
+    if ENDINGS.get(kind_of(path), content) is not content and not is_json:
         raise UsageError(
             f"{path} would hold {content.value}, which its ending denies: name another file"
         )

@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from ssa_core import __version__
+from ssa_core.apps.classification import Classifier
 from ssa_core.apps.search import Index
 from ssa_core.apps.tagging import Vocabulary
 from ssa_core.errors import ModelError, SSAError, UnknownWordWarning, UsageError
@@ -51,7 +52,7 @@ _REFUSALS = {
 
 
 def create_app(settings: Settings) -> FastAPI:
-    """Opens the model, the indexes and the vocabularies."""
+    """Opens the model and the other files."""
     # Responses name the unknown words, and Python would remember each warning for ever.
     warnings.simplefilter("ignore", UnknownWordWarning)
     model, limits = Model(settings.model, settings.languages), settings.limits
@@ -59,6 +60,9 @@ def create_app(settings: Settings) -> FastAPI:
     vocabularies = {
         name: Vocabulary.read(model, path, settings.encoding)
         for name, path in settings.vocabularies.items()
+    }
+    classifiers = {
+        name: Classifier.load(model, path) for name, path in settings.classifiers.items()
     }
     app = FastAPI(
         title="Salient Semantic Analysis",
@@ -70,7 +74,7 @@ def create_app(settings: Settings) -> FastAPI:
         redoc_url=None,
     )
     workers = Workers(limits.seconds)
-    Routes(model, indexes, vocabularies, limits, workers).add_to(app.router)
+    Routes(model, indexes, vocabularies, classifiers, limits, workers).add_to(app.router)
     AnnifRoutes(model, vocabularies, limits, workers).add_to(app.router)
     _add_page(app)
     if settings.token:

@@ -58,7 +58,7 @@ def _check(name: str, value: object, limits: Limits) -> None:
             _check(name, item, limits)
 
 
-def _check_cells(rows: Sequence[str], columns: Sequence[str], limits: Limits) -> None:
+def check_cells(rows: Sequence[str], columns: Sequence[str], limits: Limits) -> None:
     """Each text of one list is compared with each of the other."""
     most, longest = CELLS_PER_ITEM * limits.batch, CELLS_PER_ITEM * limits.body
     if len(rows) * len(columns) > most:
@@ -84,7 +84,7 @@ class MatrixBody(Body):
     def check(self, limits: Limits) -> None:
         """Refuses a large matrix too."""
         super().check(limits)
-        _check_cells(self.rows, self.rows if self.columns is None else self.columns, limits)
+        check_cells(self.rows, self.rows if self.columns is None else self.columns, limits)
 
 
 class ExplainBody(Body):
@@ -141,7 +141,7 @@ class TagBody(Body):
     def check(self, limits: Limits) -> None:
         """Refuses too many tags in all."""
         super().check(limits)
-        _check_cells([""] * len(self.texts), [""] * self.top, limits)
+        check_cells([""] * len(self.texts), [""] * self.top, limits)
 
 
 class SuggestForm(BaseModel):
@@ -169,16 +169,21 @@ class EmbedBody(Body):
 
 
 class ClassifyBody(Body):
-    """Labels are names, or names with a description or with examples."""
+    """Labels are names, or names with a description or with examples. Or else name a classifier."""
 
     texts: Many[str] = Field(examples=[["The crew reached orbit"]])
-    labels: Many[str] | dict[str, str | Many[str]] = Field(examples=[["space", "farming"]])
+    labels: Many[str] | dict[str, str | Many[str]] | None = Field(
+        None, examples=[["space", "farming"]]
+    )
+    classifier: str | None = None
     threshold: Share = 0
+    multi: bool = False
+    learn: bool = True
 
     def check(self, limits: Limits) -> None:
         """Refuses too many labels for the texts, and too many examples."""
         super().check(limits)
-        _check_cells([""] * len(self.texts), [""] * len(self.labels), limits)
+        check_cells([""] * len(self.texts), [""] * len(self.labels or ()), limits)
         about = self.labels.values() if isinstance(self.labels, Mapping) else ()
         _check("labels", [text for own in about if isinstance(own, list) for text in own], limits)
 
@@ -194,7 +199,7 @@ class GradeBody(Body):
         """Refuses too many keys for the answers."""
         super().check(limits)
         keys = [self.keys] if isinstance(self.keys, str) else self.keys
-        _check_cells(
+        check_cells(
             self.answers, [key + (self.question or "") for key in keys[:1]] + keys[1:], limits
         )
 

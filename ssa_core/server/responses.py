@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel, Field
 
+from ssa_core.apps.classification.choices import Label
 from ssa_core.server.settings import Limits
 
 _UNKNOWN = "The words of which the model knows nothing."
@@ -34,6 +35,13 @@ class VocabularyFacts(BaseModel):
     terms: int
 
 
+class ClassifierFacts(BaseModel):
+    """A saved one."""
+
+    name: str
+    labels: list[Label]
+
+
 class ModelFacts(BaseModel):
     """`parts` says what each part of an explanation means. A model of format 1 has no names."""
 
@@ -46,6 +54,7 @@ class ModelFacts(BaseModel):
     licence: str
     indexes: list[IndexFacts]
     vocabularies: list[VocabularyFacts]
+    classifiers: list[ClassifierFacts]
     limits: Limits
     parts: dict[str, str]
     pairs: list[tuple[str, str]]
@@ -267,10 +276,13 @@ class Vectors(BaseModel):
 class Choice(BaseModel):
     """`score` is how sure the label is among the others, and `fit` how close the text is to it."""
 
-    label: str | None
+    label: Label | None
     score: float
     fit: float
     concepts: list[str]
+    words: list[str]
+    scores: dict[Label, float]
+    labels: list[Label]
 
 
 class Choices(BaseModel):

@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 
-from ssa_core.apps.classification import classify
+from ssa_core.apps.classification import Classifier
 from ssa_core.apps.grading import assess
 from ssa_core.apps.search import Index
 from ssa_core.apps.tagging import Vocabulary, tag
@@ -31,7 +31,7 @@ from ssa_core.store.credit import credit_and_licence
 
 SHORT_PAIR = 60  # characters. One such pair costs less than handing it to a thread.
 
-_CHOICE = "label", "score", "fit", "concepts"
+_CHOICE = "label", "score", "fit", "concepts", "words", "scores", "labels"
 _ASSESSMENT = "score", "covers", "misses", "flags", "evidence"
 
 
@@ -43,11 +43,12 @@ class Routes:
         model: Model,
         indexes: Mapping[str, Index],
         vocabularies: Mapping[str, Vocabulary],
+        classifiers: Mapping[str, Classifier],
         limits: Limits,
         workers: Workers,
     ) -> None:
         self._model, self._indexes, self._vocabularies = model, indexes, vocabularies
-        self._limits, self._workers = limits, workers
+        self._classifiers, self._limits, self._workers = classifiers, limits, workers
         counts, (credit, licence) = model.manifest.counts, credit_and_licence(model.manifest)
         self._about = {
             "languages": model.languages,
@@ -62,6 +63,7 @@ class Routes:
                 for name, index in indexes.items()
             ],
             "vocabularies": [{"name": n, "terms": len(own)} for n, own in vocabularies.items()],
+            "classifiers": [{"name": n, "labels": own.labels} for n, own in classifiers.items()],
             "limits": limits,
             "parts": MEANINGS,
             **examples_of(model)._asdict(),
@@ -175,8 +177,21 @@ class Routes:
         return {"vectors": self._checked(body).embed(body.texts).tolist()}
 
     def classify(self, body: requests.ClassifyBody) -> Facts:
-        """A label for each text. Given many texts, it learns from them."""
-        choices = classify(self._checked(body), body.texts, body.labels, threshold=body.threshold)
+        """Labels for each text, from the body's own or from a saved classifier."""
+        model = self._checked(body)
+        if (body.labels is None) == (body.classifier is None):
+            raise UsageError("give either labels or classifier")
+        if body.labels is not None:
+            classifier = Classifier.fit(model, body.labels, body.texts if body.learn else ())
+        elif body.classifier in self._classifiers:
+            classifier = self._classifiers[body.classifier or ""]
+            requests.check_cells(
+                [""] * len(body.texts), [""] * len(classifier.labels), self._limits
+            )
+        else:
+            known = ", ".join(self._classifiers) or "start the server with --classifier"
+            raise HTTPException(404, f"no classifier has that name: {known}")
+        choices = classifier.classify(body.texts, threshold=body.threshold, multi=body.multi)
         return {"choices": [_fields(choice, _CHOICE) for choice in choices]}
 
     def grade(self, body: requests.GradeBody) -> Facts:

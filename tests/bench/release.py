@@ -23,9 +23,13 @@ WORK = {
     "`score` of two words": ("men-dev", "[model.score(*pair) for pair in pairs]"),
     "`score` of two sentences": ("stsb-dev", "[model.score(*pair) for pair in pairs[:200]]"),
     "`embed`": ("stsb-dev", "model.embed(texts)"),
+    "`classify` on `agnews`": ("short", "classify(model, [t for _, t in pairs], LABELS)"),
     "`link` on news": ("news", "[model.link(text) for _, text in pairs]"),
 }
-OURS = "import ssa_core; model = ssa_core.load(sys.argv[1])"
+OURS = """import ssa_core
+from ssa_core.apps.classification import classify
+model, LABELS = ssa_core.load(sys.argv[1]), ["world", "sports", "business", "technology"]
+"""
 WORDLLAMA = "from tests.bench.wordllama import loaded; model = loaded()"
 
 _TIMED = """
@@ -49,13 +53,14 @@ def measured(checkout, dump, gold, folder):
     yield "the build's CPU time", f"{ours / theirs:.2f} times ({ours:.0f} and {theirs:.0f} s)"
     yield "the model", " and ".join(f"{size(folder / name) / 1e6:.0f}" for name in sides) + " MB"
 
-    news = gzip.decompress((gold / "../tasks/topics/tune/bbc.tsv.gz").read_bytes()).splitlines()
-    (folder / "news.tsv").write_bytes(b"\n".join(news[:300]))
+    for name, file, count in ("news", "tune/bbc", 300), ("short", "report/agnews", 1500):
+        lines = gzip.decompress((gold / f"../tasks/topics/{file}.tsv.gz").read_bytes()).splitlines()
+        (folder / f"{name}.tsv").write_bytes(b"\n".join(lines[:count]))
 
     def seconds(side, name, load=OURS):
         (bin, where), (rated, work) = sides[side], WORK[name]
         script = _TIMED.format(load=load, work=work)
-        pairs = folder / "news.tsv" if rated == "news" else gold / f"tune/{rated}.tsv"
+        pairs = (folder if rated in ("news", "short") else gold / "tune") / f"{rated}.tsv"
         command = bin / "python", "-c", script, folder / side, pairs
         one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
         return float(subprocess.check_output(command, cwd=where, env=one_thread))

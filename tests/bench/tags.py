@@ -16,7 +16,6 @@ from statistics import median
 
 import numpy as np
 import Stemmer
-from nltk.tokenize.punkt import PunktParameters, save_punkt_params
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import ssa_core
@@ -75,7 +74,7 @@ def with_wikipedia(model, documents, minilm):
 def with_vocabulary(model, documents, path, minilm):
     vocabulary, texts = Vocabulary.read(model, path), [document["text"] for document in documents]
     ids, labels, *_ = zip(*vocabulary.terms, strict=True)
-    words = TfidfVectorizer(stop_words="english", preprocessor=stems).fit(labels)
+    words = TfidfVectorizer(analyzer=model.manifest.language.terms).fit(labels)
     by_words = best((words.transform(texts) @ words.transform(labels).T).toarray(), ids)
     by_minilm = minilm and best(minilm(texts) @ minilm([*labels]).T, ids)
     found = *ours(model, texts, vocabulary), by_words, by_minilm, None
@@ -90,7 +89,13 @@ def yake(documents, vocabulary):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (splitter := folder / "tokenizers/punkt_tab/english").mkdir(parents=True)
-        save_punkt_params(PunktParameters(), str(splitter))
+        for table in (
+            "abbrev_types.txt",
+            "sent_starters.txt",
+            "collocations.tab",
+            "ortho_context.tab",
+        ):
+            (splitter / table).touch()
         (folder / "projects.cfg").write_text(
             "[yake]\nname=yake\nlanguage=en\nbackend=yake\nvocab=terms\nanalyzer=snowball(english)\n"
         )

@@ -2,9 +2,9 @@
 
 python -m tests.bench.tasks MODEL TASKS [SPLIT] [JOB...]
 
-SPLIT is tune or report, and the jobs are tags, search, labels, clusters and duplicates. $SSA_BRIDGE
-names a bridge from Spanish to English, and $NO_MINILM leaves out the slow pretrained peer. "No
-model" is our method with all of the model's vectors set to zero.
+SPLIT is tune or report, and the jobs are tags, search, labels, examples, clusters and duplicates.
+$SSA_BRIDGE names a bridge from Spanish to English, and $NO_MINILM leaves out the slow
+pretrained peer. "No model" is our method with all of the model's vectors set to zero.
 """
 
 import json
@@ -20,15 +20,17 @@ from unittest.mock import patch
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.metrics import normalized_mutual_info_score, recall_score
+from sklearn.metrics import normalized_mutual_info_score, recall_score, roc_auc_score
 from threadpoolctl import threadpool_limits
 
 import ssa_core
-from ssa_core.apps.classification import classify
+from ssa_core.apps.classification import Classifier, classify
 from ssa_core.apps.clustering import cluster
 from ssa_core.apps.duplicates import duplicates
 from ssa_core.apps.search import Index
+from ssa_core.io.collection import read_labels
 from ssa_core.io.files import read_lines
+from ssa_core.store.word_vectors import unit_rows
 from tests.bench import tags
 from tests.bench.minilm import embedder
 from tests.bench.wordllama import embedded
@@ -173,8 +175,7 @@ def labels(model, folder):
     for name, names, rows in topic_sets(folder):
         right, texts = map(np.array, zip(*rows[:ROWS], strict=True))
         chosen, seconds = timed(classify, ssa_core.load(model.path), texts, names)
-        with patch("ssa_core.apps.classification.FEWEST_TO_LEARN", ROWS):
-            alone = classify(model, texts, names)
+        alone = classify(model, texts, names, learn=False)
         words = TfidfVectorizer(stop_words="english").fit(texts)
         by_words = (words.transform(texts) @ words.transform(names).T).toarray().argmax(axis=1)
         dense = minilm and (minilm([*texts]) @ minilm(names).T).argmax(axis=1)
@@ -198,6 +199,45 @@ def labels(model, folder):
         )
 
 
+def routing(model, folder):
+    head(
+        "five examples a label",
+        "best label is right",
+        "AUC for none",
+        "micro-F1",
+        "MiniLM: right",
+        "AUC",
+    )
+    for path in sorted(folder.iterdir()):
+        examples = read_labels(path / "examples.tsv", "utf-8")
+        rows = [*map(json.loads, read_lines(path / "texts.jsonl"))]
+        texts, right = [r["text"] for r in rows], [{*r["labels"]} for r in rows]
+        classifier, has_label = Classifier.fit(model, examples), [*map(bool, right)]
+
+        def figures(best, fits, right=right, has_label=has_label):
+            hits = sum(label in own for label, own in zip(best, right, strict=True))
+            return hits / sum(has_label), None if all(has_label) else float(
+                roc_auc_score(has_label, fits)
+            )
+
+        single, multi = classifier.classify(texts), classifier.classify(texts, multi=True)
+        hits = sum(len(own.intersection(c.labels)) for c, own in zip(multi, right, strict=True))
+        f1 = 2 * hits / (sum(len(c.labels) for c in multi) + sum(map(len, right)))
+        peer = None, None
+        if minilm:
+            cosines = (
+                minilm(texts)
+                @ unit_rows(np.array([minilm(own).mean(0) for own in examples.values()])).T
+            )
+            peer = figures([classifier.labels[n] for n in cosines.argmax(1)], cosines.max(1))
+        row(
+            f"`{path.name}`",
+            *figures([c.label for c in single], [c.fit for c in single]),
+            f1,
+            *peer,
+        )
+
+
 def clusters(model, folder):
     head("NMI", "ours", "TF-IDF", "MiniLM", "groups if no count is given")
     for name, names, rows in topic_sets(folder):
@@ -218,7 +258,7 @@ def clusters(model, folder):
 
 
 def pairs(model, folder):
-    head("true pairs found", "ours", "no model", "TF-IDF of words", "of letter triples", "MiniLM")
+    head("true pairs found", "ours", "TF-IDF of words", "of letter triples", "MiniLM")
     for path in sorted(folder.iterdir()):
         ids, texts = zip(*cells_of(path / "records.tsv"), strict=True)
         true = {frozenset(pair) for pair in cells_of(path / "pairs.tsv")}
@@ -239,12 +279,10 @@ def pairs(model, folder):
                 )
             )
 
-        ours = share(duplicates(model, texts, 4 * len(texts)))
-        with no_model():
-            plain = share(duplicates(model, texts, 4 * len(texts)))
+        ours = share(duplicates(None, texts, 4 * len(texts)))
         options = {}, {"analyzer": "char_wb", "ngram_range": (3, 3)}
         peers = [by_cosine(TfidfVectorizer(**own).fit_transform(texts)) for own in options]
-        row(f"`{path.name}`", ours, plain, *peers, minilm and by_cosine(minilm([*texts])))
+        row(f"`{path.name}`", ours, *peers, minilm and by_cosine(minilm([*texts])))
 
 
 def tagging(model, folder):
@@ -263,6 +301,7 @@ JOBS = {
     "tags": (tagging, "tags"),
     "search": (search, "search"),
     "labels": (labels, "topics"),
+    "examples": (routing, "routing"),
     "clusters": (clusters, "topics"),
     "duplicates": (pairs, "duplicates"),
 }

@@ -7,7 +7,6 @@ vocabulary  a vocabulary over a model
 mentions    finds its terms in texts
 tables      what is worked out for a vocabulary, and kept in the cache
 names       finds its labels and synonyms
-words       texts as bags of weighted words
 groups      the tags that tell groups of texts apart
 """
 

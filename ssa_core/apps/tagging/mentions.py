@@ -8,7 +8,7 @@ import numpy as np
 from ssa_core.analysis.tokens import Flags, Ints
 from ssa_core.apps.tagging.names import Found
 from ssa_core.apps.tagging.tables import Tables
-from ssa_core.apps.tagging.words import Words
+from ssa_core.apps.words import Words
 from ssa_core.linking.linker import Links, Parts
 from ssa_core.linking.spotting import covered
 from ssa_core.linking.weights import DEFAULT_THRESHOLD

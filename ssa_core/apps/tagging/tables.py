@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ssa_core.analysis.analyzer import Analyzer
 from ssa_core.analysis.tokens import Hashes, Ints, Tokens
 from ssa_core.apps.tagging.names import Irregular, TermNames, names_in
-from ssa_core.apps.tagging.words import Words
+from ssa_core.apps.words import Words
 from ssa_core.errors import FileError
 from ssa_core.io.vocabularies import NO_CONCEPT, Term
 from ssa_core.linking.concepts import WIKIDATA_ID, concept_numbers

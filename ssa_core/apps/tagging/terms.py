@@ -13,7 +13,7 @@ from ssa_core.analysis.words import NO_WORD
 from ssa_core.apps.tagging.concepts import MOST_REASONS
 from ssa_core.apps.tagging.mentions import Reading, TermLinks
 from ssa_core.apps.tagging.vocabulary import Vocabulary
-from ssa_core.apps.tagging.words import Words, focused_topics
+from ssa_core.apps.words import Words, word_vectors
 from ssa_core.linking.coreference import NO_LINK
 from ssa_core.linking.weights import dot, logistic
 from ssa_core.results.mentions import Mention, Tag
@@ -170,7 +170,7 @@ class TermTagger:
         tables, store, is_known = self._tables, self._vocabulary.model.store, words.ids != NO_WORD
         cosines = np.zeros(len(is_known))
         cosines[is_known] = (
-            unit_rows(focused_topics(store, words.ids[is_known])) @ tables.topics[term]
+            unit_rows(word_vectors(store, words.ids[is_known])) @ tables.topics[term]
         )
         own = slice(*tables.bags.ends[tables.name_ends[[term, term + 1]]])
         cosines[np.isin(words.stems, tables.stems[tables.bags.columns[own]])] = 1

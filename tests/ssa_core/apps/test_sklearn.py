@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
-from ssa_core.apps.sklearn import ConceptVectorizer
+from ssa_core.apps.sklearn import ConceptVectorizer, TextClassifier
 from tests.support.wikis import TOPICS
 
 WORDS, LABELS = zip(
@@ -32,3 +32,16 @@ def test_a_fit_that_failed_is_no_fit(model):
         vectorizer.fit(["zzz"])
     with pytest.raises(NotFittedError):
         vectorizer.transform(["tiger"])
+
+
+def test_the_classifier_is_one_of_scikit_learns(model):
+    assert cross_val_score(TextClassifier(model), WORDS, LABELS, cv=2, n_jobs=2).mean() > 0.9
+    fitted = TextClassifier(model.path).fit(WORDS, [label == "Music" for label in LABELS])
+    assert fitted.predict(["piano song", "truck"]).tolist() == [True, False]
+    assert fitted.predict_proba(["", "truck"]).sum(axis=1) == pytest.approx(1)
+
+
+def test_the_classifier_takes_several_labels_as_a_matrix(model):
+    rows = [[label == "Music", label == "Faith"] for label in LABELS]
+    found = TextClassifier(model).fit(WORDS, rows).predict(["piano monk", "truck", "church"])
+    assert found.tolist() == [[1, 1], [0, 0], [0, 1]]

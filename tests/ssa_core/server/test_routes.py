@@ -98,12 +98,14 @@ def test_search(post, index):
 
 def test_the_description_is_valid_and_its_examples_work(url, post):
     validate(description := requests.get(f"{url}/openapi.json").json())
-    posted = [path for path, verbs in description["paths"].items() if "post" in verbs]
-    assert len(posted) == 11
+    posted = [
+        path for path, verbs in description["paths"].items() if "post" in verbs and "{" not in path
+    ]
+    assert len(posted) == 12
     for path in posted:
         schema = description["components"]["schemas"][f"{path[1:].title()}Body"]
         body = {name: schema["properties"][name]["examples"][0] for name in schema["required"]}
-        post(path[1:], **body | ({"labels": ["orbit", "grill"]} if "labels" in body else {}))
+        post(path[1:], **body | ({"labels": ["orbit", "grill"]} if path == "/classify" else {}))
 
 
 def test_the_examples_are_known_to_the_model(url, named, index):
