@@ -19,18 +19,23 @@ from ssa_core.store.columns import places_in
 from ssa_core.store.word_vectors import Floats, unit_rows
 
 CUT, TEMPERATURE, RUNNER_UP = 0.15, 0.06, 0.8  # see `Scoring`
-ROUNDS, SHARPNESS = 3, 0.03  # of self-training; the temperature of its guesses
+ROUNDS, SHARPNESS = 6, 0.03  # of self-training; the temperature of its guesses
 SURENESS = 4  # A guess counts by its probability to this power.
-MOST_LEARNT, HALF_LEARNT = 0.6, 5  # the centroids' share of a score; the texts that give half of it
-MOST_TEXTS, MOST_WORDS = 20_000, 20_000  # that are learnt from
+MOST_LEARNT, HALF_LEARNT = (
+    0.75,
+    10,
+)  # the centroids' share of a score; the texts that give half of it
+DOMINANT = 0.3, 0.5  # A label dominates as its share, less half an even one, grows between these.
+MOST_TEXTS = 20_000  # that are learnt from, and words that are kept
 
 
 class Centroids(msgspec.Struct, tag="names"):
     """What was learnt. Each list has an item for each label, but for `centre` and `stems`."""
 
     names: list[list[float]]  # the vectors of the labels' own words
-    shares: list[float]  # of the centroids in each label's score
-    offsets: list[float]
+    scales: list[float]  # A score is the cosine with those times this,
+    offsets: list[float]  # less this,
+    shares: list[float]  # and the cosines with the centroids times this.
     centre: list[float]
     topics: list[list[float]]
     stems: list[int]  # their hashes, rising
@@ -47,7 +52,7 @@ class ByNames:
         self._stems = np.array(learnt.stems, np.uint64)
         self._names, self._topics = np.array(learnt.names).T, np.array(learnt.topics).T
         self._shares, self._offsets = np.array(learnt.shares), np.array(learnt.offsets)
-        self._centre = np.array(learnt.centre)
+        self._scales, self._centre = np.array(learnt.scales), np.array(learnt.centre)
         self._words = np.pad(np.array(learnt.words).T, ((0, 1), (0, 0)))  # The last is for no stem.
         self._known: dict[str, Floats] = {}
 
@@ -76,7 +81,7 @@ class ByNames:
         by_names = vectors.topics @ self._names
         learnt = unit_rows(vectors.topics - self._centre) @ self._topics
         learnt += vectors.words @ self._words[places_in(self._stems, vectors.stems)]
-        return (1 - self._shares) * by_names + self._shares * learnt - self._offsets, by_names
+        return self._scales * by_names + self._shares * learnt - self._offsets, by_names
 
 
 def _centroids(names: Floats, topics: Floats, words: csr_array, stems: Hashes) -> Centroids:
@@ -87,11 +92,12 @@ def _centroids(names: Floats, topics: Floats, words: csr_array, stems: Hashes) -
     """
     known = np.flatnonzero(topics.any(axis=1))
     topics, words = topics[known], words[known]
-    scores = by_names = topics @ names.T
-    guesses = softmax(scores / SHARPNESS, axis=1) if len(known) else scores
-    for _ in range(ROUNDS + 1):
-        if len(known):  # A label that few texts have is unlikely for the next.
-            guesses = softmax(scores / SHARPNESS + np.log1p(guesses.sum(axis=0)), axis=1)
+    cosines = topics @ names.T
+    scales, offsets, dominance = _standards(cosines)
+    scores = by_names = cosines * scales - offsets
+    guesses = _guesses(scores)
+    for _ in range(ROUNDS):
+        guesses = _guesses(scores, dominance * np.log1p(guesses.sum(axis=0)))
         weights = guesses * guesses.max(axis=1, keepdims=True) ** SURENESS
         sizes = weights.sum(axis=0)
         centre = (topics.T @ weights / (sizes + HALF_LEARNT)).mean(axis=1)
@@ -99,21 +105,40 @@ def _centroids(names: Floats, topics: Floats, words: csr_array, stems: Hashes) -
         shares = MOST_LEARNT * (sizes - weights) / (sizes - weights + HALF_LEARNT)
         learnt = _with_the_others(centred, weights) + _with_the_others(words, weights)
         scores = (1 - shares) * by_names + shares * learnt
-        # A broad label is near every text, so half of its mean with the others' texts is taken off.
-        others = 1 - guesses
-        offsets = (others * scores).sum(axis=0) / (others.sum(axis=0) + 2 * HALF_LEARNT) / 2
-        scores -= offsets
+    shares = MOST_LEARNT * sizes / (sizes + HALF_LEARNT)
     uses = np.bincount(words.indices, minlength=len(stems))
-    kept = np.sort(np.argsort(-uses, kind="stable")[: min(MOST_WORDS, np.count_nonzero(uses > 1))])
+    kept = np.sort(np.argsort(-uses, kind="stable")[: min(MOST_TEXTS, np.count_nonzero(uses > 1))])
     return Centroids(
         names=_listed(names),
-        shares=_listed(MOST_LEARNT * sizes / (sizes + HALF_LEARNT)),
-        offsets=_listed(offsets),
+        scales=_listed((1 - shares) * scales),
+        offsets=_listed((1 - shares) * offsets),
+        shares=_listed(shares),
         centre=_listed(centre),
         topics=_listed(unit_rows(weights.T @ centred)),
         stems=stems[kept].tolist(),
         words=_listed(unit_rows((words.T @ weights).T)[:, kept]),
     )
+
+
+def _standards(cosines: Floats) -> tuple[Floats, Floats, float]:
+    """Each label's scale and offset, and from 0 to 1 how far one label has most of the texts.
+
+    A vague name is a little near to every text. So each label's cosines get the same spread, and
+    start from their mean with other labels' texts. That would be wrong where one label dominates.
+    """
+    (count, labels), others = cosines.shape, 1 - _guesses(cosines)
+    largest = 1 - others.sum(axis=0).min() / max(1, count)
+    dominance = float(np.interp(largest - 0.5 / labels, DOMINANT, (0, 1)))
+    means = (others * cosines).sum(axis=0) / (others.sum(axis=0) + HALF_LEARNT)
+    squares = ((cosines - cosines.sum(axis=0) / max(1, count)) ** 2).sum(axis=0)
+    spreads = np.sqrt(squares + 3 * HALF_LEARNT * squares.mean() / max(1, count) + 1e-9)
+    scales = (spreads.mean() / spreads) ** (1 - dominance)
+    return scales, (1 - dominance) * means * scales, dominance
+
+
+def _guesses(scores: Floats, priors: Floats | float = 0) -> Floats:
+    guesses: Floats = softmax(scores / SHARPNESS + priors, axis=1) if len(scores) else scores
+    return guesses
 
 
 def _name_vectors(model: Model, descriptions: Mapping[Label, str]) -> Floats:
