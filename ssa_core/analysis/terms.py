@@ -7,7 +7,7 @@ import numpy as np
 import regex
 
 from ssa_core.analysis.analyzer import Analyzer
-from ssa_core.analysis.tokens import Ints
+from ssa_core.analysis.tokens import Ints, Tokens
 from ssa_core.analysis.words import NO_WORD, BatchWords
 from ssa_core.store.arrays import ends_of, ranges
 from ssa_core.store.values import Word
@@ -31,11 +31,15 @@ class Terms(NamedTuple):
 
 
 def terms_of(analyzer: Analyzer, texts: Sequence[str]) -> Terms:
+    """Of some texts."""
+    return terms_in(analyzer, analyzer.analyze(texts))
+
+
+def terms_in(analyzer: Analyzer, tokens: Tokens) -> Terms:
     """`invoice.pdf` is followed by `invoice` and `pdf`, and `requestTimeout` by its two words.
 
     A word that the model knows is not cut at its capitals, so JavaScript is no Java.
     """
-    tokens = analyzer.analyze(texts)
     part_ids: list[int] = []
     part_counts = np.zeros(len(tokens.types.tokens), np.int64)
     for number, (written, spelling, _) in enumerate(tokens.types.tokens):

@@ -132,6 +132,6 @@ def _words(model: Model, texts: Sequence[str]) -> list[list[Tag]]:
     (telling,) = (idf >= TELLING * np.median(idf)).nonzero()
     columns = words.texts, words.starts, words.ends, words.stems, idf
     for text, start, end, stem, weight in zip(*(c[telling].tolist() for c in columns), strict=True):
-        if (spelling := spellings.setdefault(stem, texts[text][start:end]))[0].isalpha():
+        if (spelling := spellings.setdefault(stem, texts[text][start:end]))[:1].isalpha():
             found[text].append(Tag(spelling, str(stem), weight, [], True))
     return [[*{own.id: own for own in some}.values()] for some in found]

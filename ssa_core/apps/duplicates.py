@@ -31,7 +31,8 @@ from ssa_core.text.words import without_accents
 NEAREST, CANDIDATES = 6, 12  # of each record
 FAR = 0.9  # the distance of a neighbour that was not found
 NEAR_COPY = 0.7  # From this overlap on, a pair scores whatever its neighbours are.
-PRESUMED = 20  # letter triples that two records do not share, so that short ones overlap less
+ENOUGH = 40  # shared triples of letters. With fewer, an overlap counts less.
+NOT_THE_SAME = 0.95  # the highest score of two records that differ, if only in their words' order
 BANDS, BAND_SIZE = 8, 3  # of MinHash
 DEFAULT_THRESHOLD = 0.3
 MOST_COPIES = 100
@@ -39,7 +40,8 @@ MOST_COPIES = 100
 _LEAST_WORK, _WORK = 500, 60_000_000  # postings read for each record at least, and for all
 _LETTERS_READ, _HASH_BITS = 1000, 21
 _CELLS_AT_ONCE = 4_000_000
-_INSIDE_CODE = re.compile(r"(?<=\w)(?!(?<=\d).\d)[-./](?=\w)")  # but not that of 1.5 or 1/2
+_INSIDE_CODE = re.compile(r"(?<=\w)(?!(?<=\d).\d)[-./'’](?=\w)")  # but not that of 1.5 or 1/2
+_PUNCTUATION = re.compile(r"[;!?|()\"'‘’“”«»„]|[.,:](?!\d)")
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|\w+(?:[./]\w+)*")
 
 Ints = NDArray[np.integer]
@@ -126,7 +128,7 @@ def _plain(text: str) -> str:
     if not isinstance(text, str):
         raise TypeError(f"a text must be a str, not {type(text).__name__}")
     folded = _INSIDE_CODE.sub("", without_accents(unicodedata.normalize("NFKC", text).casefold()))
-    return " ".join(filter(None, (word.strip(".,;:!?|()\"'") for word in folded.split())))
+    return " ".join(_PUNCTUATION.sub(" ", folded).split())
 
 
 def _scored(
@@ -151,9 +153,12 @@ def _scored(
 
     # The geometric mean of two Dice coefficients. Unlike idf, these ignore the other records.
     totals = [np.diff(own.indptr)[firsts] + np.diff(own.indptr)[seconds] for own in kinds[1:]]
-    overlaps = 2 * np.sqrt(shared[0] / totals[0].clip(min=1) * shared[1] / (totals[1] + PRESUMED))
+    overlaps = 2 * np.sqrt(shared[0] / totals[0].clip(min=1) * shared[1] / totals[1])
+    overlaps *= np.sqrt(np.minimum(1, shared[1] / ENOUGH))
     as_copies = (overlaps - NEAR_COPY) / (1 - NEAR_COPY)
-    return firsts, seconds, np.maximum(1 - distances / around, as_copies).clip(min=0)
+    is_same = [texts[i] == texts[j] for i, j in zip(firsts.tolist(), seconds.tolist(), strict=True)]
+    scores = np.maximum(1 - distances / around, as_copies).clip(min=0)
+    return firsts, seconds, np.where(is_same, 1, NOT_THE_SAME * scores)
 
 
 def _counts(texts: Sequence[str]) -> tuple[csr_array, csr_array]:

@@ -11,6 +11,7 @@ examples:
 """
 
 import sys
+import warnings
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -35,7 +36,11 @@ def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
     parser.add_argument("inputs", nargs="*", metavar="TEXT|COLLECTION")
     parser.add_argument(
-        "--labels", type=flags.names, action="extend", default=[], metavar="NAME,..."
+        "--labels",
+        type=lambda text: flags.names(text.replace(";", ",")),
+        action="extend",
+        default=[],
+        metavar="NAME,...",
     )
     help = "a table with a label in each row, and an example or a description of it"
     parser.add_argument("--examples", type=Path, metavar="FILE", help=help)
@@ -77,6 +82,11 @@ def _classifier(model: Model, texts: Sequence[str], options: Namespace) -> Class
     if options.examples:
         labels |= read_labels(options.examples, options.encoding, options.multi)
     classifier = Classifier.fit(model, labels, texts if options.learn else ())
+    if any(isinstance(own, list) and own for own in labels.values()) and not classifier.held_out:
+        lacking = next(label for label, own in labels.items() if not own)
+        warnings.warn(
+            f"{lacking!r} has no example, so all examples count only as descriptions", stacklevel=1
+        )
     if classifier.held_out:
         print(_report(classifier.held_out), file=sys.stderr)
     return classifier

@@ -1,13 +1,15 @@
-"""Compare scores with human ratings, or tags with the right ones.
+"""Compare scores, tags or a search's hits with people's judgements.
 
 A file has two words or texts and a rating in each row. Every pair counts: one with an unknown word
 scores 0, and lowers the coverage. Intervals hold 95% of 1,000 bootstrap samples.
-With --tags, the files are collections whose documents have their right tags.
+With --tags, the files are collections whose documents have their right tags. With --qrels, the
+file is a search index.
 
 examples:
   ssa evaluate ws353.csv men.txt --measure ssa,ssa-n --model models/en
   ssa evaluate msrp-test.tsv --train msrp-train.tsv --model models/en
   ssa evaluate tickets.csv --tags terms --vocabulary glossary.csv --model models/en
+  ssa evaluate papers.index --queries queries.jsonl --qrels qrels.tsv --model models/en
 """
 
 import warnings
@@ -27,7 +29,7 @@ from ssa_core.evaluation.ratings import read_ratings
 
 def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="rated pairs")
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="rated pairs")
     flags.add_measures(parser)
     parser.add_argument(
         "--train", type=Path, metavar="FILE", help="yes/no ratings on which to fit the threshold"
@@ -35,6 +37,10 @@ def configure(parser: ArgumentParser) -> None:
     help = "the column or field with each document's right tags"
     parser.add_argument("--tags", metavar="COLUMN", help=help)
     flags.add_tag_choice(parser)
+    parser.add_argument("--index", type=Path, metavar="INDEX", help="to search, in place of FILE")
+    parser.add_argument("--queries", type=Path, metavar="FILE", help="with their ids")
+    help = "a query's id, a document's id and its relevance on each line"
+    parser.add_argument("--qrels", type=Path, metavar="FILE", help=help)
     flags.add_json(parser)
     flags.add_languages(parser)
     flags.add_plot(parser)
@@ -43,6 +49,12 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Prints a row for each file and measure."""
+    if options.index or options.queries or options.qrels:
+        from ssa_core.cli import evaluate_search  # Slow to import.
+
+        return evaluate_search.run(options)
+    if not options.files:
+        raise UsageError("name a FILE of rated pairs")
     if options.tags:
         if options.measure or options.train or options.plot:
             raise UsageError("--measure, --train and --plot are for rated pairs, not for --tags")

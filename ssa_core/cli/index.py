@@ -3,7 +3,7 @@
 A document's id is its column or field named id, or else its file's path and line. A file that is
 added again replaces its own documents, and a folder also drops those of files that are gone. An id
 that another file has is refused, unless you say which to keep. The index changes as a whole or not
-at all.
+at all. With no collection, an index of an earlier release is converted.
 
 examples:
   ssa index notes.index notes/ --model models/en
@@ -48,7 +48,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Removes first, and then adds."""
-    if not (options.files or options.remove):
+    if not (options.files or options.remove or options.index.is_file()):
         raise UsageError("name an index, and then a collection to add or an id to --remove")
     if options.remove:
         options.index.stat()  # There must be one to remove from.

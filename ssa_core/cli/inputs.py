@@ -48,7 +48,11 @@ def are_texts(arguments: Sequence[str]) -> bool:
                 f"{name}: No such file or directory. If it is a text, pipe it in and name -"
             )
     if texts := [name for name in arguments if not is_file(name)]:
-        raise UsageError(f"there is no file {texts[0]!r}: put a text of several words in quotes")
+        name = next((own for own in texts if " " not in own), texts[0])
+        raise UsageError(
+            f"there is no file {name!r}: put a text of several words in quotes, "
+            "and give a single word alone"
+        )
     return False
 
 

@@ -2,32 +2,37 @@
 
 A collection is a file in Markdown, HTML, PDF, Word or JSON; a folder of those and of text files;
 a table with a column of texts; or any other file with a document on each line. --index keeps it
-for later queries, and `ssa index` changes that.
+for later queries, and `ssa index` changes that. A query may have "a phrase", +word, -word and
+[[Concept]].
 
 examples:
   ssa search "space travel" headlines.txt --model models/en
   ssa search "space travel" notes/ --index notes.index --model models/en
-  ssa search "bank loans" --index notes.index --where year=2024 --why --model models/en
+  ssa search "bank loans" --index notes.index --where "year>=2024" --why --model models/en
+  ssa search '"interest rates" -mortgage [[Bank of England]]' --index notes.index --model models/en
+  ssa search --similar 17 --index notes.index --model models/en
   ssa search --queries queries.jsonl --index notes.index --trec --top 100 --model models/en
 """
 
 import json
 import re
 import warnings
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections import Counter, defaultdict
+from argparse import ArgumentParser, Namespace
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from ssa_core.apps.search import Hit, Index
-from ssa_core.apps.views.facts import hit_facts
+from ssa_core.apps.search import Hit, Hits, Index
+from ssa_core.apps.search.filters import conditions
+from ssa_core.apps.search.reasons import Reasons
+from ssa_core.apps.views.facts import count_facts, hit_facts
 from ssa_core.cli import flags
 from ssa_core.cli.index import new_index
-from ssa_core.cli.output import print_json, progress
+from ssa_core.cli.output import aligned, print_json, progress
 from ssa_core.cli.written import add_written
 from ssa_core.errors import FileError, UsageError
 from ssa_core.io.collection import read_queries
-from ssa_core.io.contents import Content
+from ssa_core.io.contents import Content, is_index
 from ssa_core.io.documents import Record
 from ssa_core.io.terminal import one_line
 from ssa_core.model import Model
@@ -45,10 +50,13 @@ def configure(parser: ArgumentParser) -> None:
     add_written(parser, "--index", content=Content.INDEX, help=help)
     help = "in place of QUERY: a query on each line, or a table or JSON lines with ids"
     parser.add_argument("--queries", type=Path, metavar="FILE", help=help)
-    help = "keep to documents with this value; several for one field are alternatives"
-    parser.add_argument(
-        "--where", type=_condition, action="append", metavar="FIELD=VALUE", help=help
-    )
+    parser.add_argument("--similar", metavar="ID", help="in place of QUERY: more like this one")
+    parser.add_argument("--plain", action="store_true", help="read quotes and signs as prose")
+    help = "such as year=2024, team!=sales or date>=2024-05; several = are alternatives"
+    parser.add_argument("--where", action="append", default=[], metavar="FILTER", help=help)
+    help = "in place of the hits: count them by this field, or by `concept`"
+    parser.add_argument("--count-by", action="append", default=[], metavar="FIELD", help=help)
+    parser.add_argument("--offset", type=int, default=0, metavar="N", help="skip so many hits")
     parser.add_argument("--why", action="store_true", help="say why each document matched")
     flags.add_top(parser, "documents")
     formats = parser.add_mutually_exclusive_group()
@@ -64,8 +72,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Makes or opens the index, and prints the hits."""
-    if options.queries:
-        files = [*map(Path, filter(None, [options.query])), *options.files]
+    files = [*map(Path, filter(None, [options.query])), *options.files]
+    if options.similar:
+        queries = [(options.similar, "")]
+    elif options.queries:
         queries = [*read_queries(options.queries, options.encoding)]
         for name, times in Counter(name for name, _ in queries).most_common(1):
             if times > 1:
@@ -74,39 +84,57 @@ def run(options: Namespace) -> None:
         raise UsageError("give a QUERY, or --queries FILE")
     else:
         files, queries = options.files, [("1", options.query)]
-    model, where = flags.model_of(options), defaultdict(list)
+    model, filters = flags.model_of(options), [*conditions(options.where)]
     if options.measure:
         model.measure(options.measure)
-    for field, value in options.where or ():
-        where[field].append(value)
-    index = _index(model, files, options)
+    index, page = _index(model, files, options), {"offset": options.offset, "where": options.where}
     for name, query in progress(queries, "queries"):
-        hits = index.search(query, options.top, options.measure, where=where)
-        if options.trec:
-            for rank, hit in enumerate(hits, 1):
-                print(_one_word(name), "Q0", _one_word(hit.id), rank, f"{hit.score:.6f}", "ssa")
-        elif options.json:
-            found = [hit_facts(index, query, hit, options.why) for hit in hits]
-            if options.queries:
-                print(json.dumps({"id": name, "query": query, "hits": found}))
-            else:
-                print_json(found)
+        if options.similar:
+            hits = index.similar(name, options.top, **page)
         else:
-            if options.queries:
-                print(one_line(f"# {name}  {query}"))
-            for hit in hits:
-                _print(index, query, hit, options.why)
-    for field, values in where.items():
-        if not index.count({field: values}):
+            hits = index.search(query, options.top, options.measure, plain=options.plain, **page)
+        for note in hits.reasons.asked.notes():
+            warnings.warn(f"query {name}: {note}" if options.queries else note, stacklevel=1)
+        _print_hits(name, query, hits, options)
+    for field, operator, values in filters:
+        if operator == "=" and not index.count({field: values}):
             known = ", ".join(["id", *(index.documents[0].fields if index.documents else ())])
-            message = f"no document has {field} = {values[0]!r}: the first has the fields {known}"
+            message = f"no document has {field} in {values}: the first has the fields {known}"
             warnings.warn(message, stacklevel=1)
+
+
+def _print_hits(name: str, query: str, hits: Hits, options: Namespace) -> None:
+    if options.count_by:
+        counts = count_facts(hits, options.count_by, options.top)
+        if options.json:
+            print(json.dumps({"id": name, "query": query, "total": hits.total, "counts": counts}))
+        else:
+            rows = [(f"{n:,}", field, value) for field, some in counts.items() for value, n in some]
+            print(aligned([(f"{hits.total:,}", "in all", ""), *rows]))
+    elif options.trec:
+        for rank, hit in enumerate(hits, options.offset + 1):
+            print(_one_word(name), "Q0", _one_word(hit.id), rank, f"{hit.score:.6f}", "ssa")
+    elif options.json:
+        found = [hit_facts(hits.reasons, hit, options.why) for hit in hits]
+        if options.queries:
+            said = {"corrections": hits.corrections, "unmatched": hits.unmatched}
+            print(json.dumps({"id": name, "query": query, "hits": found, **said}))
+        else:
+            print_json(found)
+    else:
+        if options.queries:
+            print(one_line(f"# {name}  {query}"))
+        for hit in hits:
+            _print(hits.reasons, hit, options.why)
 
 
 def _index(model: Model, files: Sequence[Path], options: Namespace) -> Index:
     if not files:
         if not options.index:
             raise UsageError("name a collection, or an --index FILE that was made of one")
+        if is_index(options.index) and options.index.is_file():
+            advice = f"it is read anew each time, until `ssa index {options.index}` converts it"
+            warnings.warn(f"{options.index} is of an earlier release: {advice}", stacklevel=1)
         return Index.load(model, options.index)
     index = new_index(model, files, options, options.index or Path("index"))
     if options.index and not index.save_new(options.index):
@@ -123,9 +151,11 @@ def _content(record: Record) -> tuple[object, ...]:
     return record.id, record.title, record.text, record.fields
 
 
-def _print(index: Index, query: str, hit: Hit, why: bool) -> None:
-    matches = index.matches(query, hit)
-    name = hit.title if hit.id == hit.title else f"{hit.title} ({hit.id})"
+def _print(why_found: Reasons, hit: Hit, why: bool) -> None:
+    matches, title = why_found.matches(hit), hit.title
+    for start, end, _ in reversed(why_found.title_matches(hit)):
+        title = f"{title[:start]}*{title[start:end]}*{title[end:]}"
+    name = title if hit.id == hit.title else f"{title} ({hit.id})"
     print(one_line(f"{hit.score:.3f}  {name}  {_excerpt(hit, matches)}"))
     if why:
         words = {hit.text[start:end].lower(): asked for start, end, asked in matches}
@@ -135,7 +165,7 @@ def _print(index: Index, query: str, hit: Hit, why: bool) -> None:
                 own if own == asked.lower() else f"{own} (for {asked})"
                 for own, asked in words.items()
             ],
-            "concepts": index.concepts(query, hit),
+            "concepts": why_found.concepts(hit),
         }
         for kind, found in reasons.items():
             if found:
@@ -160,10 +190,3 @@ def _excerpt(hit: Hit, matches: Matches) -> str:
 
 def _one_word(name: str) -> str:
     return one_line(re.sub(r"\s", "_", name))
-
-
-def _condition(text: str) -> tuple[str, str]:
-    field, sign, value = map(str.strip, text.partition("="))
-    if not (field and sign):
-        raise ArgumentTypeError(f"needs FIELD=VALUE, not {text!r}")
-    return field, value

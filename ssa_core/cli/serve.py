@@ -21,11 +21,11 @@ from pathlib import Path
 
 from ssa_core.apps.classification import Classifier
 from ssa_core.apps.search import Index
-from ssa_core.apps.search.index import is_index
 from ssa_core.apps.tagging import Vocabulary
 from ssa_core.cli import flags
 from ssa_core.cli.index import new_index
 from ssa_core.errors import UsageError, needs
+from ssa_core.io.contents import is_index
 from ssa_core.io.files import read_lines
 from ssa_core.model import Model
 from ssa_core.server.settings import WIKIPEDIA, Limits, Settings
@@ -83,6 +83,7 @@ def run(options: Namespace) -> None:
             (options.host, str(address), *own, *options.allow_host),
             not address.is_loopback,
             token or made_token,
+            str(scratch),
             Limits(*(getattr(options, f"max_{limit.name}") for limit in fields(Limits))),
         )
         print(f"Serving {running.url_of(server)} (Ctrl-C stops it)", flush=True)
@@ -103,17 +104,17 @@ def _token(file: Path | None) -> str:
 
 
 def _indexes(model: Model, options: Namespace, scratch: Path) -> dict[str, str]:
-    """Each as a file of the newest format, which the workers only have to map."""
-    files: dict[str, str] = {}
-    for name, path in _named(options.index, "indexes").items():
-        copy = scratch / f"{len(files)}.index"
+    """Each as a folder of the newest format."""
+    folders = _named(options.index, "indexes")
+    for number, (name, path) in enumerate(folders.items()):
+        made = scratch / f"made-{number}"
         index = (
-            Index.load(model, path) if is_index(path) else new_index(model, [path], options, copy)
+            Index.load(model, path) if is_index(path) else new_index(model, [path], options, made)
         )
-        if not index.is_mapped:
-            index.save(path := copy)
-        files[name] = str(path)
-    return files
+        if not (is_index(path) and path.is_dir()):
+            index.save(made)
+            folders[name] = made
+    return {name: str(path.absolute()) for name, path in folders.items()}
 
 
 def _vocabularies(model: Model, options: Namespace) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Self
 
-from ssa_core.apps.search import Hit, Index
+from ssa_core.apps.search import Hit, Hits, Index
 from ssa_core.errors import UsageError, needs
 from ssa_core.io.documents import Record, field_value
 from ssa_core.model import Model, kept_open
@@ -32,7 +32,7 @@ class SSARetriever(BaseRetriever):
     index: Index
     k: int = 4
     where: dict[str, Any] | None = None
-    # An index holds fields as text. These are as they were given, by document's number.
+    # An index holds only plain values. These are as they were given, by document's number.
     given_metadata: list[dict[str, Any]] = Field(default_factory=list, repr=False)
 
     @classmethod
@@ -42,8 +42,8 @@ class SSARetriever(BaseRetriever):
         """Indexes the documents. Of those with one id, the last is kept."""
         given, records = [*{own.id or n: own for n, own in enumerate(documents)}.values()], []
         for document in given:
-            fields = {str(k).lower(): field_value(v) for k, v in document.metadata.items()}
-            title = fields.get("title", "")
+            fields = {str(name).lower(): value for name, value in document.metadata.items()}
+            title = field_value(fields.get("title", ""))
             records.append(Record.of(title, document.page_content, document.id or "", fields))
         index = Index.of(kept_open(model), records)
         return cls(index=index, given_metadata=[own.metadata for own in given], **options)
@@ -61,9 +61,8 @@ class SSARetriever(BaseRetriever):
         top, where = options.get("k", self.k), options.get("where", self.where)
         if strange := options.keys() - {"k", "where", "verbose"}:
             raise UsageError(f"the retriever takes k and where, not {min(strange)}")
-        if any(isinstance(value, dict) for value in (where or {}).values()):
-            raise UsageError("where has no operators: give each field a value, or a list of them")
-        return [self._document(query, hit) for hit in self.index.search(query, top, where=where)]
+        hits = self.index.search(query, top, where=where, plain=True)
+        return [self._document(hits, hit) for hit in hits]
 
     async def _aget_relevant_documents(
         self, query: str, *, run_manager: AsyncCallbackManagerForRetrieverRun, **options: Any
@@ -73,11 +72,11 @@ class SSARetriever(BaseRetriever):
             None, search, query, run_manager=run_manager.get_sync(), **options
         )
 
-    def _document(self, query: str, hit: Hit) -> Document:
+    def _document(self, hits: Hits, hit: Hit) -> Document:
         own = {"title": hit.title, **hit.fields}
         given = self.given_metadata[hit.number : hit.number + 1] or [own]
         why = {"score": hit.score, "parts": hit.parts, "passage": hit.passage}
-        why["concepts"] = self.index.concepts(query, hit)
+        why["concepts"] = hits.reasons.concepts(hit)
         id = hit.id
         while not hit.has_id and self.index.count({"id": id}):  # Its number is another's id.
             id = f"#{id}"

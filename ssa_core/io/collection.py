@@ -1,10 +1,11 @@
 """Reads documents, queries and labels, from a folder, a table or a file of lines."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ssa_core.errors import FileError
-from ssa_core.io.columns import Role, is_id, unique_names
+from ssa_core.io.columns import Role, as_number, is_id, unique_names
 from ssa_core.io.documents import Record, holds_documents, is_text, read_documents
 from ssa_core.io.files import kind_of, name_of, read_lines
 from ssa_core.io.sheets import Layout, Sheet
@@ -78,10 +79,25 @@ def read_queries(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
         yield from ((query.id, query.text) for query in read_collection(path, layout))
 
 
+def read_judgements(path: Path, encoding: str) -> dict[str, dict[str, float]]:
+    """Each query's documents with their gains, from qrels as TREC or BEIR has them."""
+    judged: dict[str, dict[str, float]] = {}
+    for number, line in enumerate(map(str.strip, read_lines(path, encoding)), 1):
+        cells = line.split("\t" if "\t" in line else "," if kind_of(path) == ".csv" else None)
+        gain = as_number(cells[-1]) if len(cells) in (3, 4) else None
+        if gain is not None:
+            judged.setdefault(cells[0].strip(), {})[cells[-2].strip()] = gain
+        elif line and (judged or len(cells) not in (3, 4)):
+            raise FileError(
+                f"{path}, line {number}: expected a query's id, a document's and a number"
+            )
+    return judged
+
+
 def read_labels(
     path: Path, encoding: str, multi: bool = False
 ) -> dict[str | None, str | list[str]]:
-    """Each label with its examples, or with its description if the column has that name.
+    """Each label with its examples, or with its description if no label has several rows.
 
     For `multi`, a cell may have several labels between semicolons. An example with none is None's.
     """
@@ -94,8 +110,9 @@ def read_labels(
         names: Sequence[str | None] = items_in(cell) if multi else [cell]
         for label in names or [None]:
             labels.setdefault(label, []).extend(filter(None, [example]))
-    column = sheet.columns[1]
-    is_described = column is not None and "description" in sheet.column_name(column).lower()
-    if is_described and all(len(texts) < 2 for texts in labels.values()):
+    for label, times in Counter(str(label).casefold() for label in labels).most_common(1):
+        if times > 1:
+            sheet.warn(1, f"the label {label!r} is in several letter cases, which stay apart")
+    if all(len(texts) < 2 for texts in labels.values()):
         return {label: "".join(texts) for label, texts in labels.items()}
     return {**labels}

@@ -9,6 +9,8 @@ from pathlib import Path
 from ssa_core.io.files import kind_of, open_packed
 from ssa_core.io.workbooks import holds_only_values
 
+INDEX_MANIFEST = "ssa-index"  # in the folder that is a search index
+
 
 class Content(Enum):
     """What we write. Each value is what a message calls it."""
@@ -54,6 +56,8 @@ ENDINGS = {
 
 def content_of(path: Path) -> Content | None:
     """By how it starts, or else by its ending. None is anything that we never write."""
+    if path.is_dir():
+        return Content.INDEX if (path / INDEX_MANIFEST).is_file() else None
     start = _start_of(path)
     if start.startswith(b"PK\3\4") and holds_only_values(path):
         return Content.WORKBOOK
@@ -71,6 +75,11 @@ def content_of(path: Path) -> Content | None:
     if b"\0" in start or start.startswith(b"%PDF") or is_page or kind_of(path) == ".json":
         return None
     return ENDINGS.get(kind_of(path), Content.TEXT)
+
+
+def is_index(path: Path) -> bool:
+    """A folder, or the file of an older format."""
+    return (path.is_file() or path.is_dir()) and content_of(path) is Content.INDEX
 
 
 def _start_of(path: Path) -> bytes:

@@ -8,11 +8,17 @@ import reprlib
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
+import numpy as np
+
 from ssa_core.errors import FileError, MissingExtraError
+from ssa_core.io.cells import Cell
 from ssa_core.io.columns import unique_names
+from ssa_core.io.contents import content_of
 from ssa_core.io.files import STANDARD_INPUT, kind_of, open_packed, read_lines
 from ssa_core.io.formats import read_html, read_pdf, read_word
 from ssa_core.io.markdown import markdown_prose
@@ -46,7 +52,7 @@ class Record(Document):
     """A document with an id and more fields. Its `heading` is its title, unless that is an id."""
 
     id: str = ""
-    fields: Mapping[str, str] = {}
+    fields: Mapping[str, Any] = {}  # as text, unless it comes from an index
     heading: str = ""
     # Of one that was read from a file:
     source: str = ""  # that file, or "" for standard input
@@ -56,7 +62,7 @@ class Record(Document):
 
     @classmethod
     def of(
-        cls, title: str, text: str, id: str, fields: Mapping[str, str], is_heading: bool = True
+        cls, title: str, text: str, id: str, fields: Mapping[str, Any], is_heading: bool = True
     ) -> "Record":
         """Characters that UTF-8 cannot hold become question marks."""
         record = cls(_encodable(title), _encodable(text) if isinstance(text, str) else text)
@@ -100,16 +106,36 @@ class Record(Document):
         """With its title."""
         return f"{self.heading}\n{self.text}" if self.heading else self.text
 
+    def typed_fields(self) -> dict[str, Any]:
+        """With the numbers, truth values, dates and lists that they were given as."""
+        names = map(str.lower, unique_names([*map(str, self.given)])) if self.fields else ()
+        given = dict(zip(names, self.given.values(), strict=False))
+        return {name: _typed(given.get(name, own), own) for name, own in self.fields.items()}
+
     def read_from(self, file: Path, has_own_id: bool = False) -> "Record":
         """Itself, with its source noted."""
         self.source, self.has_own_id = "" if file == STANDARD_INPUT else str(file), has_own_id
         return self
 
 
+def _typed(value: object, text: object) -> object:
+    """What JSON can hold, or else the field's text."""
+    value = value.value if isinstance(value, Cell) else value
+    value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, date) and value == value:  # pandas has its own kind, and NaT.
+        return (datetime if isinstance(value, datetime) else date).fromisoformat(value.isoformat())
+    with suppress(TypeError, ValueError, RecursionError, msgspec.DecodeError):
+        if isinstance(value, int | float | list | tuple | dict):
+            return msgspec.json.decode(json.dumps(value, allow_nan=False, default=str))
+    return text if isinstance(text, str) else field_value(text)
+
+
 def field_value(value: object) -> str:
     """As it is kept and compared. pandas makes 2023.0 of 2023 if its column has a blank."""
     if isinstance(value, bool | list | dict):
         return json.dumps(value, default=str)
+    if isinstance(value, datetime):  # A workbook's date has a time.
+        return str(value).removesuffix(" 00:00:00")
     return str(value).removesuffix(".0" * isinstance(value, float))
 
 
@@ -125,12 +151,12 @@ def holds_documents(path: Path) -> bool:
 
 
 def document_files(path: Path) -> list[Path]:
-    """The file, or those in the folder and below it. Hidden files and folders are left out."""
+    """The file, or those in the folder and below it. Hidden ones and indexes are left out."""
     if not path.is_dir():
         return [path]
     found = []
     for folder, below, names in os.walk(path, onerror=_unreadable):
-        below[:] = [name for name in below if not name.startswith(".")]
+        below[:] = [n for n in below if not (n.startswith(".") or content_of(Path(folder, n)))]
         found += [Path(folder, name) for name in names if not name.startswith(".")]
         for link in filter(Path.is_symlink, (Path(folder, name) for name in below)):
             warnings.warn(

@@ -14,7 +14,7 @@ def restrict(file: Path, sources: Iterable[Path | None], folder: Path) -> None:
     status, shared = file.stat(), {folder, *folder.parents}
     mode = stat.S_IMODE(status.st_mode)
     for source in sources:
-        if source is None or not source.is_file():
+        if source is None or not (source.is_file() or source.is_dir()):
             mode &= stat.S_IRWXU
             continue
         real = source.resolve()

@@ -28,8 +28,12 @@ def check_output(
     """
     if path in STANDARD_OUTPUT or _is_stream(path):
         return
+    if content is Content.INDEX and path.is_dir() and (content_of(path) or not any(path.iterdir())):
+        return
     if path.is_dir() or not path.absolute().parent.is_dir():
         raise UsageError(f"cannot write {path}: name a file in a folder that exists")
+    if content_of(path.absolute().parent):
+        raise UsageError(f"{path} is inside a search index: name another file")
     if is_model_file(path):
         raise UsageError(f"{path} is part of a model: name another file")
     if path.exists() and any(is_read_in(path, source) for source in inputs):

@@ -85,6 +85,11 @@ class Linker(Steps):
             places = numbers[part], offsets[part] + starts, offsets[part] + ends
             yield Parts(numbers, offsets, batch.tokens, Links._make([*places, *senses]))
 
+    def link_batch(self, texts: Sequence[str]) -> tuple[Tokens, Links]:
+        """All at once, which is faster. The caller keeps them short, and few enough for memory."""
+        batch = self.read(texts)
+        return batch.tokens, _links_of(*self._chosen(batch, True))
+
     def link_spans(
         self, text: str, spans: Iterable[tuple[int, int]], threshold: float
     ) -> list[Mention]:

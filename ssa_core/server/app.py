@@ -13,12 +13,12 @@ from starlette.responses import Response
 
 from ssa_core import __version__
 from ssa_core.apps.classification import Classifier
-from ssa_core.apps.search import Index
 from ssa_core.apps.tagging import Vocabulary
 from ssa_core.errors import ModelError, SSAError, UnknownWordWarning, UsageError
 from ssa_core.model import Model
 from ssa_core.server.annif import AnnifRoutes
 from ssa_core.server.guard import Guard, refusal
+from ssa_core.server.indexes import ServedIndex
 from ssa_core.server.responses import Error
 from ssa_core.server.routes import Routes
 from ssa_core.server.settings import Settings
@@ -56,7 +56,10 @@ def create_app(settings: Settings) -> FastAPI:
     # Responses name the unknown words, and Python would remember each warning for ever.
     warnings.simplefilter("ignore", UnknownWordWarning)
     model, limits = Model(settings.model, settings.languages), settings.limits
-    indexes = {name: Index.load(model, path) for name, path in settings.indexes.items()}
+    indexes = {
+        name: ServedIndex(model, Path(path), Path(settings.scratch, f"copy-{number}"))
+        for number, (name, path) in enumerate(settings.indexes.items())
+    }
     vocabularies = {
         name: Vocabulary.read(model, path, settings.encoding)
         for name, path in settings.vocabularies.items()

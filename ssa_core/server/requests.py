@@ -10,6 +10,8 @@ from ssa_core.apps.tagging.tags import DEFAULT_TOP
 from ssa_core.measures.ssa.neighbors import Kind
 from ssa_core.server.settings import CELLS_PER_ITEM, MOST_KEYS, MOST_RESULTS, Limits
 
+MOST_SKIPPED = 10_000  # hits
+
 Item = TypeVar("Item")
 
 Many = Annotated[list[Item], Field(fail_fast=True)]
@@ -207,7 +209,13 @@ class GradeBody(Body):
 class SearchBody(Body):
     """`index` is one of the names that `/model` lists. With just one, it may be left out."""
 
-    query: str = Field(examples=["space travel"])
+    query: str | None = Field(None, examples=["space travel"])
+    similar: str | None = Field(None, description="In place of a query: a document's id.")
     index: str | None = None
     top: Top = 10
-    where: dict[str, Value | Many[Value]] | None = None
+    offset: Annotated[StrictInt, Field(ge=0, le=MOST_SKIPPED)] = 0
+    plain: bool = Field(False, description="Whether quotes and signs are only prose.")
+    where: dict[str, Value | Many[Value] | dict[str, Value | Many[Value]]] | Many[str] | None = (
+        Field(None, examples=[{"year": {">=": 2003}}, ["year>=2003"]])
+    )
+    count_by: Annotated[list[str], Field(max_length=10)] = Field([], examples=[["concept"]])

@@ -1,5 +1,7 @@
 """What the routes give. These are for the OpenAPI description, and hold the routes to it."""
 
+from typing import Any
+
 from pydantic import BaseModel, Field
 
 from ssa_core.apps.classification.choices import Label
@@ -317,9 +319,10 @@ class Hit(BaseModel):
     heading: str
     text: str
     id: str
-    fields: dict[str, str]
+    fields: dict[str, Any]
     passage: tuple[int, int]
     matches: list[tuple[int, int, str]]
+    title_matches: list[tuple[int, int, str]]
     parts: dict[str, float]
     concepts: list[str]
 
@@ -329,3 +332,7 @@ class Hits(Reading):
 
     hits: list[Hit]
     unmatched: list[str] = Field(description="The fields of `where` that no document matches.")
+    corrections: dict[str, str] = Field(description="The collection's word for each misspelt one.")
+    unmatched_words: list[str] = Field(description="What the query has, and no document.")
+    total: int = Field(description="Of the documents that the query's words find.")
+    counts: dict[str, list[tuple[str, int]]] = Field(description="Of those, for `count_by`.")

@@ -1,5 +1,6 @@
 """Each route is one call of the library. A docstring is what the OpenAPI description says."""
 
+import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
@@ -15,7 +16,7 @@ from starlette.responses import JSONResponse
 
 from ssa_core.apps.classification import Classifier
 from ssa_core.apps.grading import assess
-from ssa_core.apps.search import Index
+from ssa_core.apps.search.filters import conditions
 from ssa_core.apps.tagging import Vocabulary, tag
 from ssa_core.apps.views import facts
 from ssa_core.apps.views.facts import Facts
@@ -25,11 +26,13 @@ from ssa_core.model import Model
 from ssa_core.results.explanation_html import MEANINGS
 from ssa_core.server import requests, responses
 from ssa_core.server.examples import examples_of, queries_of
+from ssa_core.server.indexes import ServedIndex
 from ssa_core.server.settings import WIKIPEDIA, Limits
 from ssa_core.server.work import Workers
 from ssa_core.store.credit import credit_and_licence
 
 SHORT_PAIR = 60  # characters. One such pair costs less than handing it to a thread.
+COUNTED = 12  # values of a field
 
 _CHOICE = "label", "score", "fit", "concepts", "words", "scores", "labels"
 _ASSESSMENT = "score", "covers", "misses", "flags", "evidence"
@@ -41,7 +44,7 @@ class Routes:
     def __init__(
         self,
         model: Model,
-        indexes: Mapping[str, Index],
+        indexes: Mapping[str, ServedIndex],
         vocabularies: Mapping[str, Vocabulary],
         classifiers: Mapping[str, Classifier],
         limits: Limits,
@@ -49,6 +52,7 @@ class Routes:
     ) -> None:
         self._model, self._indexes, self._vocabularies = model, indexes, vocabularies
         self._classifiers, self._limits, self._workers = classifiers, limits, workers
+        self._queries = {name: queries_of(index.current()) for name, index in indexes.items()}
         counts, (credit, licence) = model.manifest.counts, credit_and_licence(model.manifest)
         self._about = {
             "languages": model.languages,
@@ -58,10 +62,6 @@ class Routes:
             "has_names": all(map(model.has_names, model.languages)),
             "credit": credit,
             "licence": licence,
-            "indexes": [
-                {"name": name, "documents": len(index.documents), "queries": queries_of(index)}
-                for name, index in indexes.items()
-            ],
             "vocabularies": [{"name": n, "terms": len(own)} for n, own in vocabularies.items()],
             "classifiers": [{"name": n, "labels": own.labels} for n, own in classifiers.items()],
             "limits": limits,
@@ -100,7 +100,14 @@ class Routes:
 
     async def model(self) -> Facts:
         """The model's size and credit, the indexes, the limits, and examples that it knows."""
-        return self._about
+        sizes = await asyncio.to_thread(
+            lambda: [len(own.current().documents) for own in self._indexes.values()]
+        )
+        named = zip(self._queries.items(), sizes, strict=True)
+        indexes = [
+            {"name": name, "documents": size, "queries": some} for (name, some), size in named
+        ]
+        return self._about | {"indexes": indexes}
 
     async def score(self, body: requests.ScoreBody, request: Request) -> JSONResponse | None:
         """How related each pair is."""
@@ -158,7 +165,7 @@ class Routes:
         model, vocabulary = self._checked(body), self._vocabularies.get(body.vocabulary or "")
         if not vocabulary and body.vocabulary not in (None, WIKIPEDIA):
             known = ", ".join(self._vocabularies) or "start the server with --vocabulary"
-            raise HTTPException(404, f"no vocabulary has that name: {known}")
+            raise HTTPException(404, f"no vocabulary has that name. Try: {known}")
         if vocabulary and not vocabulary.fits(model):
             raise UsageError("a vocabulary keeps the server's --languages: leave them out")
         found = tag(
@@ -190,7 +197,7 @@ class Routes:
             )
         else:
             known = ", ".join(self._classifiers) or "start the server with --classifier"
-            raise HTTPException(404, f"no classifier has that name: {known}")
+            raise HTTPException(404, f"no classifier has that name. Try: {known}")
         choices = classifier.classify(body.texts, threshold=body.threshold, multi=body.multi)
         return {"choices": [_fields(choice, _CHOICE) for choice in choices]}
 
@@ -205,24 +212,36 @@ class Routes:
         if self._checked(body).languages != self._model.languages:
             raise UsageError("an index keeps the order of the server's --languages: leave them out")
         names = [*self._indexes]
-        index = self._indexes.get(
-            names[0] if body.index is None and len(names) == 1 else body.index or ""
-        )
-        if index is None:
+        name = names[0] if body.index is None and len(names) == 1 else body.index or ""
+        if name not in self._indexes:
             advice = (
                 f"give index as one of {', '.join(names)}"
                 if names
                 else "start the server with --index"
             )
             raise HTTPException(404, f"no index has that name: {advice}" if body.index else advice)
-        hits = index.search(body.query, body.top, where=body.where)
-        found = [facts.hit_facts(index, body.query, h, True) | {"heading": h.heading} for h in hits]
-        unmatched = [
-            f for f, value in (body.where or {}).items() if not (hits or index.count({f: value}))
-        ]
-        return {"hits": found, "unmatched": unmatched} | facts.reading_facts(
-            self._model, body.query
+        index, where = self._indexes[name].current(), body.where or {}
+        if (body.query is None) == (body.similar is None):
+            raise UsageError("give either query or similar")
+        if body.query is None:
+            hits = index.similar(body.similar, body.top, offset=body.offset, where=where)
+        else:
+            hits = index.search(
+                body.query, body.top, offset=body.offset, where=where, plain=body.plain
+            )
+        unmet = (
+            f
+            for f, sign, value in conditions(where)
+            if not (hits or index.count({f: {sign: value}}))
         )
+        return facts.reading_facts(self._model, hits.reasons.asked.prose) | {
+            "hits": [facts.hit_facts(hits.reasons, h, True) | {"heading": h.heading} for h in hits],
+            "unmatched": [*dict.fromkeys(unmet)],
+            "corrections": hits.corrections,
+            "unmatched_words": hits.unmatched,
+            "total": hits.total,
+            "counts": facts.count_facts(hits, body.count_by, COUNTED),
+        }
 
     def _in_thread(self, method: Callable[..., object]) -> Callable[..., Awaitable[object]]:
         """An endpoint with the method's name, description and body."""

@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import sys
+import tempfile
 from contextlib import suppress
 
 import msgspec
@@ -75,4 +76,6 @@ def serve(settings: Settings, server: socket.socket, workers: int) -> None:
 def worker_app() -> FastAPI:
     """What uvicorn calls in each worker."""
     sys.setswitchinterval(0.001)  # A busy thread then lets short requests through sooner.
-    return create_app(msgspec.json.decode(os.environ[SETTINGS], type=Settings))
+    settings = msgspec.json.decode(os.environ[SETTINGS], type=Settings)
+    tempfile.tempdir = settings.scratch  # The command clears that, however a worker ends.
+    return create_app(settings)

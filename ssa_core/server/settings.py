@@ -34,4 +34,5 @@ class Settings:
     hosts: tuple[str, ...] = ()
     any_address: bool = False
     token: str = field(default="", repr=False)
+    scratch: str = ""  # for the copies of the indexes
     limits: Limits = Limits()

@@ -18,15 +18,17 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     """A folder that only its user can enter, by default among the system's temporary ones."""
     parent = parent or Path(tempfile.gettempdir())
     clear_abandoned(parent)
-    with (
-        tempfile.TemporaryDirectory(prefix=_PREFIX, dir=parent, ignore_cleanup_errors=True) as name,
-        Path(name, f"{_LOCK}.new").open("w") as lock,
-    ):
-        if _try_lock(lock.fileno(), wait=False):  # It gets its name only once it is held.
-            Path(lock.name).rename(Path(name, _LOCK))
-        folder = Path(name, "files").absolute()
-        folder.mkdir()
-        yield folder
+    name, owner = tempfile.mkdtemp(prefix=_PREFIX, dir=parent), os.getpid()
+    try:
+        with Path(name, f"{_LOCK}.new").open("w") as lock:
+            if _try_lock(lock.fileno(), wait=False):  # It gets its name only once it is held.
+                Path(lock.name).rename(Path(name, _LOCK))
+            folder = Path(name, "files").absolute()
+            folder.mkdir()
+            yield folder
+    finally:
+        if os.getpid() == owner:  # A fork leaves it to its parent.
+            shutil.rmtree(name, ignore_errors=True)
 
 
 def clear_abandoned(parent: Path) -> None:

@@ -28,6 +28,7 @@ from ssa_core.apps.classification import Classifier, classify
 from ssa_core.apps.clustering import cluster
 from ssa_core.apps.duplicates import duplicates
 from ssa_core.apps.search import Index
+from ssa_core.apps.words import word_vectors
 from ssa_core.io.collection import read_labels
 from ssa_core.io.files import read_lines
 from ssa_core.store.word_vectors import unit_rows
@@ -42,8 +43,12 @@ minilm = None if os.environ.get("NO_MINILM") else lambda texts: loaded()(texts)
 
 @contextmanager
 def no_model():
-    """Every word is taken for a number, which has no vectors."""
-    with patch("ssa_core.measures.ssa.columns.is_number", lambda _: True):
+    """No word has a vector."""
+    real = word_vectors
+    with (
+        patch("ssa_core.measures.ssa.columns.is_number", lambda _: True),
+        patch("ssa_core.apps.words.word_vectors", lambda *given: 0 * real(*given)),
+    ):
         yield
 
 

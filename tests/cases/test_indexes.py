@@ -1,5 +1,6 @@
 """`ssa index` loses no document, and shows none to anyone who could not read it before."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -140,16 +141,16 @@ def test_a_search_never_writes_over_an_index(ssa):
 @pytest.mark.parametrize("line", ["index i notes/a.txt", "search car notes --index i"])
 @pytest.mark.parametrize(
     ("file", "folder", "index"),
-    [(0o644, 0o755, 0o644), (0o600, 0o755, 0o600), (0o640, 0o755, 0o640), (0o644, 0o700, 0o600)],
+    [(0o644, 0o755, 0o755), (0o600, 0o755, 0o700), (0o640, 0o755, 0o750), (0o644, 0o700, 0o700)],
 )
 def test_an_index_is_no_more_readable_than_its_sources(ssa, line, file, folder, index):
     Path("notes").mkdir()
     Path("notes/a.txt").write_text("car")
     Path("notes/a.txt").chmod(file)
     Path("notes").chmod(folder)
-    Path("i").touch()
-    Path("i").chmod(0o644)  # whatever the umask
+    umask = os.umask(0o022)
     ssa(line)
+    os.umask(umask)
     assert Path("i").stat().st_mode & 0o777 == index
     ssa("index i jan.csv")
     assert Path("i").stat().st_mode & 0o777 & ~index == 0

@@ -94,7 +94,7 @@ PRINTING_COLUMNS = [
 ]
 RATED = [("tiger", "lion", 1), ("car", "road", 1), ("year", "piano", 0), ("monk", "truck", 0)]
 FILES = {
-    "texts.txt": "a lion\nthe lion hunts\na car\na truck on the road\n",
+    "texts.txt": "a lion\nthe lion hunts\na car\na truck on the road\ntiger prey\n",
     "answers.csv": "student,answer\n1,a lion\n",
     "rated.csv": "word1,word2,rating\n" + "".join(f"{a},{b},{n}\n" for a, b, n in RATED),
     "both.csv": "".join(f"{a},{b},{foreign(a)},{foreign(b)}\n" for a, b, _ in RATED),

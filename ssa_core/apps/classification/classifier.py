@@ -16,7 +16,7 @@ from ssa_core.apps.classification.examples import ByExamples, HeldOut, Regressio
 from ssa_core.apps.classification.names import ByNames, Centroids
 from ssa_core.errors import FileError, ModelError, UsageError
 from ssa_core.io.contents import Content
-from ssa_core.io.replacing import replaced
+from ssa_core.io.replacing import STANDARD_OUTPUT, replaced
 from ssa_core.model import Model
 from ssa_core.store.manifest import FORMAT
 from ssa_core.store.word_vectors import Floats
@@ -62,25 +62,27 @@ class Classifier:
     def fit(cls, model: Model, labels: Labels, texts: Iterable[str] = ()) -> "Classifier":
         """`labels` are names, or a dict from each to a description or to a list of examples.
 
-        It learns from the examples, or where there are none, from the unlabelled `texts`.
+        It learns from the examples if each label has some, and from the unlabelled `texts` if none
+        has. In between, examples count as descriptions.
         """
         about = _about(labels)
         names = [label for label in about if label is not None]
         if not names:
             raise UsageError("give at least one label")
-        if any(own and not isinstance(own, str) for own in about.values()):
-            examples = {
-                n: [own] * bool(own) if isinstance(own, str) else own for n, own in about.items()
-            }
-            return cls(model, names, ByExamples(model, regression(model, examples)))
-        descriptions = {name: str(about[name] or "") for name in names}
-        return cls(model, names, ByNames.fit(model, descriptions, _texts(texts)))
+        lists = {n: [own] * bool(own) if isinstance(own, str) else own for n, own in about.items()}
+        has_examples = [bool(about[n]) and not isinstance(about[n], str) for n in names]
+        if all(has_examples):
+            return cls(model, names, ByExamples(model, regression(model, lists)))
+        unlabelled = [] if any(has_examples) else _texts(texts)
+        return cls(model, names, ByNames.fit(model, {n: lists[n] for n in names}, unlabelled))
 
     @classmethod
     def load(cls, model: Model, path: str | os.PathLike[str]) -> "Classifier":
         """What `save` wrote, with the same model."""
         try:
             saved = msgspec.json.decode(Path(path).read_bytes(), type=Saved)
+            if saved.format > FORMAT:
+                raise FileError(f"{path} is of a newer format: upgrade salient-semantic-analysis")
             if saved.model != model.manifest.identity:
                 raise ModelError(f"{path} was made with another model: use that, or make it again")
             classifier = _restored(model, saved)
@@ -91,7 +93,9 @@ class Classifier:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As JSON. It holds any examples, so a new file is its owner's alone."""
-        is_new = not Path(path).exists()
+        is_new = not (Path(path).exists() and Path(path).stat().st_size)
+        if Path(path) in STANDARD_OUTPUT:
+            raise UsageError("a classifier is saved to a file: name one")
         with replaced(Path(path), Content.CLASSIFIER) as draft:
             if is_new:
                 draft.chmod(0o600)
@@ -127,10 +131,12 @@ class Classifier:
         best = scores.argmax(axis=1, keepdims=True)
         closest = np.take_along_axis(closeness, best, 1).clip(min=0)
         fits = (closest / (closest + scoring.cut)).round(6)
-        is_kept = (fits >= threshold) & closeness.any(axis=1, keepdims=True)
+        is_kept = (fits >= threshold) & (fits > 0)
         if multi:
-            each = closest * scores.clip(min=0) / scores.max(axis=1, keepdims=True).clip(min=1e-9)
-            shares = (each / (each + np.maximum(scoring.cut, scoring.runner_up * closest))).round(6)
+            ratios = scores.clip(min=0) / scores.max(axis=1, keepdims=True).clip(min=1e-9)
+            # A score is one half at the cut, or at the runner-up's share of the best if higher.
+            behind = closest * scoring.runner_up * (1 - ratios) / (1 - scoring.runner_up)
+            shares = (closest * ratios / (closest * ratios + behind.clip(min=scoring.cut))).round(6)
             is_chosen = is_kept & (shares >= 0.5)
         else:
             shares = softmax(scores / scoring.temperature, axis=1).round(6)
@@ -189,5 +195,6 @@ def _about(labels: Labels) -> dict[Label | None, str | list[str]]:
         label = given.item() if isinstance(given, np.generic) else given
         if not isinstance(label, Label | None) or label != label:
             raise UsageError(f"a label must be a str, a number or a truth value, not {label!r}")
-        about[label] = texts if isinstance(texts, str) else [*filter(str.strip, _texts(texts))]
+        kept = [own.encode(errors="replace").decode() for own in _texts(texts) if own.strip()]
+        about[label] = "".join(kept) if isinstance(texts, str) else kept
     return about

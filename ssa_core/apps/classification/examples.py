@@ -21,8 +21,9 @@ from ssa_core.store.rows import batched
 from ssa_core.store.word_vectors import Floats
 from ssa_core.text.phrases import MULTIPLIER
 
-LETTERS, PAIRS, TOPIC = 0.4, 0.15, 0.45  # the shares of two texts' likeness
+LETTERS, PAIRS = 0.4, 0.15  # their shares of two texts' likeness. The rest is their vectors'.
 RIDGE = 0.15
+BALANCE = 0.5  # A label with more examples is near more texts, so its target falls by this power.
 RUNNER_UP = 0.5  # see `Scoring`
 RECALL = (
     1.5  # the β of the F-score that the cut maximizes, since examples lack some of their labels
@@ -77,15 +78,17 @@ class Kernel:
     def __init__(self, model: Model, examples: Sequence[str]) -> None:
         self.features = Features.of(model, examples, model.languages[0])
         is_bridged = model.languages[0] != model.languages[1]
-        self._shares = (0, 0, 1) if is_bridged else (LETTERS, PAIRS, TOPIC)
+        self._letters, self._pairs = (0.0, 0.0) if is_bridged else (LETTERS, PAIRS)
+        self._topic = 1 - self._letters - self._pairs
         self.rows = self.weighted(self.features)
         self.columns = self.rows.T.tocsr()
 
     def weighted(self, features: Features) -> csr_array:
         """Texts × the examples' hashes, by TF-IDF. What no example has still counts in a length."""
         blocks = []
-        for (counts, hashes), (theirs, known), share in zip(
-            features[:2], self.features[:2], self._shares, strict=False
+        for (counts, hashes), (theirs, known), share in (
+            (features.letters, self.features.letters, self._letters),
+            (features.pairs, self.features.pairs, self._pairs),
         ):
             places = places_in(known, hashes)
             holders = np.append(np.bincount(theirs.indices, minlength=len(known)), 0)[places]
@@ -100,7 +103,7 @@ class Kernel:
 
     def between(self, rows: csr_array, columns: csr_array, cosines: Floats) -> Floats:
         """k (1 + k) / 2 of the mixed cosine k, so that one near example outweighs two far ones."""
-        likeness = (rows @ columns).toarray() + self._shares[2] * cosines
+        likeness = (rows @ columns).toarray() + self._topic * cosines
         kernel: Floats = likeness * (1 + likeness) / 2
         return kernel
 
@@ -113,11 +116,8 @@ class ByExamples:
     def __init__(self, model: Model, learnt: Regression) -> None:
         self._model, self.learnt = model, learnt
         self._kernel = Kernel(model, learnt.texts)
-        self._weights, self.cut, self.temperature = (
-            np.array(learnt.weights),
-            learnt.cut,
-            learnt.temperature,
-        )
+        self._weights = np.array(learnt.weights)
+        self.cut, self.temperature = learnt.cut, learnt.temperature
 
     def scores(self, texts: Sequence[str]) -> tuple[Floats, Floats]:
         """Texts × labels, twice the same."""
@@ -143,7 +143,10 @@ def regression(model: Model, examples: Mapping[Label | None, Sequence[str]]) -> 
             [places[text] for text in filter(None, [name_of(label), *examples[label]])], column
         ] = 1
 
-    kernel, shards = Kernel(model, texts), [*_shards(targets.argmax(axis=1))]
+    counts = targets.sum(axis=0).clip(min=1)
+    targets *= (np.median(counts) / counts) ** BALANCE
+    kernel = Kernel(model, texts)
+    shards = [*_shards(np.where(targets.any(axis=1), targets.argmax(axis=1), len(labels)))]
     weights, held_out = np.zeros((2, *targets.shape))
     for shard in shards:
         rows, topics = kernel.rows[shard], kernel.features.topics[shard]
@@ -166,14 +169,11 @@ def regression(model: Model, examples: Mapping[Label | None, Sequence[str]]) -> 
 
 def _shards(labels: Ints) -> Iterator[Ints]:
     """Each has a pile of every label's examples, so a small label is whole in all of them."""
-    counts = np.bincount(labels)
-    totals = np.minimum(counts[:, None], np.arange(1, min(MOST_AT_ONCE, counts.max()) + 1)).sum(
-        axis=0
-    )
-    piles = -(-counts // max(1, int(np.sum(totals <= MOST_AT_ONCE))))
+    shards = -(-len(labels) // MOST_AT_ONCE)
+    piles = (np.bincount(labels) // 3).clip(1, shards)
     order, ranks = labels.argsort(kind="stable"), np.empty_like(labels)
     ranks[order] = np.arange(len(labels)) - labels[order].searchsorted(labels[order])
-    for shard in range(piles.max()):
+    for shard in range(shards):
         yield np.flatnonzero((ranks - shard) % piles[labels] == 0)
 
 

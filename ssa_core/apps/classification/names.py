@@ -15,10 +15,11 @@ from ssa_core.apps.classification.choices import Label
 from ssa_core.apps.words import TextVectors
 from ssa_core.errors import UsageError
 from ssa_core.model import Model
+from ssa_core.store.arrays import ends_of
 from ssa_core.store.columns import places_in
 from ssa_core.store.word_vectors import Floats, unit_rows
 
-CUT, TEMPERATURE, RUNNER_UP = 0.15, 0.06, 0.8  # see `Scoring`
+CUT, TEMPERATURE, RUNNER_UP = 0.12, 0.06, 0.8  # see `Scoring`
 ROUNDS, SHARPNESS = 6, 0.03  # of self-training; the temperature of its guesses
 SURENESS = 4  # A guess counts by its probability to this power.
 MOST_LEARNT, HALF_LEARNT = (
@@ -58,7 +59,7 @@ class ByNames:
 
     @classmethod
     def fit(
-        cls, model: Model, descriptions: Mapping[Label, str], texts: Iterable[str]
+        cls, model: Model, descriptions: Mapping[Label, Sequence[str]], texts: Iterable[str]
     ) -> "ByNames":
         """A hash chooses the texts and their order. Their scores are kept, to save a reading."""
         names = _name_vectors(model, descriptions)
@@ -71,7 +72,7 @@ class ByNames:
         return fitted
 
     def scores(self, texts: Sequence[str]) -> tuple[Floats, Floats]:
-        """Texts × labels, twice: with what was learnt, and by the labels' own words alone."""
+        """Texts × labels, twice. A text is close to a label by its name, or by what was learnt."""
         if texts and all(map(self._known.__contains__, texts)):
             known = np.array([*map(self._known.get, texts)])
             return known[:, 0], known[:, 1]
@@ -81,7 +82,8 @@ class ByNames:
         by_names = vectors.topics @ self._names
         learnt = unit_rows(vectors.topics - self._centre) @ self._topics
         learnt += vectors.words @ self._words[places_in(self._stems, vectors.stems)]
-        return self._scales * by_names + self._shares * learnt - self._offsets, by_names
+        scores = self._scales * by_names + self._shares * learnt - self._offsets
+        return scores, np.maximum(scores, by_names) * vectors.topics.any(axis=1, keepdims=True)
 
 
 def _centroids(names: Floats, topics: Floats, words: csr_array, stems: Hashes) -> Centroids:
@@ -141,13 +143,20 @@ def _guesses(scores: Floats, priors: Floats | float = 0) -> Floats:
     return guesses
 
 
-def _name_vectors(model: Model, descriptions: Mapping[Label, str]) -> Floats:
-    """A name counts as much as its description."""
-    texts = [*map(name_of, descriptions), *descriptions.values()]
-    names, described = np.split(TextVectors.of(model, texts, model.languages[0]).topics, 2)
-    vectors = unit_rows(names + described)
+def _name_vectors(model: Model, descriptions: Mapping[Label, Sequence[str]]) -> Floats:
+    """A name counts as much as one description, and n of those count as much as √n."""
+    texts = [text for label, some in descriptions.items() for text in (name_of(label), *some)]
+    shares = [
+        own for some in descriptions.values() for own in (1, *(len(some) ** -0.5 for _ in some))
+    ]
+    starts = ends_of(np.array([1 + len(some) for some in descriptions.values()]))[:-1]
+    topics = TextVectors.of(model, texts, model.languages[0]).topics
+    vectors = unit_rows(np.add.reduceat(topics * np.array(shares)[:, None], starts))
     for label in compress(descriptions, [not vector.any() for vector in vectors]):
-        raise UsageError(f"the model knows no word of the label {label!r}: describe it")
+        raise UsageError(
+            f"the model knows no word of the label {label!r}: describe it. "
+            "For texts that suit no label, give a threshold"
+        )
     return vectors
 
 

@@ -1,86 +1,64 @@
 """A collection that can be searched, changed and kept."""
 
-import json
-import re
 import reprlib
 import threading
-import zipfile
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import count, groupby, repeat
-from operator import itemgetter
+from contextlib import contextmanager, suppress
+from itertools import chain, count, islice, repeat, tee
 from pathlib import Path
-from typing import Any, overload
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from tantivy import Query
 
-from ssa_core.analysis.terms import terms_of
-from ssa_core.apps.search.arrays import MAGIC, Arrays, StoredArrays, damaged
-from ssa_core.apps.search.hits import Hit, Hits
-from ssa_core.apps.search.indexing import LONGEST_TITLE, Indexer, decoded_record, key_of
-from ssa_core.apps.search.ranking import WEIGHTS, Ranker
+from ssa_core.apps.search.engine import FIRST, Engine, all_of, term
+from ssa_core.apps.search.filters import Where, filter_of
+from ssa_core.apps.search.hits import Hits
+from ssa_core.apps.search.indexing import Indexer
+from ssa_core.apps.search.older import older_documents
+from ssa_core.apps.search.queries import Asked, QueryReader
+from ssa_core.apps.search.ranking import WEIGHTS, Ranked, Ranker
+from ssa_core.apps.search.reasons import Hit, Match, Reasons
+from ssa_core.apps.search.storage import Manifest, damaged
 from ssa_core.errors import FileError, UsageError
-from ssa_core.io.contents import Content, content_of
-from ssa_core.io.documents import Document, Record, field_value
-from ssa_core.io.permissions import restrict
-from ssa_core.io.replacing import check_output, replaced
+from ssa_core.io.contents import Content
+from ssa_core.io.documents import Record
+from ssa_core.io.replacing import check_output
 from ssa_core.measures.base import Measure
-from ssa_core.measures.reading import MAX_TEXT_LENGTH, checked_text
+from ssa_core.measures.reading import MAX_TEXT_LENGTH
 from ssa_core.measures.unknown import warn, why_unknown
-from ssa_core.measures.vectors import products
 from ssa_core.model import Model, checked_top, kept_open
 from ssa_core.store.folder import Folder
 from ssa_core.store.packs import identity_of
-from ssa_core.store.scratch import sole_writer
-from ssa_core.store.values import Word
+from ssa_core.store.scratch import scratch_folder, sole_writer
 from ssa_core.text.containers import texts_in
 
-MEASURED = 200  # documents that a named measure scores, at least
+MEASURED = 200  # documents that a named measure scores
+SIMILAR_WORDS, SIMILAR_LENGTH = 25, 20_000  # that stand for a document, of its first characters
+_WAITING = 10_000  # So many added documents are indexed together, at the next search.
 
 Documents = Iterable[str | tuple[str, str] | Mapping[str, Any]] | Mapping[Any, str]
 
 
-@dataclass(frozen=True)
-class _Stored(Sequence[Record]):
-    """An index's documents, each decoded when it is asked for."""
+class State(NamedTuple):
+    """What a search needs. A change makes a new one."""
 
-    arrays: Arrays
-
-    def __len__(self) -> int:
-        return self.arrays.size("ids")
-
-    @overload
-    def __getitem__(self, place: int) -> Record: ...
-    @overload
-    def __getitem__(self, place: slice) -> list[Record]: ...
-    def __getitem__(self, place: int | slice) -> Record | list[Record]:
-        if isinstance(places := range(len(self))[place], range):
-            return [*map(self.__getitem__, places)]
-        content = self.arrays.span(
-            "records", *self.arrays.span("record_ends", places, places + 2).tolist()
-        )
-        return decoded_record(content.data)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and [*self] == [*other]
-
-    def __repr__(self) -> str:
-        return f"<{len(self):,} documents>"
+    engine: Engine
+    queries: QueryReader
+    ranker: Ranker
 
 
 class Index:
     """In a bridge, the documents are in its second language, and queries in its first.
 
-    Threads can share one. Changes take effect together, at the next search or save.
+    Threads and forks can share one. Changes take effect together, at the next search or save.
     """
 
-    def __init__(self, model: Model, arrays: Arrays | None = None, next_number: int = 0) -> None:
-        model = kept_open(model)
-        self.model, self._next, self._lock = model, next_number, threading.RLock()
-        self._state = arrays and (arrays, Ranker(model, arrays))
-        self._indexer, self._removed = None if arrays else Indexer(model), set[int]()
+    def __init__(self, model: Model) -> None:
+        self.model, self._lock = kept_open(model), threading.RLock()
+        self._use(Engine(Manifest(_stamp(self.model)), Path()))
+        self._waiting: list[Record] = []
         self._files: dict[Path, object] = {}  # that it was loaded from or saved to, as they were
         self._sources = set[Path | None]()  # of its documents; None is one that is not known
 
@@ -89,25 +67,28 @@ class Index:
         """Of texts, (title, text) pairs or dicts with "text"; or of a dict from ids to texts."""
         index = cls(model)
         index.add(documents)
-        index._current()
+        index.state()
         return index
 
     def __repr__(self) -> str:
         return f"Index({len(self.documents):,} documents, {self.model!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        arrays = self._current()[0].in_memory()
-        return Index, (self.model, arrays, self._next), {"_sources": self._sources}
+        engine = self.state().engine
+        files = {name: (engine.folder / name).read_bytes() for name in engine.manifest.files}
+        return Index, (self.model,), (engine.manifest, files, self._sources)
+
+    def __setstate__(self, state: tuple[Manifest, dict[str, bytes], set[Path | None]]) -> None:
+        manifest, files, self._sources = state
+        with scratch_folder() as folder:
+            for name, content in files.items():
+                (folder / name).write_bytes(content)
+            self._use(Engine(manifest, folder))
 
     @property
     def documents(self) -> Sequence[Record]:
         """Each is (title, text), with an `id` and `fields`, in the order of their numbers."""
-        return _Stored(self._current()[0])
-
-    @property
-    def is_mapped(self) -> bool:
-        """Whether it is read from its file, so that processes share its memory."""
-        return isinstance(self._current()[0], StoredArrays)
+        return self.state().engine
 
     def add(self, documents: Documents, sources: Collection[Path | None] = (None,)) -> None:
         """One with the id of an earlier one replaces it. One without an id replaces none.
@@ -116,13 +97,13 @@ class Index:
         cannot read the saved index.
         """
         with self._lock:
-            indexer, numbers = self._indexer or Indexer(self.model), count(self._next)
-            try:
-                self._indexer = None  # The documents may come from a search of this index.
-                indexer.add(_records(documents, numbers))
-            finally:
-                self._indexer = indexer
-            self._next = next(numbers)
+            records = _records(documents)
+            first = [*islice(records, _WAITING)]
+            if len(first) < _WAITING:
+                self._waiting += first
+            else:
+                self.state()
+                self._change(chain(first, records))
             self._sources.update(sources)
 
     def remove(self, ids: Iterable[object]) -> None:
@@ -130,16 +111,7 @@ class Index:
         if isinstance(ids, str):
             raise TypeError("ids must be a list of ids, not one str")
         with self._lock:
-            arrays = (self._state if self._state and not self._indexer else self._current())[0]
-            ids = [*ids]
-            keys = np.array([key for id in ids for key in (key_of(id), key_of("", id))], np.uint64)
-            places = np.flatnonzero(np.isin(arrays.whole("ids"), keys))
-            columns = (arrays.rows(name, places).tolist() for name in ("ids", "numbers"))
-            found = {key: n for key, n in zip(*columns, strict=True) if n not in self._removed}
-            numbers = [found.get(key_of(id), found.get(key_of("", id), -1)) for id in ids]
-            if -1 in numbers:
-                raise UsageError(f"no document has the id {ids[numbers.index(-1)]!r}")
-            self._removed.update(numbers)
+            self._change(removed=[self._number(self.state().engine, id) for id in ids])
 
     def search(
         self,
@@ -147,98 +119,78 @@ class Index:
         top: int = 10,
         measure: str | Measure | None = None,
         *,
-        where: Mapping[str, object] | None = None,
-    ) -> list[Hit]:
-        """The best documents. A named measure gives a shortlist the scores of `Model.score`.
+        offset: int = 0,
+        where: Where | None = None,
+        plain: bool = False,
+    ) -> Hits:
+        """The best documents after the first `offset`. A `plain` query has no signs or phrases.
 
-        `where` has a value, or a list of them, for each field that documents must match.
+        `where` has for each field a value, a list of them, or a dict like {">=": 2003}.
+        A named measure gives a shortlist the scores of `Model.score`.
         """
-        (arrays, ranker), words = self._current(), self._query_words(query)
-        limit = arrays.size("ids") if checked_top(top) is None else top
-        wanted = limit if measure is None else max(MEASURED, 2 * limit)
-        allowed = _allowed(arrays, where) if where else None
-        open_passages = None if allowed is None else allowed[arrays.whole("owners")]
-        asked = wanted
-        while True:  # Many of the best passages may be of one document.
-            ranking = ranker.rank(words, asked, open_passages)
-            owners = arrays.rows("owners", ranking.passages)
-            firsts = np.sort(np.unique(owners, return_index=True)[1])[:wanted]
-            if len(firsts) >= wanted or len(owners) < asked:
-                break
-            asked *= 4
-        spans, parts = (
-            arrays.rows("spans", ranking.passages[firsts]).tolist(),
-            ranking.parts[firsts].tolist(),
-        )
-        found = dict(zip(owners[firsts].tolist(), zip(spans, parts, strict=True), strict=True))
-        if measure is None:
-            hits = [_hit(arrays, place, sum(own[1]), *own) for place, own in found.items()]
-        else:
-            hits = self._measured(arrays, query, measure, found, allowed)[:limit]
-        if not hits and not any(word.frequency for word in words):
-            warn(why_unknown(query, words))
-        hits = Hits(hits)
-        hits.index_searched, hits.query = self, query
+        state = self.state()
+        asked = state.queries.read(query, plain)
+        hits = self._hits(state, asked, filter_of(state.engine, where), top, offset, measure)
+        if not hits and not asked.required:
+            words = self.model.words(asked.prose)
+            if not any(word.frequency for word in words):
+                warn(why_unknown(query, words))
         return hits
 
-    def matches(self, query: str, hit: Hit) -> list[tuple[int, int, str]]:
-        """For each matching word of the passage: its place in `hit.text`, and the query's word."""
-        ranker, (start, stop) = self._current()[1], hit.passage
-        asked = ranker.looked_for(self._query_words(query))
-        passage = terms_of(self.model.analyzer(self.model.languages[1]), [hit.text[start:stop]])
-        terms = ranker.terms_of(passage.words()).tolist()
-        spans = zip(
-            (start + passage.starts).tolist(), (start + passage.stops).tolist(), strict=True
+    def similar(
+        self, id: object, top: int = 10, *, offset: int = 0, where: Where | None = None
+    ) -> Hits:
+        """The documents that are most like one, by its weightiest words."""
+        engine, queries, ranker = state = self.state()
+        number = self._number(engine, id)
+        text = engine.record(engine.first_passage(number)).whole_text[:SIMILAR_LENGTH]
+        words = Counter(self.model.words(text, self.model.languages[1]))
+        found = [(queries.word(word, False), uses) for word, uses in words.items()]
+        holders = np.array(
+            [engine.searcher.doc_freq("terms", next(iter(own.terms), "")) for own, _ in found]
         )
-        matched: dict[tuple[int, int], str] = {}
-        for span, term in zip(spans, terms, strict=True):
-            if term in asked and span[0] < span[1]:
-                matched.setdefault(span, asked[term])
-        return [(*span, word) for span, word in matched.items()]
+        weights = (
+            ranker.idf(holders)
+            * (1 + np.log([uses for _, uses in found]))
+            * np.where(holders > 1, 1, 0.1)
+        )
+        best = np.argsort(-weights, kind="stable")[:SIMILAR_WORDS]
+        asked = Asked([found[n][0] for n in np.sort(best)], excluded=[term("number", number)])
+        return self._hits(state, asked, filter_of(engine, where), top, offset, None)
 
-    def _query_words(self, query: str) -> list[Word]:
-        """The parts of `invoice.pdf` are looked for only if no document has the whole."""
-        terms, words = terms_of(self.model.analyzer(), [checked_text(query)]), list[Word]()
-        spans = zip(terms.starts.tolist(), terms.stops.tolist(), strict=True)
-        for _, placed in groupby(zip(spans, terms.words(), strict=True), itemgetter(0)):
-            whole, *parts = map(itemgetter(1), placed)
-            is_missing = parts and self._current()[1].terms_of([whole])[0] < 0
-            words += parts if is_missing else [whole]
-        return words
+    def matches(self, query: str, hit: Hit) -> list[Match]:
+        """For each matching word of the passage: its place in `hit.text`, and the query's word."""
+        return self._reasons(query).matches(hit)
+
+    def title_matches(self, query: str, hit: Hit) -> list[Match]:
+        """The same for `hit.title`."""
+        return self._reasons(query).title_matches(hit)
 
     def concepts(self, query: str, hit: Hit, top: int = 3) -> list[str]:
-        """The titles of the concepts that a query and a hit's passage share, strongest first."""
-        passage = f"{hit.heading[:LONGEST_TITLE]}\n{hit.text[slice(*hit.passage)]}"
-        model, texts = self.model, (query, passage)
-        sides = [
-            model.terms(t, language=code) for t, code in zip(texts, model.languages, strict=True)
-        ]
-        if not all(sides):
-            return []
-        first, second = map(model.default_measure.text_profile, sides)
-        return model.concept_columns.best_titles(products(first, second), top)
+        """The titles of the concepts that both mention, and most other documents do not."""
+        return self._reasons(query).concepts(hit, top)
 
-    def count(self, where: Mapping[str, object]) -> int:
+    def count(self, where: Where) -> int:
         """The number of documents that a filter of `search` lets through."""
-        return int(_allowed(self._current()[0], where).sum())
+        engine = self.state().engine
+        return engine.count(all_of(Query.all_query(), *filter_of(engine, where)))
 
     def save(self, path: Folder) -> None:
-        """Writes the index with its documents.
+        """Writes the index with its documents, as a folder.
 
-        It replaces no other kind of file, nor changes that were made to this one since `load`.
+        It replaces nothing but an index, nor changes that were made to this one since `load`.
         """
-        file = Path(path)
-        check_output(file, Content.INDEX)
-        with sole_writer(file):
-            known = self._files.get(file.resolve())
-            if known and file.exists() and identity_of(file) != known:
+        check_output(folder := Path(path), Content.INDEX)
+        with sole_writer(folder):
+            known = self._files.get(folder.resolve())
+            if known and folder.exists() and _identity(folder) != known:
                 raise FileError(f"{path} was changed by someone else: load it again")
-            self._write(file)
+            self._write(folder)
 
     def save_new(self, path: Path) -> bool:
-        """Saves it only if the file is missing or empty, and says whether it did."""
+        """Saves it only if the path holds nothing, and says whether it did."""
         with sole_writer(path):
-            if is_new := not (path.exists() and path.stat().st_size):
+            if is_new := _is_free(path):
                 self._write(path)
         return is_new
 
@@ -247,88 +199,160 @@ class Index:
     def changing(cls, model: Model, path: Path) -> Iterator["Index"]:
         """The index at a path, or a new one, which is saved at the end. Other writers wait."""
         with sole_writer(path):
-            index = cls.load(model, path) if path.exists() and path.stat().st_size else cls(model)
+            index = cls(model) if _is_free(path) else cls.load(model, path)
             yield index
             index._write(path)
 
     @classmethod
     def load(cls, model: Model, path: Folder) -> "Index":
-        """Opens a saved index, with the model that made it. One of format 1 is indexed anew."""
-        file, model = Path(path), kept_open(model)
-        identity = identity_of(file)
-        with file.open("rb") as start:
-            arrays = StoredArrays(file) if start.read(len(MAGIC)) == MAGIC else None
-        stamp, content = arrays.about if arrays else _format_1(file)
-        if stamp != _stamp(model):
-            raise FileError(f"{path} was made with another model or language: index again")
-        index = cls(model, arrays, arrays.about[1]) if arrays else cls.of(model, content)
-        index._files, index._sources = {file.resolve(): identity}, {file.resolve()}
+        """Opens a saved index, with the model that made it. An older format is indexed anew."""
+        path, index = Path(path), cls(model)
+        identity: object = None
+        if not path.is_dir():
+            identity, (stamp, numbered, next_number) = _identity(path), older_documents(path)
+            index._check(path, stamp)
+            index._write_all(numbered, (), count(next_number))
+        while identity is None:
+            manifest = Manifest.read(path)
+            index._check(path, manifest.model)
+            with suppress(ValueError, OSError):  # A writer may just have dropped a file.
+                if manifest.is_whole(path):
+                    index._use(Engine(manifest, path))
+                    identity = manifest
+            if identity is None and manifest == Manifest.read(path):
+                raise damaged(path)
+        index._files, index._sources = {path.resolve(): identity}, {path.resolve()}
         return index
 
-    def _write(self, path: Path) -> None:
-        with self._lock, replaced(path, Content.INDEX) as draft:
-            self._current()[0].write(draft, [_stamp(self.model), self._next])
-            if draft != path:
-                restrict(draft, self._sources, path.resolve().parent)
-        self._files[path.resolve()] = identity_of(path)
+    def state(self) -> State:
+        """With all changes so far."""
+        if self._waiting:
+            with self._lock:
+                if self._waiting:
+                    self._change(self._waiting)
+                    self._waiting = []
+        return self._state
 
-    def _current(self) -> tuple[Arrays, Ranker]:
-        with self._lock:
-            if self._indexer or self._removed or not self._state:
-                indexer, old = self._indexer or Indexer(self.model), self._state and self._state[0]
-                arrays = indexer.joined(old, self._removed)
-                self._state, self._indexer, self._removed = (
-                    (arrays, Ranker(self.model, arrays)),
-                    None,
-                    set(),
-                )
-            return self._state
+    def _use(self, engine: Engine) -> None:
+        axes = self.model.word_columns.topic_axes
+        self._state = State(engine, QueryReader(self.model, engine), Ranker(engine, axes))
+
+    def _change(self, records: Iterable[Record] = (), removed: Iterable[int] = ()) -> None:
+        old = self._state.engine
+        fresh, numbers = count(old.manifest.next_number), dict[str, int]()
+
+        def numbered() -> Iterator[tuple[int, Record]]:
+            for record in records:
+                number = numbers.get(record.id, old.number_of(record.id)) if record.id else None
+                numbers[record.id] = number = next(fresh) if number is None else number
+                yield number, record
+
+        self._write_all(numbered(), removed, fresh)
+
+    def _write_all(
+        self, numbered: Iterable[tuple[int, Record]], removed: Iterable[int], fresh: Iterator[int]
+    ) -> None:
+        """Into a new engine, so that a failure changes nothing."""
+        old, (ours, theirs) = self._state.engine, tee(numbered)
+        engine, highest = Engine(old.manifest, old.folder), old.manifest.next_number - 1
+        with engine.writer() as writer:
+            for number in removed:
+                writer.delete_documents_by_query(term("number", number))
+            for passages, (number, _) in zip(
+                Indexer(self.model).documents(theirs), ours, strict=True
+            ):
+                if number <= highest:
+                    writer.delete_documents_by_query(term("number", number))
+                highest = max(highest, number)
+                for passage in passages:
+                    writer.add_document(passage)
+            writer.commit()
+        engine.commit(next(fresh))
+        self._use(engine)
+
+    def _write(self, path: Path) -> None:
+        check_output(path, Content.INDEX)
+        engine = self.state().engine
+        engine.manifest.publish(engine.folder, path.resolve(), self._sources)
+        self._files[path.resolve()] = engine.manifest
+
+    def _check(self, path: Path, stamp: str) -> None:
+        if stamp != _stamp(self.model):
+            raise FileError(f"{path} was made with another model or language: index again")
+
+    def _number(self, engine: Engine, id: object) -> int:
+        number = engine.number_of(str(id))
+        if number is None and str(id).isdecimal() and int(str(id)) < engine.manifest.next_number:
+            found = engine.best(term("number", int(str(id))), 1)
+            number = int(str(id)) if found and not engine.record(found[0][1]).id else None
+        if number is None:
+            raise UsageError(f"no document has the id {id!r}")
+        return number
+
+    def _reasons(self, query: str) -> Reasons:
+        engine, queries, _ = self.state()
+        return Reasons(self.model, engine, queries.read(query, False))
+
+    def _hits(
+        self,
+        state: State,
+        asked: Asked,
+        filters: Sequence[Query],
+        top: int | None,
+        offset: int,
+        measure: str | Measure | None,
+    ) -> Hits:
+        if offset < 0:
+            raise UsageError(f"offset must be 0 or more, not {offset}")
+        engine, _, ranker = state
+        ranked, stop = (
+            ranker.rank(asked, filters),
+            None if checked_top(top) is None else offset + (top or 0),
+        )
+        if measure is None:
+            hits = [_hit(engine, own, sum(own.parts)) for own in islice(ranked, offset, stop)]
+        else:
+            allowed = all_of(term("keys", FIRST), *filters, *asked.required, but=asked.excluded)
+            hits = self._measured(state, asked.prose, measure, ranked, allowed)[offset:stop]
+        return Hits(hits, Reasons(self.model, engine, asked), ranker.matching(asked, filters))
 
     def _measured(
         self,
-        arrays: Arrays,
+        state: State,
         query: str,
         measure: str | Measure,
-        found: Mapping[int, Any],
-        allowed: NDArray[np.bool_] | None,
+        ranked: Iterable[Ranked],
+        allowed: Query,
     ) -> list[Hit]:
-        others = np.arange(arrays.size("ids")) if allowed is None else np.flatnonzero(allowed)
-        places = sorted(
-            [*dict.fromkeys([*found, *others[:MEASURED].tolist()])][: max(MEASURED, len(found))]
-        )
-        texts = [_Stored(arrays)[place].text[:MAX_TEXT_LENGTH] for place in places]
+        """Where the words find too few, the first of the other documents are scored too."""
+        listed = {own.number: own._replace(parts=()) for own in islice(ranked, MEASURED)}
+        others = [address for _, address in state.engine.best(allowed, MEASURED)]
+        for address, (number, *span) in zip(others, state.ranker.read(others).places, strict=True):
+            if len(listed) < MEASURED:
+                listed.setdefault(number, Ranked(address, number, (span[0], span[1]), ()))
+        chosen = [listed[number] for number in sorted(listed)]
+        texts = (state.engine.record(own.address).text[:MAX_TEXT_LENGTH] for own in chosen)
         scores = self.model.score_many(zip(repeat(query), texts), measure, unknown="nan")
         best = (n for n in np.argsort(-scores, kind="stable").tolist() if scores[n] > 0)
-        return [
-            _hit(
-                arrays, places[n], scores.item(n), found.get(places[n], [(0, len(texts[n]))])[0], ()
-            )
-            for n in best
-        ]
+        return [_hit(state.engine, chosen[n], scores.item(n)) for n in best]
 
 
-def _hit(
-    arrays: Arrays, place: int, score: float, span: Sequence[int], parts: Sequence[float]
-) -> Hit:
-    record = _Stored(arrays)[place]
-    hit = Hit(arrays.span("numbers", place, place + 1).item(), score, *record)
-    hit.id, hit.fields, hit.passage = (
-        record.id or str(hit.number),
-        record.fields,
-        (span[0], span[1]),
-    )
-    hit.heading, hit.has_id = record.heading, bool(record.id)
-    hit.parts = dict(zip(WEIGHTS, parts, strict=False))
+def _hit(engine: Engine, ranked: Ranked, score: float) -> Hit:
+    record = engine.record(ranked.address)
+    hit = Hit(ranked.number, score, *record)
+    hit.id, hit.has_id = record.id or str(hit.number), bool(record.id)
+    hit.heading, hit.fields, hit.passage = record.heading, record.fields, ranked.span
+    hit.parts = dict(zip(WEIGHTS, ranked.parts, strict=False))
     return hit
 
 
-def _records(documents: Documents, numbers: Iterator[int]) -> Iterator[tuple[int, Record]]:
+def _records(documents: Documents) -> Iterator[Record]:
     if isinstance(documents, Mapping) and "text" in documents:
         raise TypeError("documents must be a list of records, not one record")
     if isinstance(documents, np.ndarray) and documents.shape[1:] == (2,):
         documents = documents.tolist()
     ids = map(str, documents) if isinstance(documents, Mapping) else repeat("")
-    for id, given, number in zip(ids, texts_in(documents, "documents"), numbers, strict=False):
+    for id, given in zip(ids, texts_in(documents, "documents"), strict=False):
         if isinstance(given, Mapping):
             given = Record.from_fields(given)
         if isinstance(given, str):
@@ -338,44 +362,16 @@ def _records(documents: Documents, numbers: Iterator[int]) -> Iterator[tuple[int
         if not (isinstance(given, Record) and isinstance(given.text, str)):
             kinds = 'a str, (title, text), or a dict with "text"'
             raise TypeError(f"a document must be {kinds}, not {reprlib.repr(given)}")
-        yield number, given
-
-
-def _allowed(arrays: Arrays, where: Mapping[str, object]) -> NDArray[np.bool_]:
-    owners, allowed = (
-        np.arange(arrays.size("ids")).repeat(arrays.whole("field_sizes")),
-        np.ones(arrays.size("ids"), bool),
-    )
-    for name, value in where.items():
-        values = value if isinstance(value, list | tuple | set) else [value]
-        keys = np.array([key_of(name.lower(), field_value(own)) for own in values], np.uint64)
-        met = owners[np.isin(arrays.whole("fields"), keys)]
-        if name == "id":
-            met = np.flatnonzero(
-                np.isin(arrays.whole("ids"), np.array([*map(key_of, values)], "u8"))
-            )
-        allowed &= np.bincount(met, minlength=len(allowed)) > 0
-    return allowed
+        yield given
 
 
 def _stamp(model: Model) -> str:
     return f"{model.manifest.identity} {model.languages[1]}"
 
 
-def is_index(path: Path) -> bool:
-    """Going by a file's first bytes."""
-    return path.is_file() and content_of(path) is Content.INDEX
+def _identity(path: Path) -> object:
+    return Manifest.read(path) if path.is_dir() else identity_of(path)
 
 
-def _format_1(path: Path) -> tuple[str, list[Document]]:
-    """The stamp, and the documents. Titles such as "a.txt:7" were only places."""
-    try:
-        with np.load(path) as stored:
-            if stored.zip.testzip():  # numpy may stop before a checksum.
-                raise zipfile.BadZipFile
-            stamp, documents = json.loads(stored["ssa_index"].tobytes())
-        return stamp, [
-            Record.of(t, text, "", {}, not re.search(r"(:| line )\d+$", t)) for t, text in documents
-        ]
-    except Exception:  # zipfile raises half a dozen kinds, by which bit is wrong.
-        raise damaged(path) from None
+def _is_free(path: Path) -> bool:
+    return not (any(path.iterdir()) if path.is_dir() else path.exists() and path.stat().st_size)

@@ -1,89 +1,58 @@
-"""From documents to an index's arrays. docs/model-format.md lists those.
+"""From documents to tantivy's: one for each passage, with our own words, terms and concepts.
 
-A term is a word's Snowball stem, since a search wants "retrieval" to find "retrieve". Documents are
-read once: adding and removing only joins and prunes their passages' terms.
+A term is a word's Snowball stem, since a search wants "retrieval" to find "retrieve".
 """
 
-import json
-import os
 import re
+import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import islice
-from typing import Any
-from urllib.parse import quote, unquote_to_bytes
+from itertools import chain, pairwise
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
+from tantivy import Document
 
-from ssa_core.apps.bags import WordNumbers, counted, weighted
-from ssa_core.apps.search.arrays import Arrays
-from ssa_core.io.documents import Record, field_value
+from ssa_core.analysis.analyzer import batches
+from ssa_core.analysis.terms import Terms, terms_in
+from ssa_core.analysis.tokens import Tokens
+from ssa_core.apps.search.engine import (
+    FIRST,
+    GUESSED,
+    ID,
+    ID_OF_FILE,
+    PARTED,
+    Stored,
+    shortened,
+    source_key,
+)
+from ssa_core.apps.search.filters import indexed_fields
+from ssa_core.apps.words import Words
+from ssa_core.io.documents import Record
+from ssa_core.linking.linker import Links
 from ssa_core.model import Model
-from ssa_core.store.arrays import ends_of, ranges
-from ssa_core.store.dbm import fingerprint
+from ssa_core.store.columns import fingerprints
 from ssa_core.store.values import Word
+from ssa_core.store.word_vectors import quantized
+from ssa_core.text.base import BaseLanguage
 
-K1, B = 1.6, 0.6  # of BM25
 TITLE_REPEATS, LONGEST_TITLE = 2, 300
 LONGEST_PASSAGE, PASSAGE, PASSAGE_STEP = 3000, 1600, 1200  # in characters
-FULL_AXIS = 127
+LEAST_MENTION = 0.15  # the linker's confidence. It is low for common nouns, which people seek too.
+BATCH_LENGTH = 1_500_000  # characters
+PLACE = struct.Struct("<III")  # A stored passage begins with its document's number, and its span.
 
-_BATCH = 10_000
 _BREAKS = re.compile(r"[.!?。\n]\s*|\s+")
-
-Columns = dict[str, NDArray[Any]]
-
-# What a document has one of, and a passage; and the arrays that lie end to end, by their sizes.
-_DOCUMENTS, _PASSAGES = (
-    ("numbers", "ids", "record_sizes", "field_sizes", "passage_sizes"),
-    ("spans", "topics", "token_sizes"),
-)
-_RUNS = {"records": "record_sizes", "fields": "field_sizes", "tokens": "token_sizes"}
-
-
-def key_of(*parts: object) -> int:
-    """The hash of a term, an id, or a field's name and value."""
-    return fingerprint("\0".join(map(str, parts)).encode(errors="replace"))
-
-
-def encoded_record(record: Record) -> bytes:
-    """As JSON. A file's name need not be UTF-8, so its source is percent-encoded."""
-    stored = [*record, record.id, record.fields, bool(record.heading)]
-    source = [quote(os.fsencode(record.source)), record.has_own_id] if record.source else []
-    return msgspec.json.encode(stored + source)
-
-
-def decoded_record(content: memoryview) -> Record:
-    """What `encoded_record` was given."""
-    title, text, id, fields, is_heading, *source = msgspec.json.decode(content)
-    record = Record.of(title, text, id, fields, is_heading)
-    if source:
-        record.source, record.has_own_id = os.fsdecode(unquote_to_bytes(source[0])), source[1]
-    return record
-
-
-def term_keys(model: Model, words: Sequence[Word]) -> NDArray[np.uint64]:
-    """The term of each word, in the documents' language."""
-    language = model.analyzer(model.languages[1]).language
-    spellings = [
-        "".join(language.split(w.spelling)) if not w.spelling.islower() else w.spelling
-        for w in words
-    ]
-    return np.array([*map(key_of, language.snowball(spellings))], np.uint64)
 
 
 def passages(text: str) -> Iterator[tuple[int, int]]:
     """A text of usual length is one. A longer one's overlap, and end after sentences."""
 
     def edge(near: int) -> int:
-        found = [
-            (len(m[0].strip()) > 0 or "\n" in m[0], m.end())
-            for m in _BREAKS.finditer(text, near - 200, near)
-        ]
-        return max(found)[1] if found else near
+        breaks = _BREAKS.finditer(text, near - 200, near)
+        ends = [(bool(found[0].strip()) or "\n" in found[0], found.end()) for found in breaks]
+        return max(ends)[1] if ends else near
 
     start = 0
     while len(text) > LONGEST_PASSAGE and len(text) - start > PASSAGE + PASSAGE // 4:
@@ -92,166 +61,121 @@ def passages(text: str) -> Iterator[tuple[int, int]]:
     yield start, len(text)
 
 
+def titled(heading: str, passage: str) -> str:
+    """What is read of a passage."""
+    return f"{heading[:LONGEST_TITLE]}\n\n" * TITLE_REPEATS * bool(heading) + passage
+
+
+def term_texts(language: BaseLanguage, words: Sequence[Word]) -> list[str]:
+    """The term of each word."""
+    spellings = (word.spelling for word in words)
+    folded = [
+        own if own.isalpha() and own.islower() else "".join(language.split(own))
+        for own in spellings
+    ]
+    return [stem or "_" for stem in language.snowball(folded)]
+
+
+def term_hashes(terms: Sequence[str]) -> NDArray[np.uint32]:
+    """As a stored passage has them."""
+    return fingerprints(terms).astype("<u4")
+
+
+def read_passages(model: Model, texts: Sequence[str]) -> tuple[Tokens, Links | None]:
+    """In the documents' language. A model of format 1 finds no mentions."""
+    language = model.languages[1]
+    if not model.has_names(language):
+        return model.analyzer(language).analyze(texts), None
+    return model.linker(language).link_batch(texts)
+
+
 class Indexer:
-    """Reads documents into columns, whose tokens are places among the words that it has met."""
+    """Reads documents in batches."""
 
     def __init__(self, model: Model) -> None:
-        self._model, self._numbers = model, WordNumbers(model, model.languages[1])
-        self._axes, self._idf = model.word_columns.axes([]), model.word_columns.idf([])
-        self._rows = np.empty(0, np.int32)  # of each word in `_axes`, or -1
-        self._read = defaultdict[str, bytearray](bytearray)  # These grow without a copy.
-        self._words = self._numbers.words
+        self._model, self._analyzer = model, model.analyzer(model.languages[1])
+        self._terms = np.full(len(self._analyzer.dictionary), None, object)  # by the words' ids
 
-    def add(self, records: Iterable[tuple[int, Record]]) -> None:
-        """Takes documents with their numbers. If one is refused, none is kept."""
-        rest, before = iter(records), {name: len(own) for name, own in self._read.items()}
-        try:
-            while batch := [*islice(rest, _BATCH)]:
-                for name, column in self._part(batch).items():
-                    self._read[name] += column.tobytes()
-        except BaseException:
-            for name, own in self._read.items():
-                del own[before.get(name, 0) :]
-            raise
+    def documents(self, records: Iterable[tuple[int, Record]]) -> Iterator[list[Document]]:
+        """The passages of each numbered record."""
+        batch, length = list[tuple[int, Record]](), 0
+        for number, record in records:
+            batch.append((number, record))
+            if (length := length + len(record.text) + 100) >= BATCH_LENGTH:
+                yield from self._documents(batch)
+                batch, length = [], 0
+        yield from self._documents(batch)
 
-    def joined(self, old: Arrays | None, removed: Iterable[int]) -> Arrays:
-        """The old documents and the new, less those of some numbers. Of one id, the last stays."""
-        keys, new = term_keys(self._model, self._words), self._new()
-        old_terms = old.whole("terms") if old else keys[:0]
-        terms, places = np.unique(np.append(old_terms, keys), return_inverse=True)
-        old_places, new_places = np.split(places.astype(np.int32), [len(old_terms)])
-        columns = new | {"tokens": new_places[new["tokens"]]}
-        known = np.flatnonzero(self._rows >= 0)
-        in_model = self._model.word_columns.ids([self._words[n] for n in known])
-        words = [np.array([in_model, new_places[known]], np.int32).T]
-        if old:
-            before = {name: old.whole(name) for name in (*_DOCUMENTS, *_PASSAGES, *_RUNS)}
-            before["tokens"] = old_places[before["tokens"]]
-            columns = {name: np.concatenate([before[name], columns[name]]) for name in columns}
-            words.append(
-                np.column_stack([old.whole("words")[:, 0], old_places[old.whole("words")[:, 1]]])
-            )
-        columns = _pruned(columns, np.fromiter(removed, np.int64))
-        return Arrays(_inverted(columns, terms, np.unique(np.vstack(words), axis=0)))
-
-    def _new(self) -> Columns:
-        return {
-            name: np.frombuffer(self._read[name], empty.dtype).reshape(-1, *empty.shape[1:])
-            if self._read[name]
-            else empty
-            for name, empty in self._part([]).items()
-        }
-
-    def _part(self, batch: Sequence[tuple[int, Record]]) -> Columns:
-        records = [record for _, record in batch]
-        spans = [[*passages(record.text)] for record in records]
-        read = (
-            f"{record.heading[:LONGEST_TITLE]}\n\n" * TITLE_REPEATS + record.text[start:stop]
-            for record, own in zip(records, spans, strict=True)
+    def _documents(self, batch: Sequence[tuple[int, Record]]) -> Iterator[list[Document]]:
+        spans = [[*passages(record.text)] for _, record in batch]
+        texts = (
+            titled(record.heading, record.text[start:stop])
+            for (_, record), own in zip(batch, spans, strict=True)
             for start, stop in own
         )
-        tokens, ends = self._numbers.of(read)
-        encoded = [*map(encoded_record, records)]
-        fields = [[*_field_keys(record)] for record in records]
-        return {
-            "numbers": np.array([number for number, _ in batch], np.int64),
-            "ids": np.array([key_of(r.id) if r.id else key_of("", n) for n, r in batch], np.uint64),
-            "record_sizes": np.array([*map(len, encoded)], np.int32),
-            "records": np.frombuffer(b"".join(encoded), np.uint8),
-            "field_sizes": np.array([*map(len, fields)], np.int32),
-            "fields": np.array([key for own in fields for key in own], np.uint64),
-            "passage_sizes": np.array([*map(len, spans)], np.int32),
-            "spans": np.array([span for own in spans for span in own], np.int32).reshape(-1, 2),
-            "token_sizes": np.diff(ends).astype(np.int32),
-            "tokens": tokens,
-            "topics": self._topics(tokens, ends),
-        }
+        read = chain.from_iterable(map(self._read, batches(texts, 2 * BATCH_LENGTH)))
+        for (number, record), own in zip(batch, spans, strict=True):
+            stored = Stored.of(record)
+            keys, amounts = indexed_fields(stored.fields)
+            keys += [ID + shortened(record.id)] * bool(record.id) + [PARTED] * (len(own) > 1)
+            documents, concepts = [], set[int]()
+            for span, (terms, words, mentioned, vectors) in zip(own, read, strict=False):
+                documents.append(document := Document())
+                document.add_unsigned("number", number)
+                document.add_text("terms", terms)
+                document.add_text("words", words)
+                document.add_bytes("passage", PLACE.pack(number, *span) + vectors)
+                for key in keys:
+                    document.add_text("keys", key)
+                if amounts:
+                    document.add_json("amounts", amounts)
+                concepts |= mentioned
+            documents[0].add_text("keys", FIRST)
+            if record.source or ID_OF_FILE.fullmatch(record.id):
+                documents[0].add_text(
+                    "keys", source_key(record.source) if record.source else GUESSED
+                )
+            documents[0].add_bytes("record", msgspec.json.encode(stored))
+            for concept in concepts:
+                documents[0].add_unsigned("concepts", concept)
+            yield documents
 
-    def _topics(self, tokens: NDArray[np.int32], ends: NDArray[np.int64]) -> NDArray[np.int8]:
-        new = self._words[len(self._rows) :]
-        axes = self._model.word_columns.axes([word for word in new if word.frequency])
-        is_known = np.array([word.frequency > 0 for word in new], bool)
-        self._rows = np.append(
-            self._rows, np.where(is_known, len(self._axes) + is_known.cumsum() - 1, -1)
+    def _read(self, texts: Sequence[str]) -> Iterator[tuple[str, str, set[int], bytes]]:
+        """Each one's terms, words and concepts; and its topic and its terms' hashes, as bytes."""
+        (tokens, links), concepts = (
+            read_passages(self._model, texts),
+            defaultdict[int, set[int]](set),
         )
-        self._axes = np.vstack([self._axes, axes]) if len(axes) else self._axes
-        self._idf = np.append(
-            self._idf, self._model.word_columns.idf([word for word in new if word.frequency])
-        )
-        rows = self._rows[tokens]
-        counts = counted(rows[rows >= 0], np.append(0, np.cumsum(rows >= 0))[ends], len(self._axes))
-        topics = weighted(counts, self._idf) @ self._axes
-        peaks = np.abs(topics).max(axis=1, initial=1e-12, keepdims=True)
-        levels: NDArray[np.int8] = np.rint(topics * (FULL_AXIS / peaks)).astype(np.int8)
-        return levels
+        if links:
+            sure = links.scores >= LEAST_MENTION
+            for text, concept in zip(
+                links.texts[sure].tolist(), links.concepts[sure].tolist(), strict=True
+            ):
+                concepts[text].add(concept)
+        terms = terms_in(self._analyzer, tokens)
+        stems, hashes = self._stems(terms)
+        spellings = np.array([token.spelling for token in tokens.types.tokens], object)
+        words = spellings[tokens.type_ids].tolist()
+        topics = Words.of(self._analyzer, tokens).topics(self._model.store, len(texts))
+        edges = pairwise(terms.text_ends.tolist()), pairwise(tokens.text_ends.tolist())
+        for text, (topic, own, spelled) in enumerate(
+            zip(quantized(topics).astype("i1"), *edges, strict=True)
+        ):
+            vectors = topic.tobytes() + hashes[slice(*own)].tobytes()
+            yield (
+                " ".join(stems[slice(*own)]),
+                " ".join(words[slice(*spelled)]),
+                concepts[text],
+                vectors,
+            )
 
-
-def _field_keys(record: Record) -> Iterator[int]:
-    """A list is found by each of its items too."""
-    for name, value in record.fields.items():
-        yield key_of(name, value)
-        with suppress(ValueError, RecursionError):
-            items = json.loads(value) if value.startswith("[") else ()
-            yield from (key_of(name, field_value(item)) for item in items)
-
-
-def _pruned(columns: Columns, removed: NDArray[np.int64]) -> Columns:
-    """A document that replaces one of its id takes that one's number. Numbers rise."""
-    ids, numbers = columns["ids"], columns["numbers"]
-    alive = np.flatnonzero(~np.isin(numbers, removed))
-    _, firsts = np.unique(ids[alive], return_index=True)
-    if len(firsts) == len(ids):
-        return columns
-    _, lasts = np.unique(ids[alive][::-1], return_index=True)
-    order = firsts.argsort()
-    kept = alive[len(alive) - 1 - lasts[order]]
-
-    def runs(sizes: str, rows: NDArray[np.integer]) -> NDArray[np.int64]:
-        return ranges(ends_of(columns[sizes])[rows], columns[sizes][rows])
-
-    rows = dict.fromkeys(_DOCUMENTS, kept) | dict.fromkeys(_PASSAGES, runs("passage_sizes", kept))
-    pruned = {name: columns[name][chosen] for name, chosen in rows.items()}
-    for name, sizes in _RUNS.items():  # Few rows go, so what stays is copied in long runs.
-        ends, chosen = ends_of(columns[sizes]), rows[sizes]
-        pieces = (
-            some for some in np.split(chosen, np.flatnonzero(np.diff(chosen) != 1) + 1) if len(some)
-        )
-        pruned[name] = np.concatenate(
-            [columns[name][:0], *(columns[name][ends[s[0]] : ends[s[-1] + 1]] for s in pieces)]
-        )
-    return pruned | {"numbers": numbers[alive[firsts[order]]]}
-
-
-def _inverted(columns: Columns, terms: NDArray[np.uint64], words: NDArray[np.int32]) -> Columns:
-    """With each term's passages and BM25 weights. Terms that no passage has any more go."""
-    used = np.zeros(len(terms), bool)
-    used[columns["tokens"]] = True
-    if not used.all():
-        places, terms, words = (
-            (used.cumsum() - 1).astype(np.int32),
-            terms[used],
-            words[used[words[:, 1]]],
-        )
-        columns["tokens"], words[:, 1] = places[columns["tokens"]], places[words[:, 1]]
-    lengths, token_ends = columns["token_sizes"], ends_of(columns["token_sizes"])
-    counts = counted(columns["tokens"], token_ends, len(terms)).tocsc()
-    holding = np.diff(counts.indptr)
-    idf = np.log1p((len(lengths) - holding + 0.5) / (holding + 0.5)).astype(np.float32)
-    damping = (K1 * (1 - B + B * lengths / (lengths.sum() / max(1, len(lengths)) or 1))).astype(
-        np.float32
-    )
-    weights = counts.data
-    weights /= weights + damping[counts.indices]
-    weights *= idf.repeat(holding)
-    return columns | {
-        "terms": terms,
-        "idf": idf,
-        "words": words,
-        "posting_ends": counts.indptr,
-        "postings": counts.indices,
-        "weights": weights,
-        "token_ends": token_ends,
-        "damping": damping,
-        "owners": np.arange(len(columns["ids"]), dtype=np.int32).repeat(columns["passage_sizes"]),
-        "record_ends": ends_of(columns["record_sizes"]),
-    }
+    def _stems(self, terms: Terms) -> tuple[list[str], NDArray[np.uint32]]:
+        ids, places = np.unique(terms.ids, return_inverse=True)
+        known, unseen = np.split(ids, [ids.searchsorted(len(self._terms))])
+        new, language = known[np.equal(self._terms[known], None)], self._analyzer.language  # type: ignore[call-overload]
+        self._terms[new] = term_texts(language, self._model.word_columns.at(new))
+        stems = [
+            *self._terms[known],
+            *term_texts(language, [terms.vocabulary[n] for n in unseen.tolist()]),
+        ]
+        return np.array(stems, object)[places].tolist(), term_hashes(stems)[places]

@@ -1,24 +1,26 @@
-"""From a query to scored passages. BM25 finds a shortlist, which is then weighed more closely."""
+"""From a query to ranked documents. BM25 finds a shortlist, which is then weighed more closely.
 
-from collections.abc import Mapping
+The shortlist has one size for every call, so the order never depends on how many are wanted.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from tantivy import DocAddress, Query
 
-from ssa_core.apps.bags import Floats
-from ssa_core.apps.search.arrays import Arrays
-from ssa_core.apps.search.indexing import term_keys
-from ssa_core.model import Model
-from ssa_core.store.arrays import ranges
-from ssa_core.store.caching import cached
-from ssa_core.store.values import Word
-from ssa_core.store.word_vectors import unit_rows
+from ssa_core.analysis.tokens import Ints
+from ssa_core.apps.search.engine import Engine, all_of, any_of, term
+from ssa_core.apps.search.indexing import PLACE, term_hashes
+from ssa_core.apps.search.queries import Asked, QueryWord
+from ssa_core.store.word_vectors import Floats, unit_rows
 
-SHORTLIST = 100
+SHORTLIST = 60
 SCANNED = (
-    3000  # Up to so many passages, all topics are compared; beyond, only if words find too few.
+    3000  # Of up to so many passages, the closest in topic fill a shortlist that words do not.
 )
 WEIGHTS = {
     "words": 1.0,
@@ -30,146 +32,166 @@ WEIGHTS = {
 }
 FEEDBACK_PASSAGES, FEEDBACK_TERMS, FEEDBACK_POWER = 10, 30, 4
 NEIGHBORS_AMONG = 40
-
-# A word that no document has stands for the documents' words that are nearest to it.
-STAND_INS, STAND_INS_AMONG, LEAST_COSINE, TEMPERATURE, USAGE = 3, 30_000, 0.3, 0.06, 0.7
-SYNONYM_WEIGHT = 0.4  # in the documents' own language, where half the query's words must be missing
-
-Ints = NDArray[np.integer]
+K1, B = 1.2, 0.75  # tantivy's
+COMMON_TERMS = 20_000  # Any other counts as rare.
 
 
-class QueryWord(NamedTuple):
-    """What a word of a query looks for."""
+class Ranked(NamedTuple):
+    """A document, by its best passage."""
 
-    terms: Mapping[int, float]
-    topic: Floats  # weighted
+    address: DocAddress
+    number: int
+    span: tuple[int, int]
+    parts: Sequence[float]  # by `WEIGHTS`. They add up to its score, from 0 to 1.
 
 
-class Ranking(NamedTuple):
-    """Passages, best first."""
+class Passages(NamedTuple):
+    """What is stored of some."""
 
-    passages: Ints
-    parts: Floats  # passages × `WEIGHTS`. A row adds up to its score, from 0 to 1.
+    places: list[tuple[int, int, int]]  # see `PLACE`
+    topics: Floats  # in rows of length 1
+    lengths: Ints
+    terms: NDArray[np.uint32]  # their hashes, end to end
 
 
 class Ranker:
     """Of one state of an index."""
 
-    def __init__(self, model: Model, arrays: Arrays) -> None:
-        self._model, self._arrays = model, arrays
-        self._word = cached(self._look_up, 1 << 14)
-        self._size = arrays.size("damping")
+    def __init__(self, engine: Engine, axes: int) -> None:
+        self._engine, self._axes, self._size = engine, axes, engine.size
 
-    def rank(self, words: list[Word], wanted: int, allowed: NDArray[np.bool_] | None) -> Ranking:
-        """At least `wanted` passages, if so many of the allowed ones have anything of the query."""
-        found = self._looked_up(words)
-        query: dict[int, float] = {}
-        for term, weight in (item for word in found for item in word.terms.items()):
-            query[term] = query.get(term, 0) + weight
-        topic = unit_rows(
-            np.sum(
-                [
-                    np.zeros(self._model.word_columns.topic_axes, np.float32),
-                    *(w.topic for w in found),
-                ],
-                axis=0,
+    def matching(self, asked: Asked, filters: Sequence[Query]) -> Query:
+        """The passages that a query's words find, with their BM25."""
+        weights = _weights(asked.words)
+        scored = [
+            Query.boost_query(term("terms", t), w) if w != 1 else term("terms", t)
+            for t, w in weights.items()
+        ]
+        scored += [Query.const_score_query(Query.all_query(), 0)] * bool(asked.required)
+        return all_of(any_of(scored), *asked.required, *filters, but=asked.excluded)
+
+    def rank(self, asked: Asked, filters: Sequence[Query]) -> Iterator[Ranked]:
+        """All documents that have anything of the query, best first."""
+        query, seen, least, scale = self.matching(asked, filters), set[int](), 1.0, 0.0
+        listed = found = self._engine.best(query, wanted := SHORTLIST)
+        topic = unit_rows(sum((word.topic for word in asked.words), np.zeros(self._axes, "f4")))
+        if len(found) < SHORTLIST and self._size <= SCANNED and topic.any() and not asked.required:
+            listed = found + self._nearest(
+                topic,
+                all_of(Query.all_query(), *filters, but=[query, *asked.excluded]),
+                SHORTLIST - len(found),
             )
+        if listed:
+            passages = self.read([address for _, address in listed])
+            parts, scale = self._weighed(
+                asked, np.array([score for score, _ in listed]), passages, topic
+            )
+            totals = parts.sum(axis=1)
+            for place in np.lexsort(([own[0] for own in passages.places], -totals)).tolist():
+                number, *span = passages.places[place]
+                if number not in seen and (totals[place] > 1e-4 or place < len(found)):
+                    seen.add(number)
+                    least = totals.item(place)
+                    yield Ranked(
+                        listed[place][1], number, (span[0], span[1]), parts[place].tolist()
+                    )
+        while len(found) == wanted < self._size:  # The others follow by their words alone.
+            done, found = wanted, self._engine.best(query, wanted := 4 * wanted)
+            for (score, address), number in zip(
+                found[done:], self._engine.numbers(found[done:]), strict=True
+            ):
+                if number not in seen:
+                    seen.add(number)
+                    _, start, stop = self.read([address]).places[0]
+                    by_words = min(least, score * scale)
+                    yield Ranked(
+                        address, number, (start, stop), [by_words, *[0.0] * (len(WEIGHTS) - 1)]
+                    )
+
+    def read(self, addresses: Sequence[DocAddress]) -> Passages:
+        """From tantivy's store."""
+        document, head = self._engine.searcher.doc, PLACE.size + self._axes
+        stored = [document(address)["passage"][0] for address in addresses]
+        levels = np.frombuffer(b"".join([own[PLACE.size : head] for own in stored]), "i1")
+        return Passages(
+            [*map(PLACE.unpack_from, stored)],
+            unit_rows(levels.reshape(len(stored), self._axes).astype(np.float32)),
+            (np.array([*map(len, stored)], int) - head) // 4,
+            np.frombuffer(b"".join([own[head:] for own in stored]), "<u4"),
         )
-        scores = self._bm25(query)
-        if allowed is not None:
-            scores *= allowed
-        size = max(SHORTLIST, 2 * wanted)
-        listed = _highest(scores, size)
-        if topic.any() and (self._size <= SCANNED or len(listed) < wanted):
-            cosines = self._all_cosines(topic)
-            listed = np.union1d(
-                listed,
-                _highest(cosines if allowed is None else cosines * allowed, max(wanted, size // 4)),
+
+    def idf(self, holders: Floats) -> Floats:
+        """BM25's, of terms that so many passages have."""
+        idf: Floats = np.log1p((self._size - holders + 0.5).clip(min=0.5) / (holders + 0.5))
+        return idf
+
+    def _weighed(
+        self, asked: Asked, scores: Floats, passages: Passages, topic: Floats
+    ) -> tuple[Floats, float]:
+        """Passages × `WEIGHTS`; and the factor from BM25 to the first of those."""
+        parts, closeness = (
+            np.zeros((len(scores), len(WEIGHTS))),
+            (passages.topics @ topic).clip(0, 1),
+        )
+        parts[:, 2], covered = WEIGHTS["topic"] * closeness, 0.0
+        if peak := scores.max():
+            parts[:, 0] = scores / peak
+            self._by_terms(parts, passages, asked.words, peak / (K1 + 1))
+            weights = _weights(asked.words)
+            idf = self.idf(
+                np.array([self._engine.searcher.doc_freq("terms", own) for own in weights])
             )
-        topics = unit_rows(self._arrays.rows("topics", listed).astype(np.float32))
-        parts = np.zeros((len(listed), len(WEIGHTS)), np.float32)
-        parts[:, 2] = WEIGHTS["topic"] * (closeness := (topics @ topic).clip(0, 1))
-        covered = 0.0
-        if peak := float(scores[listed].max(initial=0)):
-            parts[:, 0] = scores[listed] / peak
-            self._weigh(parts, listed, topics, [next(iter(w.terms), -1) for w in found], peak)
-            idf = self._arrays.rows("idf", np.array([*query]))
-            missing = sum(not word.terms for word in found) * float(idf.max())
-            covered = min(1, peak / (float(idf @ [*query.values()]) + missing)) ** 0.5
+            missing = sum(not word.terms for word in asked.words) * idf.max()
+            covered = math.sqrt(min(1, peak / (K1 + 1) / (idf @ [*weights.values()] + missing)))
+        elif asked.required:  # A phrase of stop words, or a concept by another name.
+            parts[:, 0], covered, peak = 1, 0.5, 0
         # The best passage scores by how much of the query it has, and the others in proportion.
         totals = parts.sum(axis=1)
-        order = np.lexsort((listed, -totals))[: np.count_nonzero(totals > 1e-4)]
-        if len(order):
-            parts *= (1 - (1 - covered) * (1 - closeness[order[0]])) / totals[order[0]] * (1 - 1e-6)
-        return Ranking(listed[order], parts[order])
+        best = 1 - (1 - covered) * (1 - closeness[totals.argmax()])
+        scale = best * (1 - 1e-6) / max(1e-9, totals.max())
+        return parts * scale, scale / (peak or math.inf)
 
-    def looked_for(self, words: list[Word]) -> dict[int, str]:
-        """Each term that a query's words look for, with the word."""
-        found = zip(words, self._looked_up(words), strict=True)
-        return {term: word.spelling for word, own in found for term in own.terms}
-
-    def terms_of(self, words: list[Word]) -> Ints:
-        """The place of each word's term, or -1."""
-        terms, keys = self._terms, term_keys(self._model, words)
-        places = terms.searchsorted(keys)
-        return (
-            np.where(terms.take(places, mode="clip") == keys, places, -1)
-            if len(terms)
-            else places - 1
-        )
-
-    def _bm25(self, query: Mapping[int, float]) -> Floats:
-        scores, arrays = np.zeros(self._size, np.float32), self._arrays
-        for term, weight in query.items():
-            start, stop = arrays.span("posting_ends", term, term + 2).tolist()
-            weights = arrays.span("weights", start, stop)
-            np.add.at(scores, arrays.span("postings", start, stop), weights * np.float32(weight))
-        return scores
-
-    def _weigh(
-        self, parts: Floats, listed: Ints, topics: Floats, sequence: list[int], peak: float
+    def _by_terms(
+        self, parts: Floats, passages: Passages, words: Sequence[QueryWord], peak: float
     ) -> None:
         """Fills in what the shortlist's own terms say: adjacent pairs, feedback and neighbours."""
-        arrays, size = self._arrays, len(listed)
-        starts = arrays.rows("token_ends", listed)
-        lengths = arrays.rows("token_ends", listed + 1) - starts
-        tokens = arrays.rows("tokens", ranges(starts, lengths)).astype(np.int64)
-        owners, damping = np.arange(size).repeat(lengths), arrays.rows("damping", listed)
+        size, lengths, tokens = len(parts), passages.lengths, passages.terms.astype(np.uint64)
+        owners = np.arange(size).repeat(lengths)
+        damping = K1 * (1 - B + B * lengths / max(1, lengths.mean()))
 
-        asked = np.array(sequence)
-        if len(
-            pairs := np.unique(
-                (asked[:-1] << 32 | asked[1:])[np.minimum(asked[:-1], asked[1:]) >= 0]
-            )
-        ):
+        asked = term_hashes([next(iter(word.terms), "") for word in words]).astype(np.uint64)
+        if len(pairs := np.unique(asked[:-1] << 32 | asked[1:])):
             adjacent = tokens[:-1] << 32 | tokens[1:]
             which = pairs.searchsorted(adjacent).clip(max=len(pairs) - 1)
             met = np.flatnonzero((pairs[which] == adjacent) & (owners[:-1] == owners[1:]))
-            counts = np.bincount(
-                owners[met] * len(pairs) + which[met], minlength=size * len(pairs)
-            ).reshape(size, -1)
+            cells = owners[met] * len(pairs) + which[met]
+            counts = np.bincount(cells, minlength=size * len(pairs)).reshape(size, -1)
             idf = np.log1p(self._size / ((counts > 0).sum(axis=0) + 0.5))
             parts[:, 1] = WEIGHTS["pairs"] / peak * (counts / (counts + damping[:, None])) @ idf
 
         # The shortlist's BM25 weights, as cells of passages × their distinct terms.
-        cells, counts = np.unique(tokens << 20 | owners, return_counts=True)
-        terms, rows = cells >> 20, cells & 0xFFFFF
+        cells, counts = np.unique(tokens.view(np.int64) << 8 | owners, return_counts=True)
+        terms, rows = cells >> 8, cells & 0xFF
         columns = np.append(0, np.cumsum(terms[1:] != terms[:-1]))
-        weights = counts / (counts + damping[rows]) * arrays.rows("idf", terms)
+        hashes, idf = self._common
+        places = hashes.searchsorted(terms)
+        weights = (
+            counts / (counts + damping[rows]) * idf[np.where(hashes[places] == terms, places, -1)]
+        )
         units = weights / np.sqrt(np.bincount(rows, weights**2))[rows]
 
-        scores = parts.sum(axis=1)
-        best, shares = _highest(scores, FEEDBACK_PASSAGES), np.zeros(size, np.float32)
+        scores, shares = parts.sum(axis=1), np.zeros(size, np.float32)
+        best = np.argsort(-scores, kind="stable")[:FEEDBACK_PASSAGES]
         shares[best] = (scores[best] / scores.max()) ** FEEDBACK_POWER
-        typical = np.bincount(columns, units * shares[rows]).astype(np.float32)
-        typical[typical < typical[_highest(typical, FEEDBACK_TERMS)].min()] = 0
+        typical = np.bincount(columns, units * shares[rows])
+        typical[typical < np.sort(typical)[-FEEDBACK_TERMS:][0]] = 0
         feedback = np.bincount(rows, weights * typical[columns], size)
         parts[:, 3] = WEIGHTS["feedback"] * feedback / feedback.max()
-        centred = unit_rows(topics - self._mean_topic)
+        centred = unit_rows(passages.topics - self._mean_topic)
         parts[:, 4] = WEIGHTS["like hits"] * (centred @ unit_rows(shares @ centred)).clip(min=0)
 
-        scores = parts.sum(axis=1)
-        best, places = _highest(scores, NEIGHBORS_AMONG), np.full(size, -1)
+        scores, places = parts.sum(axis=1), np.full(size, -1)
+        best = np.argsort(-scores, kind="stable")[:NEIGHBORS_AMONG]
         places[best] = np.arange(len(best))
         kept = np.flatnonzero(places[rows] >= 0)
         kept = kept[np.bincount(columns[kept])[columns[kept]] > 1]
@@ -182,67 +204,44 @@ class Ranker:
             WEIGHTS["neighbours"] * (likeness @ scores[best]) / (likeness.sum(axis=1) + 0.05)
         )
 
-    def _looked_up(self, words: list[Word]) -> list[QueryWord]:
-        found = [self._word(word, False) for word in words]
-        if sum(bool(word.terms) for word in found) > len(found) / 2:
-            return found
-        return [self._word(word, True) for word in words]
-
-    def _look_up(self, word: Word, with_synonyms: bool) -> QueryWord:
-        model, (term,) = self._model, self.terms_of([word]).tolist()
-        is_foreign = model.word_columns.language_of(word) != model.languages[1]
-        axes = unit_rows(model.word_columns.axes([word], USAGE)[0])
-        topic = unit_rows(axes[: model.word_columns.topic_axes]) * model.word_columns.idf([word])
-        terms = {term: 1.0} if term >= 0 else {}
-        if axes.any() and (is_foreign or (with_synonyms and not terms)):
-            theirs, places = self._vocabulary
-            near = _highest((cosines := theirs @ axes) * (cosines >= LEAST_COSINE), STAND_INS)
-            odds = np.exp((cosines[near] - cosines[near].max(initial=0)) / TEMPERATURE)
-            weights = odds / odds.sum() * (1 if is_foreign else SYNONYM_WEIGHT * cosines[near])
-            for place, weight in zip(places[near].tolist(), weights.tolist(), strict=True):
-                terms[place] = min(1, terms.get(place, 0) + weight)
-        return QueryWord(dict(sorted(terms.items(), key=lambda item: -item[1])), topic)
-
-    def _all_cosines(self, topic: Floats) -> Floats:
-        if self._size <= SCANNED:
-            cosines: Floats = self._unit_topics @ topic
-            return cosines
-        runs = (self._arrays.span("topics", at, at + 4096) for at in range(0, self._size, 4096))
-        return np.concatenate([unit_rows(run.astype(np.float32)) @ topic for run in runs])
+    def _nearest(self, topic: Floats, among: Query, count: int) -> list[tuple[float, DocAddress]]:
+        rows, topics = self._all_topics
+        addresses = [address for _, address in self._engine.best(among, SCANNED)]
+        cosines = topics[[rows[own.segment_ord, own.doc] for own in addresses]] @ topic
+        return [
+            (0, addresses[n]) for n in np.argsort(-cosines, kind="stable")[:count] if cosines[n] > 0
+        ]
 
     @cached_property
-    def _terms(self) -> NDArray[np.uint64]:
-        return self._arrays.whole("terms")
-
-    @cached_property
-    def _unit_topics(self) -> Floats:
-        return unit_rows(self._arrays.whole("topics").astype(np.float32))
+    def _all_topics(self) -> tuple[dict[tuple[int, int], int], Floats]:
+        addresses = [address for _, address in self._engine.best(Query.all_query(), SCANNED)]
+        rows = {(own.segment_ord, own.doc): row for row, own in enumerate(addresses)}
+        return rows, self.read(addresses).topics
 
     @cached_property
     def _mean_topic(self) -> Floats:
         """Of a sample. That of a very small collection says little, and is shortened."""
-        sample = self._arrays.rows("topics", np.arange(0, self._size, self._size // 200 + 1))
-        mean: Floats = unit_rows(sample.astype(np.float32)).sum(axis=0) / (len(sample) + 10)
+        count = self._engine.manifest.next_number
+        sample = any_of(term("number", number) for number in range(0, count, count // 200 + 1))
+        topics = self.read([address for _, address in self._engine.best(sample, 400)]).topics
+        mean: Floats = topics.sum(axis=0) / (len(topics) + 10)
         return mean
 
     @cached_property
-    def _vocabulary(self) -> tuple[Floats, Ints]:
-        """The axes and the terms of the documents' commonest known words."""
-        words = self._arrays.whole("words")
-        words = words[
-            np.argsort(self._arrays.rows("idf", words[:, 1]), kind="stable")[:STAND_INS_AMONG]
-        ]
-        read = self._model.word_columns.at(words[:, 0])
-        return unit_rows(self._model.word_columns.axes(read, USAGE)), words[:, 1]
+    def _common(self) -> tuple[Ints, Floats]:
+        """The commonest terms' hashes, rising, and their idf; and then a rare term's."""
+        terms, holders = zip(
+            *self._engine.searcher.terms_with_prefix("terms", "", limit=COMMON_TERMS), strict=True
+        )
+        hashes = term_hashes(terms).astype(np.int64)
+        order = hashes.argsort()
+        return np.append(hashes[order], 1 << 32), self.idf(
+            np.append(np.array(holders)[order], holders[-1])
+        )
 
 
-def _highest(scores: NDArray[np.floating], count: int) -> Ints:
-    """The places of up to so many of the highest above 0, rising."""
-    least = 0.0
-    if len(scores) > 200 * count:  # So many reach the least of as many runs' peaks.
-        peaks = scores[: len(scores) // (4 * count) * 4 * count].reshape(4 * count, -1).max(axis=1)
-        least = float(np.partition(peaks, -count)[-count])
-    places = np.flatnonzero(scores >= least if least > 0 else scores > 0)
-    if len(places) > count:
-        places = np.sort(places[np.argpartition(-scores[places], count - 1)[:count]])
-    return places
+def _weights(words: Sequence[QueryWord]) -> dict[str, float]:
+    weights: dict[str, float] = {}
+    for own, weight in (item for word in words for item in word.terms.items()):
+        weights[own] = weights.get(own, 0) + weight
+    return weights

@@ -4,22 +4,22 @@ An index notes each document's source as a path from its own folder, so the two 
 """
 
 import os
-import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, count
 from pathlib import Path
 from typing import Literal, NamedTuple
+from urllib.parse import unquote_to_bytes
 
+from tantivy import Query
+
+from ssa_core.apps.search.engine import GUESSED, ID_OF_FILE, SCHEMA, source_key
 from ssa_core.apps.search.index import Index
 from ssa_core.errors import UsageError
 from ssa_core.io.documents import Record
 
 OnClash = Literal["refuse", "replace", "keep both"]
-
-# An id that tells a file: notes/a.md, a.txt:7 or a.jsonl line 7. report.pdf may be a user's id.
-_PLACE = re.compile(r"(.+\.\w+)(?::| line | item )\d+|(.+/.+\.\w+)")
 
 
 class _Entry(NamedTuple):
@@ -40,7 +40,8 @@ class Update:
         self._index, self._folder = index, path.resolve().parent
         self.added = self.replaced = self.removed = 0
         self._absolute = cache(_absolute)
-        self._entries = {record.id: self._entry(record) for record in index.documents if record.id}
+        self._engine = index.state().engine  # as it was before
+        self._entries: dict[str, _Entry | None] = {}  # None for a document that is dealt with
         self._guesses_hold = False  # A guessed source has been read, and still has its document.
 
     def remove(self, name: str) -> None:
@@ -49,15 +50,14 @@ class Update:
         The working folder and those above it are too easily typed for that.
         """
         named = self._absolute(Path(), name)
-        is_path = name not in self._entries and not Path.cwd().is_relative_to(named)
-        ids = self._ids(lambda entry: _is_in(entry.source, [named])) if is_path else []
+        is_path = not self._get(name) and not Path.cwd().is_relative_to(named)
+        ids = self._ids([named], lambda source: True) if is_path else []
         self._drop(ids or [name])
 
     def drop_gone(self, paths: Sequence[Path]) -> None:
         """Removes the documents of the files that are gone from some folders, or are empty now."""
         named = [Path(os.path.realpath(path)) for path in paths]
-        is_gone = cache(lambda source: _is_in(source, named) and _is_missing(source))
-        self._drop(self._ids(lambda entry: self._is_sure(entry) and is_gone(entry.source)))
+        self._drop(self._ids(named, _is_missing, self._is_sure))
 
     def add(self, records: Iterable[Record], on_clash: OnClash) -> None:
         """`records` are all the documents of their files. `on_clash` is for another's id."""
@@ -70,7 +70,8 @@ class Update:
             for record in records:
                 source = self._absolute(Path(), record.source) if record.source else None
                 id = self._id_for(record, source, ids, on_clash)
-                if entry := self._entries.get(id):
+                if entry := self._get(id):
+                    self.replaced += 1
                     self._guesses_hold |= entry.is_guessed and entry.content == _content(record)
                     unsure.extend([id] if entry.is_guessed else [])
                 renamed.extend([(record.id, id)] if id != record.id else [])
@@ -82,12 +83,12 @@ class Update:
         self._index.add(identified(), sources)
         if unsure and not self._guesses_hold:
             raise _clash(unsure[0], "a file", None)
-        self.replaced = len(ids & self._entries.keys())
         self.added = len(ids) - self.replaced
-        for id in ids:
-            self._entries.pop(id, None)
-        read = sources - {None}  # What is left of these was at a place that is no longer there.
-        self._drop(self._ids(lambda e: self._is_sure(e) and e.source in read and not e.has_own_id))
+        self._entries.update(dict.fromkeys(ids))
+        read = [*filter(None, sources)]  # What is left of these was at a place that is gone.
+        self._drop(
+            self._ids(read, bool, lambda entry: self._is_sure(entry) and not entry.has_own_id)
+        )
         for old, new in renamed[:1]:
             message = f"{len(renamed):,} of the ids came again: another {old!r} is {new!r}"
             warnings.warn(message, stacklevel=1)
@@ -96,11 +97,11 @@ class Update:
         self, record: Record, source: Path | None, taken: set[str], on_clash: OnClash
     ) -> str:
         """Its id, or that with a count after it. One that it was given before is found again."""
-        clash = ""
+        clash, other = "", None
         for id in chain([record.id], (f"{record.id} ({times})" for times in count(2))):
             if id in taken:
                 continue
-            if not (entry := self._entries.get(id)):
+            if not (entry := self._get(id)):
                 break
             is_unchanged = entry.content == _content(record)
             if source and entry.source == source:
@@ -109,29 +110,52 @@ class Update:
                     return id
             elif is_unchanged and _is_missing(entry.source):  # Its file has moved, or is not known.
                 return id
-            clash = clash or id
+            clash, other = (clash, other) if clash else (id, entry.source)
         if clash and on_clash == "refuse":
-            raise _clash(clash, record.source or "standard input", self._entries[clash].source)
+            raise _clash(clash, record.source or "standard input", other)
         return clash if clash and on_clash == "replace" else id
 
     def _is_sure(self, entry: _Entry) -> bool:
         return self._guesses_hold or not entry.is_guessed
 
-    def _ids(self, condition: Callable[[_Entry], bool]) -> list[str]:
-        return [id for id, entry in self._entries.items() if condition(entry)]
+    def _get(self, id: str) -> _Entry | None:
+        if id not in self._entries and (number := self._engine.number_of(id)) is not None:
+            self._entries[id] = self._entry(self._engine.record(self._engine.first_passage(number)))
+        return self._entries.get(id)
+
+    def _ids(
+        self,
+        named: Sequence[Path],
+        is_meant: Callable[[Path], bool],
+        condition: Callable[[_Entry], bool] = bool,
+    ) -> list[str]:
+        """Of the documents from some files or folders. No other document is read."""
+        engine, keys = self._engine, {GUESSED}
+        for path in named:
+            relative = os.path.relpath(path, self._folder)
+            start = source_key("" if self._folder.is_relative_to(path) else relative)
+            for key, _ in engine.searcher.terms_with_prefix("keys", start):
+                source = self._absolute(self._folder, os.fsdecode(unquote_to_bytes(key[1:])))
+                keys.update([key] if source.is_relative_to(path) and is_meant(source) else [])
+        found = engine.all(Query.term_set_query(SCHEMA, "keys", [*keys]))
+        ids, places = [], {*named}
+        for record in (engine.record(address) for _, address in found):
+            entry = self._entries.setdefault(record.id, self._entry(record))
+            if entry and entry.source and condition(entry) and is_meant(entry.source):
+                ids += [record.id] * (not places.isdisjoint([entry.source, *entry.source.parents]))
+        return ids
 
     def _drop(self, ids: Sequence[str]) -> None:
         if ids:
             self._index.remove(ids)
         self.removed += len(ids)
-        for id in ids:
-            self._entries.pop(id, None)
+        self._entries.update(dict.fromkeys(ids))
 
     def _entry(self, record: Record) -> _Entry:
         if record.source:
             source = self._absolute(self._folder, record.source)
             return _Entry(source, record.has_own_id, _content(record), False)
-        if place := _PLACE.fullmatch(record.id):
+        if place := ID_OF_FILE.fullmatch(record.id):
             return _Entry(
                 self._absolute(Path(), place[1] or place[2]), False, _content(record), True
             )
@@ -146,10 +170,6 @@ def _absolute(folder: Path, name: str) -> Path:
 
 def _content(record: Record) -> int:
     return hash((record.heading, record.text))
-
-
-def _is_in(source: Path | None, named: Sequence[Path]) -> bool:
-    return source is not None and any(map(source.is_relative_to, named))
 
 
 def _is_missing(source: Path | None) -> bool:

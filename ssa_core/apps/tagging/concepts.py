@@ -32,6 +32,9 @@ class Title(NamedTuple):
             return True
         if {*self.stems} <= {*better.stems}:
             return True
+        ends, their_ends = (own.stems[:1] + own.stems[1:][-1:] for own in (self, better))
+        if ends == their_ends and len(better.stems) == 2:  # It only adds a middle name.
+            return True
         return _shortens(self.stems, better.stems) or _shortens(better.stems, self.stems)
 
 

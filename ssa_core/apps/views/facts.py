@@ -4,7 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from ssa_core.apps.search import Hit, Index
+import msgspec
+
+from ssa_core.apps.search import Hit, Hits
+from ssa_core.apps.search.reasons import Reasons
 from ssa_core.io.documents import Record
 from ssa_core.model import Model
 from ssa_core.results.explanation import Explanation
@@ -82,11 +85,22 @@ def _passages(text: str, mentions: Sequence[Mention]) -> Iterator[str]:
             shown = end + len(after)
 
 
-def hit_facts(index: Index, query: str, hit: Hit, why: bool) -> Facts:
+def hit_facts(reasons: Reasons, hit: Hit, why: bool) -> Facts:
     """With its matching words, and for `why` its score's parts and the shared concepts."""
-    facts = hit._asdict() | {"id": hit.id, "fields": hit.fields, "passage": hit.passage}
-    facts["matches"] = index.matches(query, hit)
-    return facts | ({"parts": hit.parts, "concepts": index.concepts(query, hit)} if why else {})
+    fields = msgspec.to_builtins(hit.fields)
+    facts = hit._asdict() | {"id": hit.id, "fields": fields, "passage": hit.passage}
+    facts |= {"matches": reasons.matches(hit), "title_matches": reasons.title_matches(hit)}
+    return facts | ({"parts": hit.parts, "concepts": reasons.concepts(hit)} if why else {})
+
+
+def count_facts(hits: Hits, fields: Iterable[str], top: int) -> dict[str, list[tuple[str, int]]]:
+    """By each field. The name "concept" stands for the concepts that the documents mention."""
+    return {
+        name: hits.concept_counts(top)
+        if name in ("concept", "concepts")
+        else hits.field_counts(name, top)
+        for name in fields
+    }
 
 
 def unknown_words(model: Model, text: str, language: str) -> list[str]:

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from ssa_core.analysis.analyzer import Analyzer
-from ssa_core.measures.ssa.columns import HALF_ATTESTED
 from ssa_core.measures.ssa.concepts import mention_topics
 from ssa_core.measures.ssa.settings import Settings
 from ssa_core.results.parts import Evidence, strongest
@@ -18,6 +17,7 @@ from ssa_core.store.word_vectors import Floats
 from ssa_core.text.words import is_number, without_qualifier
 
 # A concept or a word is about a side if their topics have this cosine.
+HALF_ATTESTED = 50  # mentions
 CLEAR_COSINE = 0.38
 LEAST_MENTIONS = 10
 LEAST_BYTES = 4  # A shorter word is mostly a piece of a name: "al", "des".

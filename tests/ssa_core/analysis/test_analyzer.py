@@ -9,8 +9,8 @@ from jobs.parse.tokens import BlockTokenizer
 from ssa_core.analysis.cleaning import clean
 from ssa_core.analysis.names import name_spans
 from ssa_core.analysis.scanning import cases_of, scan
+from ssa_core.analysis.terms import terms_of
 from ssa_core.analysis.tokens import Gap
-from ssa_core.apps.bags import Bags
 from ssa_core.apps.grading import assess
 from ssa_core.apps.grading.reading import Language
 from ssa_core.apps.search import Index
@@ -82,8 +82,7 @@ def test_every_feature_sees_the_same_words(model, text):
             s for s in expected if s not in negations
         ]
 
-    bags = Bags(model, [text])  # Labels, groups, duplicates and search count these.
-    counts = Counter({w.stem: n for w, n in zip(bags.words, bags.counts.toarray()[0], strict=True)})
+    counts = Counter(word.stem for word in terms_of(model.analyzer(), [text]).words())  # Search's.
     has_parts = any(
         "." in t.written or t.written[1:] != t.written[1:].lower() for t in tokens.types[0]
     )
@@ -215,7 +214,9 @@ def test_grades_heed_a_denial_over_a_line_end_and_tags_that_are_meant(model):
 
 
 def test_a_known_word_is_not_cut_at_its_capitals(model):
-    assert [word.stem for word in Bags(model, ["JavaScript"]).words] == ["javascript"]
+    assert [word.stem for word in terms_of(model.analyzer(), ["JavaScript"]).words()] == [
+        "javascript"
+    ]
 
 
 def test_an_acronym_is_no_name_that_has_its_letters_in_lower_case(model):

@@ -139,3 +139,9 @@ def test_a_saved_classifier_gives_the_same_for_one_text(model, named, labels, tm
     path.write_text(path.read_text().replace('"labels":[', '"labels":["more",'))
     with pytest.raises(FileError, match="damaged"):
         Classifier.load(model, path)
+
+
+def test_examples_for_one_label_do_not_ruin_the_others(model):
+    topics, texts = zip(*texts_by_topic([6] * 4), strict=True)
+    labels = dict.fromkeys(LABELS.values(), "") | {"tiger": [*texts[:5]]}
+    assert [choice.label for choice in classify(model, texts, labels)] == [*map(LABELS.get, topics)]

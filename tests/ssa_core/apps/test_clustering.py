@@ -19,6 +19,7 @@ def test_groups_are_the_topics_and_are_named_by_their_concepts(model, count):
 
 def test_very_few_texts(model):
     assert cluster(model, []) == []
+    assert len(cluster(model, ["Let's see a car", "It won't be a tiger"], 2)) == 2
     assert [group.members for group in cluster(model, ["car", "car"], 2)] == [[0, 1]]
     with pytest.raises(UsageError, match="cannot make 3 groups"):
         cluster(model, ["car"], 3)

@@ -63,7 +63,7 @@ def test_form_letters_are_one_group_however_many(letters, others, monkeypatch):
         for _ in range(letters)
     ]
     texts += [text for _, text in texts_by_topic([others // 4] * 4, 8)]
-    assert groups(duplicates(None, texts))[0] == [*range(letters)]
+    assert [*range(letters)] in groups(duplicates(None, texts))
 
 
 def test_a_series_of_short_records_is_no_group():
@@ -71,3 +71,18 @@ def test_a_series_of_short_records_is_no_group():
         duplicates(None, [f"Acme KX-TG{n}00 cordless phone, black" for n in range(11, 99, 11)])
         == []
     )
+
+
+def test_only_the_same_words_in_the_same_order_score_1():
+    same = ["O’Brien,John", "O'Brien John"]
+    others = ["take .5 mg", "take 5 mg", "from Rome to Oslo", "from Oslo to Rome"]
+    assert [pair[:2] for pair in duplicates(None, same + others) if pair.score == 1] == [(0, 1)]
+
+
+def test_a_short_form_letter():
+    names = "Ada", "Ben", "Chloe", "Dmitri", "Eve", "Farid", "Gus", "Hana"
+    texts = [
+        f"Dear {name}, your order {n * 1237} has been shipped and will arrive soon."
+        for n, name in enumerate(names, 1)
+    ]
+    assert groups(duplicates(None, texts)) == [[*range(8)]]

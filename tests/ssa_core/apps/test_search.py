@@ -1,13 +1,17 @@
+import gc
 import math
+import os
 import pickle
 import random
+import sys
 from collections import Counter
 
 import numpy as np
 import pytest
 
-from ssa_core.apps.search import Index
-from ssa_core.apps.search.indexing import K1, B, passages
+from ssa_core.apps.search import Index, ranking
+from ssa_core.apps.search.indexing import passages
+from ssa_core.apps.search.ranking import K1, B
 from ssa_core.errors import FileError, UsageError
 from tests.support.wikis import TOPICS
 
@@ -99,8 +103,9 @@ def test_changes_give_what_indexing_again_would(model, tmp_path, seed):
         index = Index.load(model, tmp_path / "i")
     assert index.documents == [*kept.items()]
     for query in "lion cub", "the driver's song":
-        ours, anew = (own.search(query) for own in (index, Index.of(model, kept)))
-        assert [h.score for h in ours] == pytest.approx([h.score for h in anew], abs=1e-5)
+        # Not their scores: tantivy counts a deleted document until it merges that segment.
+        ours, anew = (own.search(query, 40) for own in (index, Index.of(model, kept)))
+        assert ({hit.id for hit in ours}, ours.total) == ({hit.id for hit in anew}, anew.total)
 
 
 def test_numbers_stay_when_others_go(model):
@@ -118,7 +123,7 @@ def test_numbers_stay_when_others_go(model):
 def test_fields_filter(model):
     index = Index.of(model, [{"text": "tiger", "Year": 2000 + n % 50} for n in range(500)])
     hits = index.search("tiger", 99, where={"year": [2007, "2049"]})
-    assert Counter(hit.fields["year"] for hit in hits) == {"2007": 10, "2049": 10}
+    assert Counter(hit.fields["year"] for hit in hits) == {2007: 10, 2049: 10}
 
 
 def test_a_saved_or_pickled_index_gives_the_same_hits(model, index, tmp_path):
@@ -128,19 +133,69 @@ def test_a_saved_or_pickled_index_gives_the_same_hits(model, index, tmp_path):
     assert pickle.loads(pickle.dumps(opened)).search("piano") == index.search("piano")
 
 
-def test_an_update_that_is_cut_short_leaves_the_old_index(model, index, tmp_path, monkeypatch):
-    index.save(tmp_path / "i")
-    before, opened = (tmp_path / "i").read_bytes(), Index.load(model, tmp_path / "i")
-    opened.add(["lion"])
-
-    def killed(_):
-        assert (tmp_path / "i").read_bytes() == before
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr("os.fsync", killed)
-    with pytest.raises(KeyboardInterrupt):
+@pytest.mark.parametrize("files", range(8))
+def test_an_update_that_is_cut_short_leaves_the_old_index(model, tmp_path, monkeypatch, files):
+    Index.of(model, {"a": "car", "b": "piano"}).save(tmp_path / "i")
+    opened, steps = Index.load(model, tmp_path / "i"), iter([*[int] * files, sys.exit])
+    opened.add({"a": "lion"})
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):  # noqa: PT012
+        patch.setattr("os.fsync", lambda _: next(steps)())
         opened.save(tmp_path / "i")
-    assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
+    again = Index.load(model, tmp_path / "i")
+    assert again.documents == [("a", "car"), ("b", "piano")]
+    again.add({"b": "monk"})
+    again.save(tmp_path / "i")
+    assert Index.load(model, tmp_path / "i").documents == [("a", "car"), ("b", "monk")]
+
+
+def test_an_update_writes_only_what_is_new_and_a_reader_goes_on(model, index, tmp_path):
+    index.save(tmp_path / "i")
+    before = {path.name: path.stat().st_ino for path in tmp_path.glob("i/*.*")}
+    reader, writer = (Index.load(model, tmp_path / "i") for _ in "12")
+    writer.add({"new": "qqq"})
+    writer.save(tmp_path / "i")
+    assert (
+        before.items() < {path.name: path.stat().st_ino for path in tmp_path.glob("i/*.*")}.items()
+    )
+    Index.of(model, ["car"]).save(tmp_path / "i")
+    assert reader.search("piano") == index.search("piano")
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_fork_searches_and_changes_its_own(model):
+    index = Index.of(model, ["car", "tiger"])
+    if not (child := os.fork()):
+        try:
+            index.add(["piano"])
+            is_right = found(index, "piano")[0] == "2"
+            del index
+            gc.collect()
+            os._exit(0 if is_right else 1)
+        finally:
+            os._exit(1)
+    assert os.waitpid(child, 0)[1] == 0
+    index.add(["monk"])
+    assert [text for _, text in index.documents] == ["car", "tiger", "monk"]
+
+
+def test_pages_neither_repeat_nor_skip(index, monkeypatch):
+    monkeypatch.setattr(ranking, "SHORTLIST", 20)
+    whole = index.search("lion cub", 1000)
+    assert len({hit.id for hit in whole}) == len(whole) == whole.total > 60
+    assert [
+        hit for at in range(0, len(whole), 7) for hit in index.search("lion cub", 7, offset=at)
+    ] == whole
+
+
+def test_more_like_this(model):
+    index = Index.of(
+        model, {"a": "lion cub prey", "b": "piano song", "c": "a cub and its prey", "d": ""}
+    )
+    assert [hit.id for hit in index.similar("a", 1)] == ["c"]
+    assert "a" not in [hit.id for hit in index.similar("a")]
+    assert index.similar("d") == []
+    with pytest.raises(UsageError, match="no document has the id 'e'"):
+        index.similar("e")
 
 
 def test_an_index_never_replaces_another_file(model, index, tmp_path):
@@ -169,7 +224,7 @@ def test_a_document_without_an_id_replaces_none(model):
 def test_a_merge_that_fails_can_be_done_again(model, monkeypatch):
     index = Index.of(model, ["car"])
     index.add(["tiger"])
-    monkeypatch.setattr("ssa_core.apps.search.indexing._inverted", None)
+    monkeypatch.setattr("ssa_core.apps.search.indexing.Indexer._read", None)
     with pytest.raises(TypeError):
         index.search("tiger")
     monkeypatch.undo()

@@ -20,7 +20,7 @@ def news(tmp_path, monkeypatch):
 def test_a_hit_shows_its_id_its_marked_words_and_why(ssa):
     lines = ssa("search", "trucks", "news.csv", "--top", 1, "--why")[1].splitlines()
     assert lines[0].endswith("  Traffic (a2)  A *truck* left the highway")
-    assert [line.split(":")[0].strip() for line in lines[1:]] == ["score", "words", "concepts"]
+    assert [line.split(":")[0].strip() for line in lines[1:]] == ["score", "words"]
 
 
 def test_a_filter(ssa):

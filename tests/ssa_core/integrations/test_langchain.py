@@ -41,7 +41,10 @@ async def test_documents_come_back_with_their_metadata_and_reasons(model):
     why = first.metadata.pop("ssa")
     assert first.metadata == DOCUMENTS[int(first.id)].metadata
     assert first.metadata["Topic"] == "Music"
-    assert why["concepts"]
+    assert why["concepts"] == retriever.index.concepts(
+        "guitar", retriever.index.search("guitar")[0]
+    )
+    assert len(retriever.invoke('-guitar "no such"')) == 2
     assert why["score"] == pytest.approx(sum(why["parts"].values()))
     found = await retriever.ainvoke("guitar tiger", k=3, where={"Topic": "Animals"})
     assert [document.metadata["Topic"] for document in found] == ["Animals"] * 3

@@ -104,8 +104,14 @@ def test_the_description_is_valid_and_its_examples_work(url, post):
     assert len(posted) == 12
     for path in posted:
         schema = description["components"]["schemas"][f"{path[1:].title()}Body"]
-        body = {name: schema["properties"][name]["examples"][0] for name in schema["required"]}
-        post(path[1:], **body | ({"labels": ["orbit", "grill"]} if path == "/classify" else {}))
+        body = {
+            name: schema["properties"][name]["examples"][0] for name in schema.get("required", ())
+        }
+        post(
+            path[1:],
+            **body
+            | {"/classify": {"labels": ["orbit"]}, "/search": {"query": "zinc"}}.get(path, {}),
+        )
 
 
 def test_the_examples_are_known_to_the_model(url, named, index):

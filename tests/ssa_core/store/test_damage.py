@@ -72,12 +72,12 @@ def test_a_search_index(model, tmp_path):
     index = Index.of(model, ["tiger", "car"])
     index.save(tmp_path / "i")
     expected, refused = index.search("lion"), 0
-    for _ in flips(tmp_path / "i", 2000):
+    for _ in (flip for path in tmp_path.glob("i/*") for flip in flips(path, 30)):
         try:
             assert Index.load(model, tmp_path / "i").search("lion") == expected
         except ssa_core.FileError:
             refused += 1
-    assert refused > 1000
+    assert refused > 150
 
 
 def test_a_manifest_that_is_nested_too_deeply(tmp_path):

@@ -83,6 +83,7 @@ def test_two_concepts_of_one_thing_give_one_tag(tmp_path):
         ("lib dem", "liber democrat", True),
         ("european union", "eu", True),
         ("mayor", "london mayor", True),
+        ("ada mari quill", "ada quill", True),
         ("london mayor", "london", False),
         ("labour parti", "conserv parti", False),
     ],
