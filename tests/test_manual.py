@@ -95,7 +95,12 @@ class TestExamples:
     def test_the_collections_pages_python(self):
         names = {"model": ssa_core.load()}
         exec("".join(blocks("docs/collections.md", "python")), names)
-        assert (names["hit"].id, names["copies"]) == ("n7", [[0, 2]])
+        assert names["copies"] == [[0, 2]]
+
+    def test_the_search_pages_python(self):
+        names = {"model": ssa_core.load()}
+        exec("".join(blocks("docs/search.md", "python")), names)
+        assert (names["hit"].id, names["hit"].fields) == ("n7", {"year": 1969})
 
     def test_the_labels_pages_python(self):
         names = {"model": ssa_core.load()}
@@ -107,7 +112,8 @@ class TestExamples:
         ]
 
     @pytest.mark.parametrize(
-        "page", ["scoring", "linking", "tagging", "labels", "collections", "grading", "sharing"]
+        "page",
+        ["scoring", "linking", "tagging", "labels", "search", "collections", "grading", "sharing"],
     )
     def test_the_commands(self, page):
         lines = "".join(blocks(f"docs/{page}.md", "sh")).splitlines()

@@ -20,6 +20,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import ssa_core
+from ssa_core import cli
 from ssa_core.apps.duplicates import duplicates
 from ssa_core.apps.search import Index
 from tests.bench.tasks import Bm25s, head, row, timed
@@ -54,7 +55,7 @@ def queries(model, dump):
 
 def pairs(model, dump):
     texts = [*islice(sentences(dump), 100_000)]
-    ours, theirs = timed(duplicates, model, texts, 1000)[1], timed(Bm25s, texts)[1]
+    ours, theirs = timed(duplicates, None, texts, 1000)[1], timed(Bm25s, texts)[1]
     row(
         f"duplicates among {len(texts):,} sentences",
         f"{ours:.1f} s",
@@ -95,15 +96,19 @@ def million(model, dump):
         lines, target = Path(folder, "lines"), Path(folder, "index")
         with lines.open("w", encoding="utf-8") as file:
             file.writelines(f"{text}\n" for text in islice(sentences(dump), 1_000_000))
-        for count in 250_000, 1_000_000:
+        for count in 100_000, 1_000_000:
             with ProcessPoolExecutor(1, get_context("spawn")) as pool:
                 size, seconds, peak = pool.submit(
                     indexed, model.path, lines, count, target
                 ).result()
             opening = timed(Index.load, model, target)[1] * 1e3
-            about = f"{peak:.2f} GB at most; {target.stat().st_size >> 20} MB"
+            stored = sum(file.stat().st_size for file in target.iterdir())
+            about = f"{peak:.2f} GB at most; {stored >> 20} MB"
             about += f", opened in {opening:.1f} ms"
             row(f"indexing {size:,} sentences", f"{seconds:.0f} s", about)
+        Path(folder, "more.txt").write_text("A few more.\nOnly three.\nThe last one.\n")
+        command = ["index", str(target), str(Path(folder, "more.txt")), "--model", str(model.path)]
+        row("adding three, with `ssa index`", f"{timed(cli.main, command)[1]:.1f} s", "")
 
 
 JOBS = {"queries": queries, "duplicates": pairs, "matrix": matrix, "million": million}

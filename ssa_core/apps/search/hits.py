@@ -1,6 +1,6 @@
 """What a search gives, and its counts."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from tantivy import Query
@@ -16,7 +16,9 @@ class Hits(list[Hit]):
     `corrections` has the collection's word for each misspelt one, and `unmatched` what none has.
     """
 
-    def __init__(self, hits: Iterable[Hit], reasons: Reasons, matching: Query) -> None:
+    def __init__(
+        self, hits: Iterable[Hit], reasons: Reasons, matching: Callable[[], Query]
+    ) -> None:
         super().__init__(hits)
         self.reasons, self._matching = reasons, matching
         self._model, self._engine, asked = reasons
@@ -45,7 +47,7 @@ class Hits(list[Hit]):
 
     @cached_property
     def _documents(self) -> Query:
-        return all_of(self._engine.anywhere(self._matching), term("keys", FIRST))
+        return all_of(self._engine.anywhere(self._matching()), term("keys", FIRST))
 
     def __reduce__(self) -> tuple[object, ...]:
         return list, ([*self],)

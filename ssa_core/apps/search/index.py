@@ -5,6 +5,7 @@ import threading
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain, count, islice, repeat, tee
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -314,7 +315,9 @@ class Index:
         else:
             allowed = all_of(term("keys", FIRST), *filters, *asked.required, but=asked.excluded)
             hits = self._measured(state, asked.prose, measure, ranked, allowed)[offset:stop]
-        return Hits(hits, Reasons(self.model, engine, asked), ranker.matching(asked, filters))
+        return Hits(
+            hits, Reasons(self.model, engine, asked), partial(ranker.matching, asked, filters)
+        )
 
     def _measured(
         self,

@@ -39,6 +39,8 @@ _CLAUSE = re.compile(
     re.VERBOSE,
 )
 
+_PLAIN = re.compile(r"[a-z ]*[a-z]{2} ?[.?]?")  # No capital or mark can make these other words.
+
 
 class QueryWord(NamedTuple):
     """What a word of a query looks for."""
@@ -131,7 +133,14 @@ class QueryReader:
 
     def _words(self, text: str) -> Iterator[Word]:
         """The parts of `invoice.pdf` are looked for only if no document has the whole."""
-        terms = terms_of(self._model.analyzer(), [text])
+        analyzer = self._model.analyzer()
+        if _PLAIN.fullmatch(text):  # Arrays would cost as much as the search.
+            lone = [*map(analyzer.lone_word, text.rstrip(" .?").split())]
+            if all(lone):
+                words = (analyzer.dictionary.word(word) for _, word in filter(None, lone))
+                yield from (word for word in words if word.stem)
+                return
+        terms = terms_of(analyzer, [text])
         for _, placed in groupby(
             zip(terms.starts.tolist(), terms.words(), strict=True), itemgetter(0)
         ):
