@@ -10,6 +10,7 @@ from ssa_core.cli.output import aligned, print_json, progress
 from ssa_core.errors import FileError, UsageError
 from ssa_core.evaluation.search import ndcg, recall
 from ssa_core.io.collection import read_judgements, read_queries
+from ssa_core.io.contents import is_index
 
 FIGURES = {"nDCG@10": (ndcg, 10), "recall@10": (recall, 10), "recall@100": (recall, 100)}
 
@@ -19,6 +20,8 @@ def run(options: Namespace) -> None:
     indexes = [*options.files, *filter(None, [options.index])]
     if not (options.queries and options.qrels and len(indexes) == 1):
         raise UsageError("give one index, --queries FILE and --qrels FILE")
+    if indexes[0].exists() and not is_index(indexes[0]):
+        raise UsageError(f"{indexes[0]} is no index: make one with `ssa index`")
     index = Index.load(flags.model_of(options), indexes[0])
     judged = read_judgements(options.qrels, options.encoding)
     judged = {query: gains for query, gains in judged.items() if max(gains.values()) > 0}

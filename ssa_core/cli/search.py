@@ -93,13 +93,25 @@ def run(options: Namespace) -> None:
             hits = index.similar(name, options.top, **page)
         else:
             hits = index.search(query, options.top, options.measure, plain=options.plain, **page)
-        for note in hits.reasons.asked.notes():
+        notes = hits.reasons.asked.notes()
+        if hits.reasons.asked.required and not (notes or hits or options.offset):
+            notes = ["no document has all that the query demands"]
+        for note in notes:
             warnings.warn(f"query {name}: {note}" if options.queries else note, stacklevel=1)
         _print_hits(name, query, hits, options)
     for field, operator, values in filters:
         if operator == "=" and not index.count({field: values}):
-            known = ", ".join(["id", *(index.documents[0].fields if index.documents else ())])
-            message = f"no document has {field} in {values}: the first has the fields {known}"
+            first = (
+                {"id": index.documents[0].id, **index.documents[0].fields}
+                if index.documents
+                else {}
+            )
+            known = (
+                repr(first[field.lower()])
+                if field.lower() in first
+                else f"the fields {', '.join(first)}"
+            )
+            message = f"no document has {field} in {values}: the first has {known}"
             warnings.warn(message, stacklevel=1)
 
 

@@ -8,6 +8,7 @@ import reprlib
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from copy import copy
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -111,6 +112,14 @@ class Record(Document):
         names = map(str.lower, unique_names([*map(str, self.given)])) if self.fields else ()
         given = dict(zip(names, self.given.values(), strict=False))
         return {name: _typed(given.get(name, own), own) for name, own in self.fields.items()}
+
+    def snapshot(self) -> "Record":
+        """With its typed fields as they are now, whatever their owner does to them."""
+        if not self.fields:
+            return self
+        record = copy(self)
+        record.fields, record.given = self.typed_fields(), {}
+        return record
 
     def read_from(self, file: Path, has_own_id: bool = False) -> "Record":
         """Itself, with its source noted."""

@@ -20,7 +20,11 @@ def restrict(file: Path, sources: Iterable[Path | None], folder: Path) -> None:
         real = source.resolve()
         steps = [
             (real, stat.S_IROTH),
-            *((up, stat.S_IXOTH) for up in real.parents if up not in shared),
+            *(
+                (up, stat.S_IXOTH)
+                for up in (real, *real.parents)
+                if up.is_dir() and up not in shared
+            ),
         ]
         for path, right in steps:
             theirs = path.stat()

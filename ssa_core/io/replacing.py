@@ -30,6 +30,8 @@ def check_output(
         return
     if content is Content.INDEX and path.is_dir() and (content_of(path) or not any(path.iterdir())):
         return
+    if content is Content.INDEX and path.is_dir():
+        raise UsageError(f"{path} is a folder of other files: name the index first, by a new name")
     if path.is_dir() or not path.absolute().parent.is_dir():
         raise UsageError(f"cannot write {path}: name a file in a folder that exists")
     if content_of(path.absolute().parent):

@@ -14,8 +14,11 @@ _PREFIX, _LOCK = ".ssa-scratch-", ".in-use"
 
 
 @contextmanager
-def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
-    """A folder that only its user can enter, by default among the system's temporary ones."""
+def scratch_folder(parent: Path | None = None, for_forks: bool = False) -> Iterator[Path]:
+    """A folder that only its user can enter, by default among the system's temporary ones.
+
+    One that is `for_forks` stays until they too have done with it.
+    """
     parent = parent or Path(tempfile.gettempdir())
     clear_abandoned(parent)
     name, owner = tempfile.mkdtemp(prefix=_PREFIX, dir=parent), os.getpid()
@@ -27,16 +30,22 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
             folder.mkdir()
             yield folder
     finally:
-        if os.getpid() == owner:  # A fork leaves it to its parent.
+        if for_forks and Path(name, _LOCK).exists():
+            _clear_if_free(Path(name))
+        elif os.getpid() == owner:  # A fork leaves it to its parent.
             shutil.rmtree(name, ignore_errors=True)
 
 
 def clear_abandoned(parent: Path) -> None:
     """Removes the scratch folders of processes that have ended."""
     for folder in parent.glob(f"{_PREFIX}*"):
-        with suppress(OSError), (folder / _LOCK).open("r+") as lock:
-            if _try_lock(lock.fileno(), wait=False):
-                shutil.rmtree(folder)
+        _clear_if_free(folder)
+
+
+def _clear_if_free(folder: Path) -> None:
+    with suppress(OSError), (folder / _LOCK).open("r+") as lock:
+        if _try_lock(lock.fileno(), wait=False):
+            shutil.rmtree(folder)
 
 
 @contextmanager

@@ -39,7 +39,7 @@ def _schema() -> tantivy.Schema:
 
 SCHEMA = _schema()
 # The first character of each of the `keys`.
-FIRST, PARTED, GUESSED, ID, SOURCE, FIELD = "1", "2", "3", "i", "s", "f"
+FIRST, PARTED, GUESSED, ID, SOURCE, FIELD, NO_AMOUNT = "1", "2", "3", "i", "s", "f", "n"
 # An id that tells a file: notes/a.md, a.txt:7 or a.jsonl line 7. report.pdf may be a user's id.
 ID_OF_FILE = re.compile(r"(.+\.\w+)(?::| line | item )\d+|(.+/.+\.\w+)")
 
@@ -105,8 +105,8 @@ class Engine(Sequence[Record]):
     def __init__(self, manifest: Manifest, source: Path) -> None:
         stack = ExitStack()
         weakref.finalize(self, stack.close)
-        self.manifest, self.folder = manifest, stack.enter_context(scratch_folder())
-        manifest.lay_out(source, self.folder)
+        self.manifest, self.folder = manifest, stack.enter_context(scratch_folder(for_forks=True))
+        manifest.lay_out(source, self.folder, stack)
         self._index = tantivy.Index(SCHEMA, str(self.folder))
         self._index.config_reader("manual")
         self.searcher, self.parse_query = self._index.searcher(), self._index.parse_query
@@ -174,6 +174,20 @@ class Engine(Sequence[Record]):
             return self.record(self.first_passage(*self.numbers([(0, address)])))
         return msgspec.json.decode(content, type=Stored).record()
 
+    def beside_deleted(self, most: float) -> Iterator[tuple[int, Record]]:
+        """The documents of the segments, of up to so many passages, that hold deleted ones."""
+        for place, segment in enumerate(self._segments):
+            if segment["deletes"] and segment["max_doc"] <= most:
+                passages = [(0, DocAddress(place, n)) for n in range(segment["max_doc"])]
+                live = self.all(
+                    Query.term_set_query(SCHEMA, "number", [*{*self.numbers(passages)}])
+                )
+                here = [own for own in live if own[1].segment_ord == place]
+                for number, (_, address) in dict(
+                    zip(self.numbers(here), here, strict=True)
+                ).items():
+                    yield number, self.record(address)
+
     def __len__(self) -> int:
         return self._length
 
@@ -195,8 +209,11 @@ class Engine(Sequence[Record]):
     @cached_property
     def size(self) -> int:
         """The passages that tantivy's statistics count: deleted ones too, until it merges them."""
-        segments = msgspec.json.decode(self.manifest.meta)["segments"] if self.manifest.meta else ()
-        return sum(segment["max_doc"] for segment in segments)
+        return sum(segment["max_doc"] for segment in self._segments)
+
+    @property
+    def _segments(self) -> Any:
+        return msgspec.json.decode(self.manifest.meta)["segments"] if self.manifest.meta else ()
 
     @cached_property
     def _length(self) -> int:

@@ -1,16 +1,27 @@
 """A document's fields as tantivy holds them, and the conditions on them."""
 
-import json
 import re
+import warnings
 from calendar import isleap, monthrange
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime
 from typing import Any
 
+import msgspec
+import numpy as np
 from tantivy import Query
 
-from ssa_core.apps.search.engine import FIELD, ID, Engine, all_of, any_of, shortened, term
+from ssa_core.apps.search.engine import (
+    FIELD,
+    ID,
+    NO_AMOUNT,
+    Engine,
+    all_of,
+    any_of,
+    shortened,
+    term,
+)
 from ssa_core.errors import UsageError
 from ssa_core.io.columns import as_number
 from ssa_core.io.documents import field_value
@@ -21,6 +32,8 @@ Where = Mapping[str, object] | Iterable[str]
 _CONDITION = re.compile(r"\s*([^<>=!]*[^<>=!\s])\s*(==?|!=|[<>]=?)\s*(?![<>=!])(.*?)\s*", re.DOTALL)
 _DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d)([T ]\d\d:.*)?)?)?")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+_DIGIT = re.compile(r"\d")
+_BOUNDS = {"<": "[* TO %s}", "<=": "[* TO %s]", ">": "{%s TO *]", ">=": "[%s TO *]"}
 _DAY = 86400
 
 
@@ -34,12 +47,15 @@ def indexed_fields(fields: Mapping[str, Any]) -> tuple[list[str], dict[str, list
     keys, amounts = [], dict[str, list[float]]()
     for name, value in fields.items():
         if isinstance(value, str) and value.startswith("["):
-            with suppress(ValueError, RecursionError):
-                value = json.loads(value)
+            with suppress(msgspec.DecodeError, RecursionError):
+                value = msgspec.json.decode(value)
         for item in value if isinstance(value, list) else [value]:
             keys.append(field_key(name, item))
-            for kind, (amount, _) in [*_spans(item).items()][:1]:
+            if spans := spans_of(item):
+                kind, (amount, _) = next(iter(spans.items()))
                 amounts.setdefault(_column(name, kind), []).append(amount)
+            elif isinstance(item, str) and _DIGIT.search(item):
+                keys.append(NO_AMOUNT + shortened(name))
     return keys, amounts
 
 
@@ -77,7 +93,8 @@ def filter_of(engine: Engine, where: Where | None) -> list[Query]:
             continue
         values = value if isinstance(value, list | tuple | set) else [value]
         keys = (ID + shortened(str(v)) if name == "id" else field_key(name, v) for v in values)
-        equal = any_of(term("keys", key) for key in keys)
+        alike = (query for own in values for query in _alike(engine, name, own))
+        equal = any_of([*(term("keys", key) for key in keys), *alike])
         if operator == "!=":
             check_field(engine, name)
         queries.append(equal if operator == "=" else all_of(Query.all_query(), but=[equal]))
@@ -87,32 +104,48 @@ def filter_of(engine: Engine, where: Where | None) -> list[Query]:
 def check_field(engine: Engine, name: str) -> None:
     """Refuses one that no document has."""
     if name != "id" and not engine.searcher.terms_with_prefix("keys", field_key(name), limit=1):
-        known = ", ".join(["id", *(engine[0].fields if engine else ())])
-        raise UsageError(f"no document has the field {name!r}: the first has {known}")
+        some = [engine.record(own).fields for _, own in engine.best(Query.all_query(), 20)]
+        known = ", ".join(dict.fromkeys(["id", *(name for own in some for name in own)]))
+        raise UsageError(f"no document has the field {name!r}: the first have {known}")
 
 
 def _range(engine: Engine, name: str, operator: str, value: object) -> Query:
     """A day, a month or a year counts whole: `<=2003-05` holds all of May."""
-    if not (spans := _spans(value)):
+    if not (spans := spans_of(value)):
         raise UsageError(
             f"{name}{operator} needs a number, or a date like 2003-05-31, not {value!r}"
         )
     ranges = []
-    for kind, (first, last) in spans.items():
+    for kind, span in spans.items():
         column = f"amounts.{_column(name, kind)}"
-        bounds = {"<": "[* TO %r}", "<=": "[* TO %r]", ">": "{%r TO *]", ">=": "[%r TO *]"}[
-            operator
-        ]
         if engine.best(Query.exists_query(column), 1):
-            bound = first if operator in ("<", ">=") else last
-            ranges.append(engine.parse_query(f"{column}:{bounds % bound}"))
+            ranges.append(_bounded(engine, column, operator, span))
     if not ranges:
         check_field(engine, name)
         raise UsageError(f"the field {name!r} has no {next(iter(spans))} to compare with {value!r}")
+    if unread := engine.count(term("keys", NO_AMOUNT + shortened(name))):
+        message = f"{name!r} is no plain number or ISO date in {unread:,} of the documents"
+        warnings.warn(f"{message}, so the filter leaves those out", stacklevel=1)
     return any_of(ranges)
 
 
-def _spans(value: object) -> dict[str, tuple[float, float]]:
+def _alike(engine: Engine, name: str, value: object) -> Iterator[Query]:
+    """The other ways to write it: TRUE is true, 4.40 is 4.4, and a day has all its times."""
+    if str(value).lower() in ("true", "false"):
+        yield term("keys", field_key(name, str(value).lower()))
+    for kind, span in spans_of(value).items():
+        column = f"amounts.{_column(name, kind)}"
+        if (kind == "date" or "." in str(value)) and engine.best(Query.exists_query(column), 1):
+            yield all_of(_bounded(engine, column, ">=", span), _bounded(engine, column, "<=", span))
+
+
+def _bounded(engine: Engine, column: str, operator: str, span: tuple[float, float]) -> Query:
+    """On one side only: tantivy fails on a range from a whole number to a fraction."""
+    bound = np.format_float_positional(span[operator in ("<=", ">")], trim="0")
+    return engine.parse_query(f"{column}:{_BOUNDS[operator] % bound}")
+
+
+def spans_of(value: object) -> dict[str, tuple[float, float]]:
     """The least and the greatest that a value stands for, as a number and as a time in UTC."""
     text, spans = value.isoformat() if isinstance(value, date) else str(value).strip(), {}
     if (

@@ -22,8 +22,7 @@ class Hits(list[Hit]):
         super().__init__(hits)
         self.reasons, self._matching = reasons, matching
         self._model, self._engine, asked = reasons
-        self.corrections = {word.spelling: word.corrected for word in asked.words if word.corrected}
-        self.unmatched = [*asked.unmatched]
+        self.corrections, self.unmatched = asked.corrections(), [*asked.unmatched]
 
     @cached_property
     def total(self) -> int:

@@ -1,12 +1,13 @@
 """A collection that can be searched, changed and kept."""
 
+import math
 import reprlib
 import threading
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import chain, count, islice, repeat, tee
+from itertools import chain, count, islice, repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,7 +22,7 @@ from ssa_core.apps.search.older import older_documents
 from ssa_core.apps.search.queries import Asked, QueryReader
 from ssa_core.apps.search.ranking import WEIGHTS, Ranked, Ranker
 from ssa_core.apps.search.reasons import Hit, Match, Reasons
-from ssa_core.apps.search.storage import Manifest, damaged
+from ssa_core.apps.search.storage import Manifest, damaged, set_aside
 from ssa_core.errors import FileError, UsageError
 from ssa_core.io.contents import Content
 from ssa_core.io.documents import Record
@@ -35,7 +36,8 @@ from ssa_core.store.packs import identity_of
 from ssa_core.store.scratch import scratch_folder, sole_writer
 from ssa_core.text.containers import texts_in
 
-MEASURED = 200  # documents that a named measure scores
+MEASURED = 200  # documents that a named measure scores, at least
+PURGED = 2000  # passages. A segment up to this size never keeps a replaced text.
 SIMILAR_WORDS, SIMILAR_LENGTH = 25, 20_000  # that stand for a document, of its first characters
 _WAITING = 10_000  # So many added documents are indexed together, at the next search.
 
@@ -60,6 +62,7 @@ class Index:
         self.model, self._lock = kept_open(model), threading.RLock()
         self._use(Engine(Manifest(_stamp(self.model)), Path()))
         self._waiting: list[Record] = []
+        self._removed, self._must_purge = set[int](), False
         self._files: dict[Path, object] = {}  # that it was loaded from or saved to, as they were
         self._sources = set[Path | None]()  # of its documents; None is one that is not known
 
@@ -104,15 +107,20 @@ class Index:
                 self._waiting += first
             else:
                 self.state()
-                self._change(chain(first, records))
+                self._change(chain(first, records), set())
             self._sources.update(sources)
 
-    def remove(self, ids: Iterable[object]) -> None:
-        """A document without an id goes by its number. If one is not found, none is removed."""
+    def remove(self, ids: Iterable[object], *, purge: bool = True) -> None:
+        """A document without an id goes by its number. If one is not found, none is removed.
+
+        With `purge`, `save` leaves no trace of its text, and so indexes its neighbours again.
+        """
         if isinstance(ids, str):
             raise TypeError("ids must be a list of ids, not one str")
         with self._lock:
-            self._change(removed=[self._number(self.state().engine, id) for id in ids])
+            engine = (self.state() if self._waiting else self._state).engine
+            self._removed |= {self._number(engine, id) for id in ids}
+            self._must_purge |= purge
 
     def search(
         self,
@@ -212,7 +220,7 @@ class Index:
         if not path.is_dir():
             identity, (stamp, numbered, next_number) = _identity(path), older_documents(path)
             index._check(path, stamp)
-            index._write_all(numbered, (), count(next_number))
+            index._write_all(numbered, (), lambda: next_number)
         while identity is None:
             manifest = Manifest.read(path)
             index._check(path, manifest.model)
@@ -227,55 +235,63 @@ class Index:
 
     def state(self) -> State:
         """With all changes so far."""
-        if self._waiting:
+        if self._waiting or self._removed:
             with self._lock:
-                if self._waiting:
-                    self._change(self._waiting)
-                    self._waiting = []
+                if self._waiting or self._removed:
+                    self._change(self._waiting, self._removed)
+                    self._waiting, self._removed = [], set()
         return self._state
 
     def _use(self, engine: Engine) -> None:
         axes = self.model.word_columns.topic_axes
         self._state = State(engine, QueryReader(self.model, engine), Ranker(engine, axes))
 
-    def _change(self, records: Iterable[Record] = (), removed: Iterable[int] = ()) -> None:
+    def _change(self, records: Iterable[Record], removed: Set[int]) -> None:
         old = self._state.engine
         fresh, numbers = count(old.manifest.next_number), dict[str, int]()
 
         def numbered() -> Iterator[tuple[int, Record]]:
             for record in records:
                 number = numbers.get(record.id, old.number_of(record.id)) if record.id else None
-                numbers[record.id] = number = next(fresh) if number is None else number
+                if number is None or number in removed:
+                    numbers[record.id] = number = next(fresh)
                 yield number, record
 
-        self._write_all(numbered(), removed, fresh)
+        self._write_all(numbered(), removed, partial(next, fresh))
 
     def _write_all(
-        self, numbered: Iterable[tuple[int, Record]], removed: Iterable[int], fresh: Iterator[int]
+        self,
+        numbered: Iterable[tuple[int, Record]],
+        removed: Iterable[int],
+        next_number: Callable[[], int],
     ) -> None:
         """Into a new engine, so that a failure changes nothing."""
-        old, (ours, theirs) = self._state.engine, tee(numbered)
+        old = self._state.engine
         engine, highest = Engine(old.manifest, old.folder), old.manifest.next_number - 1
         with engine.writer() as writer:
             for number in removed:
                 writer.delete_documents_by_query(term("number", number))
-            for passages, (number, _) in zip(
-                Indexer(self.model).documents(theirs), ours, strict=True
-            ):
+            for number, passages in Indexer(self.model).documents(numbered):
                 if number <= highest:
                     writer.delete_documents_by_query(term("number", number))
                 highest = max(highest, number)
                 for passage in passages:
                     writer.add_document(passage)
             writer.commit()
-        engine.commit(next(fresh))
+        engine.commit(next_number())
         self._use(engine)
 
     def _write(self, path: Path) -> None:
+        """tantivy only marks a deleted document, until nothing is left of its segment."""
         check_output(path, Content.INDEX)
-        engine = self.state().engine
-        engine.manifest.publish(engine.folder, path.resolve(), self._sources)
-        self._files[path.resolve()] = engine.manifest
+        with self._lock:
+            old, is_copy = self.state().engine, path.resolve() not in self._files
+            kept = old.beside_deleted(math.inf if self._must_purge or is_copy else PURGED)
+            if first := [*islice(kept, 1)]:
+                self._write_all(chain(first, kept), (), lambda: old.manifest.next_number)
+            engine = self._state.engine
+            engine.manifest.publish(engine.folder, path.resolve(), self._sources)
+            self._files[path.resolve()], self._must_purge = engine.manifest, False
 
     def _check(self, path: Path, stamp: str) -> None:
         if stamp != _stamp(self.model):
@@ -286,7 +302,7 @@ class Index:
         if number is None and str(id).isdecimal() and int(str(id)) < engine.manifest.next_number:
             found = engine.best(term("number", int(str(id))), 1)
             number = int(str(id)) if found and not engine.record(found[0][1]).id else None
-        if number is None:
+        if number is None or number in self._removed:
             raise UsageError(f"no document has the id {id!r}")
         return number
 
@@ -306,15 +322,14 @@ class Index:
         if offset < 0:
             raise UsageError(f"offset must be 0 or more, not {offset}")
         engine, _, ranker = state
-        ranked, stop = (
-            ranker.rank(asked, filters),
-            None if checked_top(top) is None else offset + (top or 0),
-        )
+        ranked = ranker.rank(asked, filters)
+        stop = None if checked_top(top) is None else offset + (top or 0)
         if measure is None:
             hits = [_hit(engine, own, sum(own.parts)) for own in islice(ranked, offset, stop)]
         else:
             allowed = all_of(term("keys", FIRST), *filters, *asked.required, but=asked.excluded)
-            hits = self._measured(state, asked.prose, measure, ranked, allowed)[offset:stop]
+            most = max(MEASURED, stop or 0)
+            hits = self._measured(state, asked.prose, measure, ranked, allowed, most)[offset:stop]
         return Hits(
             hits, Reasons(self.model, engine, asked), partial(ranker.matching, asked, filters)
         )
@@ -326,12 +341,13 @@ class Index:
         measure: str | Measure,
         ranked: Iterable[Ranked],
         allowed: Query,
+        most: int,
     ) -> list[Hit]:
         """Where the words find too few, the first of the other documents are scored too."""
-        listed = {own.number: own._replace(parts=()) for own in islice(ranked, MEASURED)}
-        others = [address for _, address in state.engine.best(allowed, MEASURED)]
+        listed = {own.number: own._replace(parts=()) for own in islice(ranked, most)}
+        others = [address for _, address in state.engine.best(allowed, most)]
         for address, (number, *span) in zip(others, state.ranker.read(others).places, strict=True):
-            if len(listed) < MEASURED:
+            if len(listed) < most:
                 listed.setdefault(number, Ranked(address, number, (span[0], span[1]), ()))
         chosen = [listed[number] for number in sorted(listed)]
         texts = (state.engine.record(own.address).text[:MAX_TEXT_LENGTH] for own in chosen)
@@ -365,7 +381,7 @@ def _records(documents: Documents) -> Iterator[Record]:
         if not (isinstance(given, Record) and isinstance(given.text, str)):
             kinds = 'a str, (title, text), or a dict with "text"'
             raise TypeError(f"a document must be {kinds}, not {reprlib.repr(given)}")
-        yield given
+        yield given.snapshot()
 
 
 def _stamp(model: Model) -> str:
@@ -377,4 +393,7 @@ def _identity(path: Path) -> object:
 
 
 def _is_free(path: Path) -> bool:
+    """For its sole writer, who first puts back what a killed conversion had set aside."""
+    if not path.exists() and set_aside(path.resolve()).is_file():
+        set_aside(path.resolve()).rename(path.resolve())
     return not (any(path.iterdir()) if path.is_dir() else path.exists() and path.stat().st_size)

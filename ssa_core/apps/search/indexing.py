@@ -16,7 +16,7 @@ from tantivy import Document
 
 from ssa_core.analysis.analyzer import batches
 from ssa_core.analysis.terms import Terms, terms_in
-from ssa_core.analysis.tokens import Tokens
+from ssa_core.analysis.tokens import Ints, Tokens
 from ssa_core.apps.search.engine import (
     FIRST,
     GUESSED,
@@ -43,6 +43,8 @@ LEAST_MENTION = 0.15  # the linker's confidence. It is low for common nouns, whi
 BATCH_LENGTH = 1_500_000  # characters
 PLACE = struct.Struct("<III")  # A stored passage begins with its document's number, and its span.
 
+Spelled = tuple[list[str], Ints]  # a passage's words, and where they start
+
 _BREAKS = re.compile(r"[.!?。\n]\s*|\s+")
 
 
@@ -64,6 +66,15 @@ def passages(text: str) -> Iterator[tuple[int, int]]:
 def titled(heading: str, passage: str) -> str:
     """What is read of a passage."""
     return f"{heading[:LONGEST_TITLE]}\n\n" * TITLE_REPEATS * bool(heading) + passage
+
+
+def _title_and_text(spelled: Spelled, heading: str) -> list[str]:
+    """The words of each, from those of what `titled` gave."""
+    words, starts = spelled
+    if not heading:
+        return [" ".join(words)]
+    first = int(starts.searchsorted(len(titled(heading, ""))))
+    return [" ".join(words[: first // TITLE_REPEATS]), " ".join(words[first:])]
 
 
 def term_texts(language: BaseLanguage, words: Sequence[Word]) -> list[str]:
@@ -96,7 +107,9 @@ class Indexer:
         self._model, self._analyzer = model, model.analyzer(model.languages[1])
         self._terms = np.full(len(self._analyzer.dictionary), None, object)  # by the words' ids
 
-    def documents(self, records: Iterable[tuple[int, Record]]) -> Iterator[list[Document]]:
+    def documents(
+        self, records: Iterable[tuple[int, Record]]
+    ) -> Iterator[tuple[int, list[Document]]]:
         """The passages of each numbered record."""
         batch, length = list[tuple[int, Record]](), 0
         for number, record in records:
@@ -106,7 +119,9 @@ class Indexer:
                 batch, length = [], 0
         yield from self._documents(batch)
 
-    def _documents(self, batch: Sequence[tuple[int, Record]]) -> Iterator[list[Document]]:
+    def _documents(
+        self, batch: Sequence[tuple[int, Record]]
+    ) -> Iterator[tuple[int, list[Document]]]:
         spans = [[*passages(record.text)] for _, record in batch]
         texts = (
             titled(record.heading, record.text[start:stop])
@@ -123,7 +138,8 @@ class Indexer:
                 documents.append(document := Document())
                 document.add_unsigned("number", number)
                 document.add_text("terms", terms)
-                document.add_text("words", words)
+                for part in _title_and_text(words, record.heading):
+                    document.add_text("words", part)  # No phrase runs from one into the other.
                 document.add_bytes("passage", PLACE.pack(number, *span) + vectors)
                 for key in keys:
                     document.add_text("keys", key)
@@ -138,14 +154,12 @@ class Indexer:
             documents[0].add_bytes("record", msgspec.json.encode(stored))
             for concept in concepts:
                 documents[0].add_unsigned("concepts", concept)
-            yield documents
+            yield number, documents
 
-    def _read(self, texts: Sequence[str]) -> Iterator[tuple[str, str, set[int], bytes]]:
+    def _read(self, texts: Sequence[str]) -> Iterator[tuple[str, Spelled, set[int], bytes]]:
         """Each one's terms, words and concepts; and its topic and its terms' hashes, as bytes."""
-        (tokens, links), concepts = (
-            read_passages(self._model, texts),
-            defaultdict[int, set[int]](set),
-        )
+        tokens, links = read_passages(self._model, texts)
+        concepts = defaultdict[int, set[int]](set)
         if links:
             sure = links.scores >= LEAST_MENTION
             for text, concept in zip(
@@ -164,7 +178,7 @@ class Indexer:
             vectors = topic.tobytes() + hashes[slice(*own)].tobytes()
             yield (
                 " ".join(stems[slice(*own)]),
-                " ".join(words[slice(*spelled)]),
+                (words[slice(*spelled)], tokens.starts[slice(*spelled)]),
                 concepts[text],
                 vectors,
             )

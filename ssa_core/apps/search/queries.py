@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -29,13 +29,14 @@ STAND_INS, STAND_INS_AMONG, LEAST_COSINE, TEMPERATURE, USAGE = 3, 30_000, 0.3, 0
 SYNONYM_WEIGHT = 0.4  # in the documents' own language, where half the query's words must be missing
 MISSPELT = 10  # A word that the model has from so many articles is no slip of the finger.
 SHORTEST_CORRECTED, TWO_SLIPS, CORRECTED_AMONG = 4, 8, 200_000  # letters; letters; words
+USUAL_SENSE = 0.25  # its least share of a name's links
 LONGEST_QUOTING = 25  # words. In a longer query, such as a pasted paragraph, quotes are prose.
 
 # A sign counts at the start of a word, so -5, e-mail and a dash are prose. So is a lone quote.
 _CLAUSE = re.compile(
-    r"""(?<!\S)(?P<sign>[-+]?)(?:
+    r"""(?<![^\s(,;])(?P<sign>[-+]?)(?:
         ["“„«](?P<phrase>[^"“”„«»]+)["”“»](?!\w) | \[\[(?P<title>[^\[\]\n]+)\]\]
-        | (?<=[-+])(?P<word>[^\W\d_][^\s"“”]*) )""",
+        | (?<=[-+])(?P<word>[^\W\d_][^\s"“”,;()]*) )""",
     re.VERBOSE,
 )
 
@@ -62,11 +63,16 @@ class Asked:
     excluded: list[Query] = field(default_factory=list)
     concepts: list[int] = field(default_factory=list)
     unmatched: list[str] = field(default_factory=list)
+    senses: list[tuple[str, str]] = field(default_factory=list)  # a name, and the title it means
+
+    def corrections(self) -> dict[str, str]:
+        """What was typed, and what is looked for."""
+        return {w.spelling: w.corrected for w in self.words if w.corrected} | dict(self.senses)
 
     def notes(self) -> list[str]:
         """What its user must be told."""
-        notes = [f"{w.spelling!r} is read as {w.corrected!r}" for w in self.words if w.corrected]
-        return [*dict.fromkeys(notes), *(f"no document has {own!r}" for own in self.unmatched)]
+        notes = (f"{typed!r} is read as {own!r}" for typed, own in self.corrections().items())
+        return [*notes, *(f"no document has {own!r}" for own in self.unmatched)]
 
 
 class QueryReader:
@@ -92,8 +98,17 @@ class QueryReader:
         missing = (word.spelling for word in asked.words if word.is_missing)
         if asked.concepts:
             missing = (own for own in missing if own in {w.spelling for w in self._words(typed)})
+        missing = (self._as_typed(own, text) for own in missing)
         asked.unmatched = [*dict.fromkeys([*asked.unmatched, *missing])]
         return asked
+
+    def _as_typed(self, spelling: str, text: str) -> str:
+        """The model spells a word by its commonest inflection."""
+        analyzer = self._model.analyzer()
+        typed = analyzer.language.split(text)
+        return next(
+            (t for t in typed if analyzer.dictionary.word(t).spelling == spelling), spelling
+        )
 
     def _take(self, asked: Asked, clause: re.Match[str]) -> str:
         """Notes a clause, and gives the words that it adds to the query."""
@@ -109,7 +124,9 @@ class QueryReader:
             return text
         spellings, words = self._language.split(text), [*self._words(text)]
         if clause["title"]:
-            named = concept_numbers(self._model.store, self._model.languages[0], f"[[{text}]]")
+            named = self._concepts(asked, text)
+            if not (named or any(map(str.isalpha, text))):
+                return clause[0]  # [[1, 2]] is a matrix.
             query = any_of(term("concepts", concept) for concept in named)
             asked.concepts += named * (not is_excluded)
             text = without_qualifier(text)
@@ -118,6 +135,7 @@ class QueryReader:
             terms = () if is_excluded and word.corrected else word.terms
             query = any_of(term("terms", own) for own in terms)
         elif len(spellings) > 1:
+            spellings = spellings if is_excluded else [*map(self._respelt, spellings)]
             query = Query.phrase_query(SCHEMA, "words", [*spellings])
         elif spellings:
             query = term("words", spellings[0])
@@ -130,6 +148,24 @@ class QueryReader:
                 asked.unmatched.append(clause[0].lstrip("+"))
         (asked.excluded if is_excluded else asked.required).append(self._engine.anywhere(query))
         return "" if is_excluded else text
+
+    def _concepts(self, asked: Asked, title: str) -> list[int]:
+        """If no document mentions the title's own, the name's usual sense that one does."""
+        numbers = partial(concept_numbers, self._model.store, self._model.languages[0])
+        senses = self._model.senses(title) if self._model.has_names() else []
+        for own in (title, *(sense.title for sense in senses if sense.share >= USUAL_SENSE)):
+            named = numbers(f"[[{own}]]")
+            if any(self._engine.has("concepts", concept) for concept in named):
+                asked.senses += [(f"[[{title}]]", f"[[{own}]]")] * (own != title)
+                return named
+        return numbers(f"[[{title}]]")
+
+    def _respelt(self, spelling: str) -> str:
+        if self._engine.has("words", spelling):
+            return spelling
+        return (
+            next((self.word(own, False).corrected for own in self._words(spelling)), "") or spelling
+        )
 
     def _words(self, text: str) -> Iterator[Word]:
         """The parts of `invoice.pdf` are looked for only if no document has the whole."""

@@ -141,7 +141,7 @@ class Ranker:
             idf = self.idf(
                 np.array([self._engine.searcher.doc_freq("terms", own) for own in weights])
             )
-            missing = sum(not word.terms for word in asked.words) * idf.max()
+            missing = sum(word.is_missing or not word.terms for word in asked.words) * idf.max()
             covered = math.sqrt(min(1, peak / (K1 + 1) / (idf @ [*weights.values()] + missing)))
         elif asked.required:  # A phrase of stop words, or a concept by another name.
             parts[:, 0], covered, peak = 1, 0.5, 0

@@ -8,7 +8,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import msgspec
@@ -22,6 +22,7 @@ from ssa_core.store.scratch import scratch_folder
 
 CHECKED_SIZE = 64 << 20  # bytes. A larger index is opened with only its files' sizes checked.
 
+_META = "meta.json"  # only in the folders where tantivy works
 _SEGMENT_FILE = re.compile(r"[0-9a-f]{32}(\.\d+)?\.[a-z]+")
 
 
@@ -52,7 +53,7 @@ class Manifest(msgspec.Struct, frozen=True):
 
     def after(self, folder: Path, next_number: int) -> "Manifest":
         """That of the files which tantivy's last commit in a folder uses."""
-        meta, files = (folder / "meta.json").read_text("utf-8"), {}
+        meta, files = (folder / _META).read_text("utf-8"), {}
         for segment in msgspec.json.decode(meta)["segments"]:
             name, deletes = segment["segment_id"].replace("-", ""), segment["deletes"]
             for path in folder.glob(f"{name}.*"):
@@ -60,69 +61,81 @@ class Manifest(msgspec.Struct, frozen=True):
                     files[path.name] = self.files.get(path.name) or _described(path)
         return Manifest(self.model, next_number, meta, files)
 
-    def lay_out(self, source: Path, folder: Path) -> None:
-        """Makes a folder that tantivy can open, with links to the files of another."""
+    def lay_out(self, source: Path, folder: Path, stack: ExitStack) -> None:
+        """Makes a folder that tantivy can open, with links that outlast the files of another."""
         for name in self.files:
+            path = self._path(source, name)
             try:
-                os.link((source / name).resolve(), folder / name)
+                os.link(path.resolve(), folder / name)
             except OSError:  # It is on another disk, or another's.
-                (folder / name).symlink_to((source / name).resolve())
+                held = Path(f"/proc/self/fd/{stack.enter_context(path.open('rb')).fileno()}")
+                (folder / name).symlink_to(held if held.exists() else path.resolve())
         if self.meta:
-            (folder / "meta.json").write_text(self.meta, "utf-8")
+            (folder / _META).write_text(self.meta, "utf-8")
 
     def is_whole(self, folder: Path) -> bool:
         """Whether a folder has its files."""
-        with suppress(FileNotFoundError):
-            if sum(size for size, _ in self.files.values()) <= CHECKED_SIZE:
-                return all(_described(folder / name) == own for name, own in self.files.items())
-            return all((folder / n).stat().st_size == size for n, (size, _) in self.files.items())
-        return False
-
-    def copy(self, source: Path, folder: Path) -> None:
-        """Gives a folder the files that it lacks, each whole or not at all."""
-        for name, described in self.files.items():
-            if not (folder / name).exists():
-                with scratch_folder(folder) as scratch:
-                    shutil.copyfile(source / name, draft := scratch / name)
-                    if _described(draft) != described:
-                        raise damaged(source)
-                    _replace(draft, folder / name)
-
-    def drop_others(self, folder: Path) -> None:
-        """Removes the segments that it does not name. A reader keeps those that it has open."""
-        for path in folder.iterdir():
-            if _SEGMENT_FILE.fullmatch(path.name) and path.name not in self.files:
-                path.unlink(missing_ok=True)
+        return not self._lacking(folder)
 
     def publish(self, source: Path, folder: Path, sources: Iterable[Path | None]) -> None:
         """Makes it the index at a path, which only those can read who can read the `sources`."""
-        if not (folder / INDEX_MANIFEST).exists():
-            with scratch_folder(folder.parent) as scratch:
-                (draft := scratch / folder.name).mkdir()
-                restrict(draft, sources, folder.parent)
-                self._write(source, draft)
-                if is_file := folder.is_file():  # No folder can take a file's place at once.
-                    folder.rename(aside := folder.with_name(f"{folder.name}.{os.getpid()}.old"))
-                draft.rename(folder)
-                if is_file:
-                    aside.unlink()
+        if (folder / INDEX_MANIFEST).exists():
+            restrict(folder, sources, folder.parent)
+            self._write(source, folder)
+            ours = {self._path(folder, name) for name in self.files}
+            for path in {*folder.iterdir()} - ours:  # A reader keeps those that it has open.
+                if _SEGMENT_FILE.fullmatch(path.name):
+                    path.unlink(missing_ok=True)
             return
-        restrict(folder, sources, folder.parent)
-        with suppress(FileError):  # A file of an unfinished change may have the name of a new one.
-            (present := Manifest.read(folder)).drop_others(folder)
-            for name in self.files.keys() & present.files.keys():
-                if self.files[name] != present.files[name]:
-                    (folder / name).unlink()
-        self._write(source, folder)
-        self.drop_others(folder)
+        with scratch_folder(folder.parent) as scratch:
+            (draft := scratch / folder.name).mkdir()
+            if folder.is_dir():
+                shutil.copymode(folder, draft)
+            restrict(draft, sources, folder.parent)
+            self._write(source, draft)
+            if is_file := folder.is_file():  # No folder can take a file's place at once.
+                folder.rename(set_aside(folder))
+            draft.rename(folder)
+            if is_file:
+                set_aside(folder).unlink()
+
+    def _path(self, folder: Path, name: str) -> Path:
+        """Two copies of an index may give one name to different deletions, so ours go by hash."""
+        if name.endswith(".del") and not (folder / _META).exists():
+            return folder / f"{name.partition('.')[0]}.{self.files[name][1]}.del"
+        return folder / name
+
+    def _lacking(self, folder: Path) -> list[str]:
+        is_small = sum(size for size, _ in self.files.values()) <= CHECKED_SIZE
+        lacking = [*self.files]
+        for name, described in self.files.items():
+            path = self._path(folder, name)
+            with suppress(FileNotFoundError):
+                if (
+                    _described(path) == described
+                    if is_small
+                    else path.stat().st_size == described[0]
+                ):
+                    lacking.remove(name)
+        return lacking
 
     def _write(self, source: Path, folder: Path) -> None:
-        self.copy(source, folder)
-        content = msgspec.json.encode(self)
+        """Each file comes whole or not at all, and the manifest last."""
         with scratch_folder(folder) as scratch:
-            draft = scratch / INDEX_MANIFEST
+            draft = scratch / "draft"
+            for name in self._lacking(folder):
+                shutil.copyfile(self._path(source, name), draft)
+                if _described(draft) != self.files[name]:
+                    raise damaged(source)
+                _replace(draft, self._path(folder, name))
+            content = msgspec.json.encode(self)
             draft.write_bytes(xxhash.xxh3_64_hexdigest(content).encode() + b"\n" + content)
             _replace(draft, folder / INDEX_MANIFEST)
+
+
+def set_aside(path: Path) -> Path:
+    """Where an index of an older format is for the moment in which a folder takes its place."""
+    return path.with_name(f"{path.name}.before-conversion")
 
 
 def damaged(path: Path) -> FileError:
@@ -139,6 +152,7 @@ def _described(path: Path) -> tuple[int, int]:
 
 
 def _replace(draft: Path, path: Path) -> None:
+    draft.chmod(path.parent.stat().st_mode & 0o666)  # whatever the umask of this writer
     with draft.open("rb") as file:
         os.fsync(file.fileno())
     draft.replace(path)

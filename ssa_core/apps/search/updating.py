@@ -52,7 +52,7 @@ class Update:
         named = self._absolute(Path(), name)
         is_path = not self._get(name) and not Path.cwd().is_relative_to(named)
         ids = self._ids([named], lambda source: True) if is_path else []
-        self._drop(ids or [name])
+        self._drop(ids or [name], purge=True)
 
     def drop_gone(self, paths: Sequence[Path]) -> None:
         """Removes the documents of the files that are gone from some folders, or are empty now."""
@@ -145,9 +145,9 @@ class Update:
                 ids += [record.id] * (not places.isdisjoint([entry.source, *entry.source.parents]))
         return ids
 
-    def _drop(self, ids: Sequence[str]) -> None:
+    def _drop(self, ids: Sequence[str], purge: bool = False) -> None:
         if ids:
-            self._index.remove(ids)
+            self._index.remove(ids, purge=purge)
         self.removed += len(ids)
         self._entries.update(dict.fromkeys(ids))
 

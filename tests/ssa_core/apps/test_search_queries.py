@@ -79,6 +79,34 @@ def test_in_a_pasted_paragraph_quotes_are_prose(index):
     assert ids(index, 'It is "zinc molten", ' + "and so on, " * 9) == "alloy dog ore"
 
 
+def test_no_phrase_runs_over_the_end_of_a_title(index):
+    assert ids(index, '"a comet"') == ids(index, '"the telescope"') == "sky"
+    assert ids(index, '"comet a"') == ids(index, '"comet the"') == ""
+
+
+def test_a_phrase_is_corrected_and_may_stand_in_brackets(index):
+    assert ids(index, '("toxic mercuty")') == ids(index, "+zinc,+toxic") == "ore"
+
+
+def test_a_name_stands_for_its_sense(index):
+    assert index.search("[[Mercury]]").corrections["[[Mercury]]"].startswith("[[Mercury (")
+
+
+def test_a_value_is_equal_however_it_is_written(index):
+    wheres = ["day=2003-05"], ["year=2004.50"], ["open=TRUE"], ["zip=7"]
+    assert [*map(index.count, wheres)] == [2, 1, 1, 0]
+
+
+def test_a_range_counts_what_it_cannot_read(named):
+    index = Index.of(named, [{"text": "zinc", "price": own} for own in ("2000", "$1500", "")])
+    with pytest.warns(UserWarning, match="in 1 of the documents"):
+        assert index.count(["price>1000"]) == 1
+
+
+def test_a_matrix_is_prose_and_a_bound_may_be_huge(index):
+    assert ids(index, "comet [[1, 2]]", where={"year": {">": -1e20}}) == "sky"
+
+
 def test_a_plain_query_has_no_signs(index):
     assert ids(index, '-toxic "zinc molten"', plain=True) == "alloy dog ore"
 
@@ -130,7 +158,7 @@ def test_fields_keep_their_types(index, named, tmp_path):
         ("day>2003-05", "ore"),
         ("day>=2003", "dog ore sky"),
         ({"day": {"<": datetime(2003, 5, 31, 12)}}, "sky"),
-        ({"day": date(2003, 5, 31)}, "sky"),
+        ({"day": date(2003, 5, 31)}, "dog sky"),
         ({"zip": "007"}, "food"),
     ],
 )
