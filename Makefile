@@ -3,15 +3,17 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 DEMO := build/demo
 HADOOP_DIR ?= build/hadoop
+OPENSEARCH_DIR ?= build/opensearch
 REPRODUCE_DIR ?= build/reproduce
 MODELS ?= models
+CLUSTER_TESTS = tests/cluster --ignore tests/cluster/full --ignore tests/cluster/opensearch
 ANNIF := $(abspath build/annif/bin/annif)
 ifndef DUMP
 DUMP := $(SSA_DATA)/corpora/enwiki-large-multistream.xml.bz2
 RAW_DUMP := "$(SSA_DATA)/corpora/enwiki-raw-multistream.xml.bz2"
 endif
 
-.PHONY: demo pack test test-large test-annif test-lowest lint bench bench-release bench-growth bench-peers bench-accuracy fit bench-linking bench-grading bench-tasks bench-serve bench-pack reproduce hadoop-up hadoop-down test-hadoop test-hadoop-full clean
+.PHONY: demo pack test test-large test-annif test-lowest lint bench bench-release bench-growth bench-peers bench-accuracy fit bench-linking bench-grading bench-tasks bench-serve bench-pack reproduce hadoop-up hadoop-down test-hadoop test-hadoop-full opensearch-up opensearch-down test-opensearch bench-opensearch bench-annotate clean
 .DELETE_ON_ERROR:
 
 demo: $(DEMO)/enwiki-sample.xml.bz2
@@ -80,6 +82,9 @@ bench-tasks: $(VENV)/.bench $(ANNIF)
 	SSA_ANNIF="$(ANNIF)" SSA_BRIDGE="$(BRIDGE)" $(BIN)/python -m tests.bench.tasks "$(MODEL)" "$(SSA_DATA)/tasks"
 	$(BIN)/python -m tests.bench.scale "$(MODEL)" "$(DUMP)"
 
+bench-annotate: $(VENV)/.bench
+	$(BIN)/python -m tests.bench.annotating "$(MODEL)" "$(DUMP)"
+
 bench-serve: $(VENV)/.test
 	$(BIN)/python -m tests.bench.serving "$(MODEL)" "$(SSA_DATA)/gold"
 
@@ -100,7 +105,7 @@ hadoop-down:
 test-hadoop: export SSA_TEST_CLUSTER = $(abspath $(HADOOP_DIR)-test)
 test-hadoop: $(VENV)/.test-cluster $(DEMO)/enwiki-sample.xml.bz2
 	trap 'conf/hadoop/cluster down "$$SSA_TEST_CLUSTER"' EXIT; trap 'exit 130' INT TERM; \
-	conf/hadoop/cluster up "$$SSA_TEST_CLUSTER" 191 && $(BIN)/pytest tests/cluster --ignore tests/cluster/full $(PYTEST_ARGS)
+	conf/hadoop/cluster up "$$SSA_TEST_CLUSTER" 191 && $(BIN)/pytest $(CLUSTER_TESTS) $(PYTEST_ARGS)
 
 # Three nodes, two name nodes, HTTPS and Kerberos.
 test-hadoop-full: export SSA_TEST_CLUSTER = $(abspath $(HADOOP_DIR)-full)
@@ -108,7 +113,24 @@ test-hadoop-full: $(VENV)/.test
 	trap 'conf/hadoop/cluster down "$$SSA_TEST_CLUSTER"' EXIT; trap 'exit 130' INT TERM; \
 	conf/hadoop/cluster up-full "$$SSA_TEST_CLUSTER" 192 && $(BIN)/pytest tests/cluster/full $(PYTEST_ARGS)
 
-clean: hadoop-down
+opensearch-up:
+	@conf/opensearch/server up $(OPENSEARCH_DIR)
+
+opensearch-down:
+	@conf/opensearch/server down $(OPENSEARCH_DIR)
+
+# A server of their own, so that one from opensearch-up is left alone.
+WITH_OPENSEARCH = trap 'conf/opensearch/server down $(OPENSEARCH_DIR)-test' EXIT; trap 'exit 130' INT TERM; \
+	conf/opensearch/server up $(OPENSEARCH_DIR)-test 19210 && OPENSEARCH_URL=http://127.0.0.1:19210
+
+# The manual's page starts on HDFS.
+test-opensearch: $(VENV)/.test-cluster $(DEMO)/enwiki-sample.xml.bz2
+	$(WITH_OPENSEARCH) $(MAKE) test-hadoop CLUSTER_TESTS=tests/cluster/opensearch
+
+bench-opensearch: $(VENV)/.bench
+	$(WITH_OPENSEARCH) SSA_BRIDGE="$(BRIDGE)" $(BIN)/python -m tests.bench.opensearch "$(MODEL)" "$(SSA_DATA)/tasks"
+
+clean: hadoop-down opensearch-down
 	rm -rf build $(VENV) $(VENV)-lowest models/demo
 
 # Annif pins its libraries, so it has an environment of its own.

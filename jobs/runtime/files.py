@@ -20,6 +20,12 @@ def open_file(location: str, buffer: int = 1 << 20) -> IO[bytes]:
     return file.open(buffer) if file else open(location, "rb")
 
 
+def exists(location: str) -> bool:
+    """Whether anything is there."""
+    file = on_hdfs(location)
+    return file.status() is not None if file else os.path.lexists(location)
+
+
 def version_of(location: str) -> Version | None:
     """None unless the location is a file."""
     if file := on_hdfs(location):

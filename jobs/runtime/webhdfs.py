@@ -63,9 +63,13 @@ class HdfsFile:
         """Makes the folders above it too."""
         self._ask("PUT", "CREATE", content=content, overwrite=overwrite, noredirect=True)
 
-    def make_folder(self) -> None:
-        """Makes the folders above it too."""
-        self._ask("PUT", "MKDIRS")
+    def beside(self, name: str) -> "HdfsFile":
+        """Another entry of its folder; for "", that folder."""
+        return HdfsFile(self.user, self.urls, self.path.rstrip("/").rpartition("/")[0]) / name
+
+    def make_folder(self, permission: str | None = None) -> None:
+        """Makes the folders above it too. A permission is in octal."""
+        self._ask("PUT", "MKDIRS", permission=permission)
 
     def replace(self, target: "HdfsFile") -> None:
         """An atomic rename."""

@@ -10,13 +10,11 @@ from pathlib import Path
 
 from mrjob.cat import decompress
 
-import ssa_core
 from ssa_core.io.columns import PAIR
 from ssa_core.io.sheets import Layout, Sheet
-from ssa_core.store.folder import Folder
-from ssa_core.store.scratch import scratch_folder
 
 from ..errors import BuildError
+from ..runtime.delivery import deliver, fetched, new_location, open_model, private_engine
 from ..runtime.engine import Engine
 from ..runtime.files import on_hdfs, open_file, output_parts, version_of
 from ..runtime.runners import Runner
@@ -40,24 +38,11 @@ class Request:
 def score(request: Request, runner: Runner) -> None:
     """Runs the job, and says what it could not score."""
     files = [_checked(name, runner.hadoop.locate(name)) for name in request.files]
-    output = request.output_dir and runner.hadoop.locate(request.output_dir)
-    remote = on_hdfs(output) if output else None
-    if output and (remote.status() if remote else Path(output).exists()):
-        raise BuildError(f"{request.output_dir} exists already: give --output-dir a new folder")
-
-    with (
-        scratch_folder() as folder,
-        runner.engine(folder / "work") as engine,
-    ):
+    output = request.output_dir and new_location(request.output_dir, runner)
+    with private_engine(runner, output) as engine:
         scratch = engine.work.scratch
-        scratch.mkdir()
-        source: Folder = request.model
-        if request.model.startswith("hdfs://"):
-            source = _fetched(runner.hadoop.locate(request.model), scratch / "model")
-        model = ssa_core.load(source)
-        model = model.between(request.languages)
+        model = open_model(request.model, request.languages, engine, runner)
         model.measure(request.measure)  # Refuses an unknown one here, and not in every task.
-        engine.libraries.update(*(language.libraries for language in model.manifest.languages))
         unknown_score = math.nan if request.unknown == "nan" else 0.0
         plan = ScoringPlan(
             engine.ship(model.store.folder.absolute()),
@@ -69,7 +54,12 @@ def score(request: Request, runner: Runner) -> None:
             _source(engine, file, scratch / str(n), request.layout) for n, file in enumerate(files)
         ]
         counters = engine.run(ScorePairs, plan, sources, scratch / "scores")
-        _deliver(engine.work.location(scratch / "scores"), output)
+        scores = engine.work.location(scratch / "scores")
+        if output:
+            deliver(scores, output, scratch)
+        for part in () if output else output_parts(scores):
+            with open_file(part) as content:
+                shutil.copyfileobj(content, sys.stdout.buffer)
 
     if counters.get("unknown") and request.unknown == "warn":
         warnings.warn(f"{counters['unknown']:,} pairs with an unknown word scored 0", stacklevel=1)
@@ -108,7 +98,7 @@ def _source(engine: Engine, location: str, path: Path, layout: Layout) -> Path |
         return path
     if isinstance(engine.work, HdfsWorkspace):
         return f"hdfs://{file.path}"
-    return _fetched(location, path.with_suffix(Path(location).suffix))
+    return fetched(location, path.with_suffix(Path(location).suffix))
 
 
 def _write_plainly(sheet: Sheet, path: Path) -> None:
@@ -118,37 +108,3 @@ def _write_plainly(sheet: Sheet, path: Path) -> None:
             others = [cell for n, cell in enumerate(row.cells) if n not in sheet.columns]
             cells = (" ".join(cell.split()) for cell in (*sheet.pair(row), *others))
             file.write("\t".join(cells) + "\n")
-
-
-def _fetched(location: str, target: Path) -> Path:
-    """A local path with the location's content."""
-    file = on_hdfs(location)
-    if not file:
-        return Path(location)
-    names = file.names()
-    if names == [""]:  # A file lists itself.
-        with open_file(location) as content, target.open("wb") as copy:
-            shutil.copyfileobj(content, copy)
-    else:
-        target.mkdir()
-        for name in names:
-            _fetched(str(file / name), target / name)
-    return target
-
-
-def _deliver(scores: str, output: str | None) -> None:
-    source, remote = on_hdfs(scores), on_hdfs(output) if output else None
-    if source and remote:
-        remote.make_folder()
-        source.replace(remote)
-        return
-    for part in output_parts(scores):
-        with open_file(part) as content:
-            if remote:
-                (remote / Path(part).name).write(content)
-            elif output:
-                Path(output).mkdir(parents=True, exist_ok=True)
-                with Path(output, Path(part).name).open("wb") as copy:
-                    shutil.copyfileobj(content, copy)
-            else:
-                shutil.copyfileobj(content, sys.stdout.buffer)

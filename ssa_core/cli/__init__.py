@@ -9,8 +9,8 @@ from ssa_core.cli.shell import Parser, run_command
 from ssa_core.cli.written import check_written
 
 COMMANDS = (
-    *("score", "explain", "profile", "neighbors", "matrix", "senses", "link", "tag"),
-    *("search", "index", "expand", "classify", "duplicates", "cluster"),
+    *("score", "explain", "profile", "neighbors", "matrix", "senses", "link", "tag", "embed"),
+    *("search", "index", "opensearch", "expand", "classify", "duplicates", "cluster"),
     *("grade", "paraphrase", "combine"),
     *("evaluate", "combinations", "tune", "info", "check", "verify"),
     *("pack", "export", "import", "serve"),

@@ -26,6 +26,7 @@ class Content(Enum):
     FLAT = "a flat model"
     GDBM = "a gdbm file"
     NPZ = "a sparse matrix"
+    NPY = "a matrix"
     WORD2VEC = "word vectors"
     TEXT = "plain text"
 
@@ -36,13 +37,14 @@ _SIGNATURES = {
     Content.CLASSIFIER: rb'\{\s*"kind": ?"ssa-classifier"',
     Content.PACK: _ZIP_STARTING_WITH + rb"manifest\.json",
     Content.NPZ: _ZIP_STARTING_WITH + rb"indices\.npy",
+    Content.NPY: rb"\x93NUMPY",
     Content.FLAT: rb"ssa-flat \d",
     Content.GDBM: rb"[\xcd-\xd1]\x9a\x57\x13",
     Content.WORD2VEC: rb"\d+ \d+\n",
     Content.PLOT: rb"%PDF-1\.4\n%\xac\xdc \xab\xba",  # matplotlib's PDF, and no document's
     Content.PAGE: rb'<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n<meta http-eq',
     Content.JSON_LINES: rb'\{"(ssa id|id|title|score|group)": '
-    rb'[^\n]*("(mentions|text|tag|term)": |\Z)',
+    rb'([^\n]*("(mentions|text|tag|term)": |\Z)|("[^"\n]*"|\d+)\}\n)',
     Content.TABLE: rb"(\xef\xbb\xbf)?(ssa id|id|score|group)\t|[^\0]*[\t,;|][01]\.\d{6}[\t,;|\n]",
 }
 _PICTURES = ".png .svg .svgz .jpg .jpeg .gif .webp .avif .tif .tiff .eps .ps .pgf .raw .rgba"

@@ -17,6 +17,7 @@ import msgspec
 import numpy as np
 
 from ssa_core.errors import FileError, MissingExtraError
+from ssa_core.io import parquet
 from ssa_core.io.cells import Cell
 from ssa_core.io.columns import unique_names
 from ssa_core.io.contents import content_of
@@ -34,9 +35,13 @@ _BY_LIBRARY = {
     ".pdf": read_pdf,
     ".docx": read_word,
 }
-_KINDS = "text, Markdown, JSON, HTML, PDF and Word"
+_PARQUET = ".parquet"
+_KINDS = "text, Markdown, JSON, Parquet, HTML, PDF and Word"
 _TEXT_FIELDS = ("text", "content", "contents", "body")
 _TITLE_FIELDS, _ID_FIELDS = ("title", "name"), ("id", "_id")
+NAMED_FIELDS = {
+    name: names[0] for names in (_TEXT_FIELDS, _TITLE_FIELDS, _ID_FIELDS) for name in names
+}
 
 
 class Document(NamedTuple):
@@ -155,7 +160,7 @@ def is_text(path: Path) -> bool:
 
 def holds_documents(path: Path) -> bool:
     """Whether it is a folder, or a kind of file that `read_documents` reads."""
-    known = kind_of(path) in {*_TEXT, *_MARKDOWN, *_JSON_LINES, *_BY_LIBRARY, ".json"}
+    known = kind_of(path) in {*_TEXT, *_MARKDOWN, *_JSON_LINES, *_BY_LIBRARY, ".json", _PARQUET}
     return path.is_dir() or (known and path.is_file() and "multistream-index" not in path.name)
 
 
@@ -165,8 +170,10 @@ def document_files(path: Path) -> list[Path]:
         return [path]
     found = []
     for folder, below, names in os.walk(path, onerror=_unreadable):
-        below[:] = [n for n in below if not (n.startswith(".") or content_of(Path(folder, n)))]
-        found += [Path(folder, name) for name in names if not name.startswith(".")]
+        is_output = "_SUCCESS" in names or any(name.startswith("part-00000") for name in names)
+        hidden = (".", "_") if is_output else "."  # as Hadoop and Spark have it
+        below[:] = [n for n in below if not (n.startswith(hidden) or content_of(Path(folder, n)))]
+        found += [Path(folder, name) for name in names if not name.startswith(hidden)]
         for link in filter(Path.is_symlink, (Path(folder, name) for name in below)):
             warnings.warn(
                 f"{link} is a link, and is left out: name it too to read it", stacklevel=1
@@ -213,7 +220,7 @@ def _documents(file: Path, encoding: str) -> Iterator[Record]:
     kind = kind_of(file)
     limit = MAX_JSON_LENGTH if kind == ".json" else MAX_DOCUMENT_LENGTH
     lines = read_lines(file, encoding, limit=limit)
-    if kind in _JSON_LINES or kind == ".json":
+    if kind in (*_JSON_LINES, ".json", _PARQUET):
         yield from (document for _, document in json_documents(file, lines))
         return
     if kind in _BY_LIBRARY:
@@ -252,7 +259,7 @@ def too_large(name: object) -> FileError:
 def json_documents(file: Path, lines: Iterator[str]) -> Iterator[tuple[str, Record]]:
     """Each record's place, and its document. Once one has had a text, another may lack it."""
     has_had_text = has_warned = False
-    for place, given in _array(file, lines) if kind_of(file) == ".json" else _lines(file, lines):
+    for place, given in {".json": _array, _PARQUET: _rows}.get(kind_of(file), _lines)(file, lines):
         if not isinstance(given, dict):
             raise FileError(f"{file}, {place}: not a JSON object")
         if has_had_text and not any(name.lower() in _TEXT_FIELDS for name in given):
@@ -276,6 +283,11 @@ def _lines(file: Path, lines: Iterable[str]) -> Iterator[tuple[str, Any]]:
             yield from [(f"line {number}", json.loads(line))] if line.strip() else ()
         except (ValueError, RecursionError):
             raise FileError(f"{file}, line {number}: not a JSON object on one line") from None
+
+
+def _rows(file: Path, _: Iterator[str]) -> Iterable[tuple[str, Any]]:
+    with file.open("rb") as content, parquet.opened(content, file) as table:
+        yield from ((f"row {n}", row) for n, row in enumerate(parquet.rows_of(table), 1))
 
 
 def _array(file: Path, lines: Iterator[str]) -> Iterable[tuple[str, Any]]:

@@ -101,7 +101,7 @@ class Index:
         cannot read the saved index.
         """
         with self._lock:
-            records = _records(documents)
+            records = records_of(documents)
             first = [*islice(records, _WAITING)]
             if len(first) < _WAITING:
                 self._waiting += first
@@ -365,7 +365,8 @@ def _hit(engine: Engine, ranked: Ranked, score: float) -> Hit:
     return hit
 
 
-def _records(documents: Documents) -> Iterator[Record]:
+def records_of(documents: Documents) -> Iterator[Record]:
+    """Of whatever `Index.of` takes."""
     if isinstance(documents, Mapping) and "text" in documents:
         raise TypeError("documents must be a list of records, not one record")
     if isinstance(documents, np.ndarray) and documents.shape[1:] == (2,):

@@ -33,7 +33,7 @@ USUAL_SENSE = 0.25  # its least share of a name's links
 LONGEST_QUOTING = 25  # words. In a longer query, such as a pasted paragraph, quotes are prose.
 
 # A sign counts at the start of a word, so -5, e-mail and a dash are prose. So is a lone quote.
-_CLAUSE = re.compile(
+CLAUSE = re.compile(
     r"""(?<![^\s(,;])(?P<sign>[-+]?)(?:
         ["“„«](?P<phrase>[^"“”„«»]+)["”“»](?!\w) | \[\[(?P<title>[^\[\]\n]+)\]\]
         | (?<=[-+])(?P<word>[^\W\d_][^\s"“”,;()]*) )""",
@@ -86,14 +86,14 @@ class QueryReader:
 
     def _read(self, query: str, plain: bool) -> Asked:
         asked, text = Asked(), checked_text(query)
-        asked.prose = text if plain else _CLAUSE.sub(lambda found: self._take(asked, found), text)
+        asked.prose = text if plain else CLAUSE.sub(lambda found: self._take(asked, found), text)
         words = [*self._words(asked.prose)]
         asked.words = [self.word(word, False) for word in words]
         if 2 * sum(bool(word.terms) for word in asked.words) <= len(words):
             asked.words = [self.word(word, True) for word in words]
         # The words of a concept's title are only a way to rank the documents that mention it.
         typed = (
-            text if plain else _CLAUSE.sub(lambda found: "" if found["title"] else found[0], text)
+            text if plain else CLAUSE.sub(lambda found: "" if found["title"] else found[0], text)
         )
         missing = (word.spelling for word in asked.words if word.is_missing)
         if asked.concepts:

@@ -38,3 +38,8 @@ def build(argv: list[str] | None = None) -> int:
 def bridge(argv: list[str] | None = None) -> int:
     """Runs `ssa-bridge`."""
     return _run("ssa-bridge", "ssa_jobs.cli.bridge", argv)
+
+
+def annotate(argv: list[str] | None = None) -> int:
+    """Runs `ssa-annotate`."""
+    return _run("ssa-annotate", "ssa_jobs.cli.annotate", argv)

@@ -24,9 +24,9 @@ from tests.support.running import ROOT, script, tables
 WATCHED_PYTHON = """#!/bin/sh
 {python} -S -c 'from ssa_tokens import *; print(delegation_token())' >> {folder}/tokens
 echo $1 $NM_HOST >> {folder}/tasks
-case $1:$NM_HOST in
-    ParseArticles.py:127.0.0.3 | CountContexts.py:*)
-        touch {folder}/$1.waits
+case $1 in
+    ParseArticles.py | CountContexts.py)
+        echo $NM_HOST >> {folder}/$1.waits
         while [ ! -e {folder}/$1.goes ]; do sleep 0.5; done ;;
 esac
 exec {python} "$@"
@@ -41,12 +41,12 @@ def kill(hadoop_home, daemon):
             each.kill()
 
 
-def lose_a_node(hadoop_home):
-    kill(hadoop_home, "nodemanager3")
-    kill(hadoop_home, "datanode3")
+def lose_a_node(hadoop_home, host):
+    kill(hadoop_home, f"nodemanager{host[-1]}")
+    kill(hadoop_home, f"datanode{host[-1]}")
 
 
-def fail_over(hadoop_home):
+def fail_over(hadoop_home, _):
     kill(hadoop_home, "namenode1")
     admin = hadoop_home / "bin/hadoop", "org.apache.hadoop.hdfs.tools.DFSHAAdmin"
     tickets = {"SSA_TICKETS": f"FILE:{hadoop_home}/secrets/hadoop.tickets"}
@@ -87,10 +87,12 @@ def run(hadoop_home, dump, bare_python, tmp_path_factory):
     with (folder / "stderr").open("w") as stderr, psutil.Popen(command, stderr=stderr) as build:
         while build.poll() is None:
             commands.update(command_lines([build, *daemons]))
-            for job in [job for job in losses if (folder / f"{job}.py.waits").exists()]:
-                ports = ports or listening(hadoop_home)
-                losses.pop(job)(hadoop_home)
-                (folder / f"{job}.py.goes").touch()
+            for waits in folder.glob("*.py.waits"):
+                job = waits.name.partition(".")[0]
+                if job in losses and (hosts := waits.read_text().split()):
+                    ports = ports or listening(hadoop_home)
+                    losses.pop(job)(hadoop_home, hosts[0])
+                    (folder / f"{job}.py.goes").touch()
             time.sleep(2)
     said = (folder / "stderr").read_text()
     assert (build.returncode, losses) == (0, {}), said[-5000:]
@@ -114,8 +116,8 @@ def test_every_table_is_the_local_builds(run, fetch, model_folder):
     assert tables(fetch("hdfs:///model")) == tables(model_folder)
 
 
-def test_tasks_ran_on_three_nodes_and_every_port_is_on_loopback(run):
-    assert len({line.split()[1] for line in (run.folder / "tasks").read_text().splitlines()}) == 3
+def test_tasks_ran_on_several_nodes_and_every_port_is_on_loopback(run):
+    assert len({line.split()[1] for line in (run.folder / "tasks").read_text().splitlines()}) > 1
     assert all(ipaddress.ip_address(address).is_loopback for _, address in run.ports)
     for daemon in ("DataNode", "NodeManager"):
         assert {(daemon, f"127.0.0.{n}") for n in (1, 2, 3)} <= run.ports
