@@ -11,7 +11,6 @@ from typing import Any
 
 from ssa_core.apps.annotation import Wanted
 from ssa_core.io.files import kind_of
-from ssa_core.io.permissions import restrict
 from ssa_core.io.skos import FORMATS as SKOS
 
 from ..errors import BuildError
@@ -74,11 +73,7 @@ def annotate(request: Request, runner: Runner) -> None:
             name = _free_name(f"{name}.incomplete", runner)
             output = runner.hadoop.locate(name)
         _mark(parts, is_done=not is_refused, has_bad=bad > 0)
-        if not on_hdfs(output):
-            parts = str(fetched(parts, scratch / "fetched"))
-            sources = [None if on_hdfs(own.location) else Path(own.location) for own in files]
-            restrict(Path(parts), sources, Path(output).resolve().parent)
-        deliver(parts, output, scratch)
+        deliver(parts, output, [file.location for file in files], scratch)
 
     log.info("%s has %s documents", name, f"{good:,}")
     if first := next(filter(None, (own.first_bad for own in counts)), None):
@@ -131,7 +126,7 @@ def _first(records: Iterator[Placed | Bad]) -> Iterator[Placed | Bad]:
     length = 0
     for found in islice(records, SAMPLED_RECORDS):
         yield found
-        length += len(found.record if isinstance(found, Bad) else found.record.text)
+        length += len(found.record) if isinstance(found, Bad) else found.size
         if length > SAMPLED_LENGTH:
             return
 
@@ -182,7 +177,7 @@ def _schema(
     annotations: Annotations, found: Sequence[str], files: Sequence[Split], sample: Sequence[Placed]
 ) -> bytes:
     """A column of Parquet keeps its type, if all inputs are such."""
-    from ssa_core.integrations.arrow import TYPES
+    from ssa_core.integrations.arrow import TYPES, pa
 
     known: dict[str, Any] = {name: TYPES[name] for name in found}
     if all(file.is_parquet for file in files):
@@ -190,6 +185,8 @@ def _schema(
             for field in table.schema_arrow:
                 if field.name in annotations.kept and str(field.type) != "null":
                     known[annotations.name_of(field.name, found)] = field.type
+    else:  # A later record may have any id, or none.
+        known["id"] = pa.string()
     return schema_of(annotations.columns(sample, {name: [] for name in found}), known)
 
 

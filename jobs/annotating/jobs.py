@@ -9,7 +9,8 @@ import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, islice, tee
+from itertools import count
+from operator import attrgetter
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -49,23 +50,30 @@ class SplitLines(Job[SplittingPlan]):
     def mapper(self, key: Key, file: Split) -> Records:
         """Counts its lines. A compressed file has no places to start at, so it is copied."""
         splits, start, line = [], 0, 1
-        with content_of(file) as content, tempfile.TemporaryDirectory(dir=".") as folder:
+        with content_of(file) as content:
             for number in count():
-                piece, size, lines = Path(folder, f"{key.number}-{number}.zst"), 0, 0
-                with zstandard.open(piece, "wb", zstandard.ZstdCompressor(1)) as copy:
-                    for block in _blocks(content, self.plan.size):
-                        size, lines = size + len(block), lines + block.count(b"\n")
-                        copy.write(block * bool(file.packing))
+                blocks, location = _blocks(content, self.plan.size), file.location
+                if file.packing:
+                    location = f"{self.plan.pieces}/{key.number}-{number}.zst"
+                    blocks = self._copied(blocks, location)
+                sizes = [(len(block), block.count(b"\n")) for block in blocks]
+                size, lines = map(sum, zip(*sizes, strict=True))
                 if not size:
                     break
-                split = Split(file.name, file.location, start, start + size, line, size)
-                if file.packing:
-                    location = f"{self.plan.pieces}/{piece.name}"
-                    store(piece, location, self.plan.drafts)
-                    split = split._replace(location=location, start=0, stop=None, packing=".zst")
-                splits.append(split)
+                split = Split(file.name, location, start, start + size, line, size)
+                piece = split._replace(start=0, stop=None, packing=".zst")
+                splits.append(piece if file.packing else split)
                 start, line = start + size, line + lines
         yield Key("splits", key.number), splits
+
+    def _copied(self, blocks: Iterator[bytes], location: str) -> Iterator[bytes]:
+        with tempfile.TemporaryDirectory(dir=".") as folder:
+            piece = Path(folder, "piece")
+            with zstandard.open(piece, "wb", zstandard.ZstdCompressor(1)) as copy:
+                for block in blocks:
+                    copy.write(block)
+                    yield block
+            store(piece, location, self.plan.drafts)
 
 
 def _blocks(content: IO[bytes], size: int) -> Iterator[bytes]:
@@ -162,9 +170,8 @@ class Annotate(Job[AnnotatingPlan]):
         yield Key("counts", key.number), self._counts
 
     def _batches(self, splits: Sequence[Split]) -> Iterator[Any]:
-        ours, theirs = tee(self._documents(splits))
-        for records in record_batches(document.record for document in theirs):
-            yield from self._encoded([*islice(ours, len(records))])
+        for documents in record_batches(self._documents(splits), attrgetter("length")):
+            yield from self._encoded(documents)
 
     def _documents(self, splits: Sequence[Split]) -> Iterator[Placed]:
         for split in splits:

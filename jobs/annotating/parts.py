@@ -66,12 +66,16 @@ class Parquet:
             if field.type == pa.string():
                 values = [None if value is None else field_value(value) for value in values]
             try:
-                # pyarrow would cut a fraction off, and only a cast refuses that.
-                is_whole = pa.types.is_integer(field.type) and float in map(type, values)
-                arrays.append(pa.array(values, None if is_whole else field.type).cast(field.type))
+                arrays.append(array := pa.array(values, field.type))
+                # pyarrow would cut a fraction off, and make a list of a text's letters.
+                is_same = not field.metadata or all(map(_is_same, array.to_pylist(), values))
             except (pa.ArrowException, OverflowError, UnicodeError):
-                message = f"{field.name!r} is no {field.type}, as it is in the first records"
-                raise UsageError(message) from None
+                is_same = False
+            if not is_same:
+                raise UsageError(
+                    f"{field.name!r} is no {field.type}, as it is in the first records; "
+                    "--format jsonl takes any mix"
+                )
         return pa.record_batch(arrays, schema=self._schema)
 
     def write(self, batches: Iterable[Any], path: Path) -> None:
@@ -90,6 +94,10 @@ class Parquet:
                 writer.write_table(pa.Table.from_batches(held))
 
 
+def _is_same(written: object, given: object) -> bool:
+    return written == given or given != given
+
+
 def schema_of(sample: Columns, known: Mapping[str, Any]) -> bytes:
     """With the `known` Arrow types, or else those of the values. Objects and mixes are text."""
     import pyarrow as pa
@@ -102,5 +110,10 @@ def schema_of(sample: Columns, known: Mapping[str, Any]) -> bytes:
         item = kind.value_type if pa.types.is_list(kind) else kind
         return pa.string() if pa.types.is_nested(item) or pa.types.is_null(item) else kind
 
-    fields = [(name, known.get(name) or inferred(values)) for name, values in sample.items()]
+    fields = [
+        pa.field(name, known[name])
+        if name in known
+        else pa.field(name, inferred(values), metadata={"type": "inferred"})
+        for name, values in sample.items()
+    ]
     return bytes(pa.schema(fields).serialize())

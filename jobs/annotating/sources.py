@@ -7,6 +7,7 @@ import json
 import lzma
 import os
 import re
+import sys
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -92,6 +93,12 @@ class Placed(NamedTuple):
     file: str
     place: str
     given: Mapping[str, Any]
+    size: int  # about how many bytes all that is
+
+    @property
+    def length(self) -> int:
+        """What it counts for in a batch, where other fields cost far less than its text."""
+        return len(self.record.text) + self.size // 20
 
     def bad(self, error: object) -> Bad:
         """Itself, for setting aside."""
@@ -146,6 +153,8 @@ def content_of(split: Split) -> Iterator[IO[bytes]]:
         try:
             yield _UNPACKERS[split.packing](file) if split.packing else file
         except (EOFError, OSError, zlib.error, lzma.LZMAError, zstandard.ZstdError) as error:
+            if getattr(error, "errno", None):  # That is the disk's fault, and not the file's.
+                raise
             raise BuildError(f"{split.name} is cut off or damaged ({error})") from None
 
 
@@ -153,7 +162,7 @@ def read(
     split: Split, renamed: Mapping[str, str], kept: Sequence[str] | None = None
 ) -> Iterator[Placed | Bad]:
     """`renamed` has the fields that are to be its text, title and id, by those names."""
-    for place, given in _rows(split, renamed, kept) if split.is_parquet else _objects(split):
+    for place, given, size in _rows(split, renamed, kept) if split.is_parquet else _objects(split):
         if isinstance(given, Bad):
             yield given
             continue
@@ -162,24 +171,24 @@ def read(
         roles |= {role: given[name] for role, name in renamed.items() if name in given}
         folder, name = os.path.split(split.name)
         record = Record.from_fields(roles, f"{name} {place}", folder)
-        placed = Placed(record or Record("", ""), split.name, place, given)
+        placed = Placed(record or Record("", ""), split.name, place, given, size)
         text, found = renamed.get("text", "text"), ", ".join(map(repr, given)) or "none"
         yield placed if record else placed.bad(f"no {text!r} string; its fields are {found}")
 
 
 def _rows(
     split: Split, renamed: Mapping[str, str], kept: Sequence[str] | None
-) -> Iterator[tuple[str, dict[str, Any]]]:
+) -> Iterator[tuple[str, dict[str, Any], int]]:
     """Unless `kept` is None, the other columns are not read."""
     with table_of(split) as table:
         wanted = {*renamed.values(), *(kept or ())}
         names = [n for n in table.schema_arrow.names if n in wanted or n.lower() in NAMED_FIELDS]
         rows = parquet.rows_of(table, split.start, split.stop, None if kept is None else names)
         for number, row in enumerate(rows, split.start + 1):
-            yield f"row {number}", row
+            yield f"row {number}", row, sum(map(sys.getsizeof, row.values()))
 
 
-def _objects(split: Split) -> Iterator[tuple[str, dict[str, Any] | Bad]]:
+def _objects(split: Split) -> Iterator[tuple[str, dict[str, Any] | Bad, int]]:
     for number, line in enumerate(_lines(split), split.first_line):
         place, line = f"line {number}", line.removeprefix(codecs.BOM_UTF8)
         if not line.strip():
@@ -189,7 +198,7 @@ def _objects(split: Split) -> Iterator[tuple[str, dict[str, Any] | Bad]]:
                 line = line[:1000]
                 raise OverflowError
             if isinstance(given := json.loads(line.decode()), dict):
-                yield place, given
+                yield place, given, len(line)
                 continue
             error = "not a JSON object"
         except OverflowError:
@@ -198,7 +207,8 @@ def _objects(split: Split) -> Iterator[tuple[str, dict[str, Any] | Bad]]:
             error = "not UTF-8"
         except (ValueError, RecursionError):
             error = "not a JSON object on one line"
-        yield place, Bad(split.name, place, error, line.decode(errors="backslashreplace").rstrip())
+        text = line.decode(errors="backslashreplace").rstrip()
+        yield place, Bad(split.name, place, error, text), len(line)
 
 
 def _lines(split: Split) -> Iterator[bytes]:

@@ -2,12 +2,15 @@
 
 import os
 import shutil
+import stat
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import ssa_core
+from ssa_core.io.permissions import restrict
 from ssa_core.store.folder import Folder
 from ssa_core.store.scratch import scratch_folder
 
@@ -15,12 +18,15 @@ from ..errors import BuildError
 from .engine import Engine
 from .files import exists, on_hdfs, open_file
 from .runners import Runner
+from .webhdfs import HdfsFile
 
 
 def new_location(name: str, runner: Runner) -> str:
     """That of a folder which the user named for the output."""
     if exists(location := runner.hadoop.locate(name)):
         raise BuildError(f"{name} exists already: give --output-dir a new folder")
+    if remote := on_hdfs(location):  # It must not turn out only after the job that we cannot write.
+        _incoming(remote).remove()
     return location
 
 
@@ -93,19 +99,46 @@ def make_folder(location: str) -> str:
     return location
 
 
-def deliver(folder: str, output: str, scratch: Path) -> None:
-    """Moves a folder of `private_engine`'s to its place, where it appears whole or not at all."""
+def deliver(folder: str, output: str, sources: Sequence[str], scratch: Path) -> None:
+    """Moves a folder of `private_engine`'s to its place, where it appears whole or not at all.
+
+    Only those who can read all `sources` can read it.
+    """
     source, target = on_hdfs(folder), on_hdfs(output)
     if not target:
-        fetched(folder, scratch / "delivery").rename(output)
+        whole = fetched(folder, scratch / "delivery")
+        local = [None if on_hdfs(own) else Path(own) for own in sources]
+        restrict(whole, local, Path(output).parent)
+        whole.rename(output)
         return
-    incoming = source or target.beside(f"_{uuid.uuid4().hex}.incoming")
+    incoming = source or _incoming(target)
     try:
         for path in () if source else filter(Path.is_file, Path(folder).rglob("*")):
             with path.open("rb") as content:
                 (incoming / path.relative_to(folder)).write(content)
-        target.beside("").make_folder()
+        incoming.set_permission("755" if _are_public(sources) else "700")
         incoming.replace(target)
     finally:
         if not source:
             incoming.remove()
+
+
+def _incoming(target: HdfsFile) -> HdfsFile:
+    target.beside("").make_folder()
+    (folder := target.beside(f"_{uuid.uuid4().hex}.incoming")).make_folder("700")
+    return folder
+
+
+def _are_public(locations: Sequence[str]) -> bool:
+    """Whether every user can read the files, through all the folders above them."""
+    rights = {}
+    for location in locations:
+        remote = on_hdfs(location)
+        for up in Path(remote.path if remote else location).parents:
+            rights[replace(remote, path=str(up)) if remote else up] = stat.S_IXOTH
+        rights[remote or Path(location)] = stat.S_IROTH
+    return all(
+        right
+        & (own.stat().st_mode if isinstance(own, Path) else int(own.status()["permission"], 8))
+        for own, right in rights.items()
+    )

@@ -71,6 +71,10 @@ class HdfsFile:
         """Makes the folders above it too. A permission is in octal."""
         self._ask("PUT", "MKDIRS", permission=permission)
 
+    def set_permission(self, permission: str) -> None:
+        """In octal."""
+        self._ask("PUT", "SETPERMISSION", permission=permission)
+
     def replace(self, target: "HdfsFile") -> None:
         """An atomic rename."""
         self._ask("PUT", "RENAME", destination=target.path, renameoptions="OVERWRITE")

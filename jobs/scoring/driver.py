@@ -56,7 +56,7 @@ def score(request: Request, runner: Runner) -> None:
         counters = engine.run(ScorePairs, plan, sources, scratch / "scores")
         scores = engine.work.location(scratch / "scores")
         if output:
-            deliver(scores, output, scratch)
+            deliver(scores, output, files, scratch)
         for part in () if output else output_parts(scores):
             with open_file(part) as content:
                 shutil.copyfileobj(content, sys.stdout.buffer)

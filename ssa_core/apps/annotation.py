@@ -1,12 +1,11 @@
 """What `ssa link`, `tag`, `embed` and `classify` say of documents, as plain data, in batches."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, tee
+from typing import Any, TypeVar
 
 import numpy as np
 
-from ssa_core.analysis.analyzer import batches
 from ssa_core.apps.classification import Classifier
 from ssa_core.apps.tagging import Vocabulary
 from ssa_core.apps.tagging.tags import DEFAULT_TOP, tags_of
@@ -14,6 +13,8 @@ from ssa_core.apps.views.facts import Facts, mention_facts, tag_facts
 from ssa_core.io.documents import Record
 from ssa_core.linking.linker import PART_LENGTH, checked_threshold
 from ssa_core.model import Model
+
+Item = TypeVar("Item")
 
 VECTOR_DECIMALS = 6
 MOST_AT_ONCE = 2000  # documents, however short
@@ -88,9 +89,15 @@ class Annotator:
             yield [tag_facts(model, record, tag, not vocabulary) for tag in tags]
 
 
-def record_batches(records: Iterable[Record]) -> Iterator[list[Record]]:
-    """So many at a time that memory is bounded."""
-    ours, theirs = tee(records)
-    padded = (record.text.ljust(PART_LENGTH // MOST_AT_ONCE) for record in theirs)
-    for some in batches(padded, PART_LENGTH):
-        yield [*islice(ours, len(some))]
+def record_batches(
+    items: Iterable[Item], length: Callable[[Any], int] = lambda record: len(record.text)
+) -> Iterator[list[Item]]:
+    """So many documents at a time that memory is bounded."""
+    batch, total = [], 0
+    for item in items:
+        batch.append(item)
+        if (total := total + length(item)) >= PART_LENGTH or len(batch) == MOST_AT_ONCE:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch

@@ -63,7 +63,7 @@ def run(options: Namespace) -> None:
         urlsplit(options.url).port  # noqa: B018
     except ValueError:
         raise UsageError("the URL cannot be read: percent-encode signs in its password") from None
-    logging.getLogger("opensearch").addHandler(logging.NullHandler())
+    logging.getLogger("opensearch").setLevel(logging.ERROR)  # It logs each failed request.
     client = opensearchpy.OpenSearch(options.url, ca_certs=options.ca_certs, timeout=TIMEOUT)
     try:
         (_load if options.load else _search)(client, model, options)

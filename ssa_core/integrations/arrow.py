@@ -5,6 +5,8 @@ from ssa_core.errors import needs
 with needs("parquet", "Parquet"):
     import pyarrow as pa
 
+__all__ = ["TYPES", "pa"]
+
 _PLACE = [("start", pa.int32()), ("end", pa.int32()), ("text", pa.string())]
 _ABOUT = [
     ("title", pa.string()),

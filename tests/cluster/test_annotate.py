@@ -50,6 +50,7 @@ def test_with_a_task_killed_the_output_is_the_local_one(
     python = executable(tmp_path / "python", UNLUCKY_PYTHON.format(python=bare_python, log=log))
     flags = corpus, "--embed", "--classifier", labels, "--model", local_model
     annotate(*flags, "-o", "hdfs:///tests/annotated/here")
+    (hdfs / "corpus").set_permission("750")
     annotate(*flags, "-o", "hdfs:///tests/annotated/there", "-r", "hadoop", "--python-bin", python)
 
     found = fetch("hdfs:///tests/annotated")
@@ -57,6 +58,8 @@ def test_with_a_task_killed_the_output_is_the_local_one(
     assert rows_in(found / "there") == rows
     assert [own["place"] for own in rows_in(found / "there/_bad")] == ["line 4001"]
     assert sorted(path.name for path in found.iterdir()) == ["here", "there"]
+    modes = [(hdfs / f"annotated/{own}").status()["permission"] for own in ("here", "there")]
+    assert modes == ["755", "700"]
     lines = log.read_text().splitlines()
     assert "killed" in lines
     assert any(line.startswith("SplitLines") for line in lines)

@@ -1,5 +1,6 @@
 """A document as OpenSearch holds it. docs/corpus.md says what each field is for."""
 
+import os
 from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any
@@ -12,6 +13,7 @@ from ssa_core.apps.search.indexing import LEAST_MENTION, term_texts
 from ssa_core.apps.words import Words
 from ssa_core.io.documents import Record, field_value
 from ssa_core.linking.linker import MAX_LINKED_LENGTH
+from ssa_core.measures.ssa.embedding import DIMENSIONS
 from ssa_core.model import Model
 from ssa_core.store.manifest import FORMAT
 from ssa_core.store.word_vectors import Floats
@@ -68,12 +70,13 @@ def sources(model: Model, records: Sequence[Record]) -> Iterator[Json]:
     analyzer, texts = model.analyzer(model.languages[1]), [own.whole_text for own in records]
     topics = Words.of_texts(analyzer, texts).topics(model.store, len(texts))
     terms = (own for some in batches(texts) for own in _terms(model, some))
-    annotated = [_annotations(record) for record in records]
+    typed = [record.typed_fields() for record in records]
+    annotated = [*map(_annotations, records, typed)]
     linked = _concepts(
         model, [text for text, own in zip(texts, annotated, strict=True) if "mentions" not in own]
     )
-    for record, found, stems, topic in zip(records, annotated, terms, topics, strict=True):
-        fields = record.typed_fields()
+    rows = zip(records, typed, annotated, terms, topics, strict=True)
+    for record, fields, found, stems, topic in rows:
         titles = [term["title"] for term in found["mentions"]] if "mentions" in found else None
         yield {
             "id": record.id,
@@ -87,15 +90,15 @@ def sources(model: Model, records: Sequence[Record]) -> Iterator[Json]:
         }
 
 
-def _annotations(record: Record) -> Json:
-    """A user's own field may have such a name, but not such a shape."""
-    found = {}
+def _annotations(record: Record, fields: Json) -> Json:
+    """A user's own field may have such a name. An empty list is ours only in a job's output."""
+    found, is_part = {}, os.path.basename(record.source).startswith("part-")
     for name in ANNOTATIONS:
-        if isinstance(items := record.given.get(name), list) and all(
-            isinstance(own, float) if name == "vector" else isinstance(own, dict) and "title" in own
-            for own in items
-        ):
-            found[name] = items
+        if isinstance(items := fields.get(name), list) and (items or is_part):
+            first = items[0] if items else {"title": "", "score": 0}
+            is_ours = isinstance(first, dict) and first.keys() >= {"title", "score"}
+            if is_ours or (name == "vector" and len(items) == DIMENSIONS):
+                found[name] = items
     return found
 
 

@@ -1,6 +1,7 @@
 """Makes an index, and loads documents into it."""
 
 import hashlib
+import os
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -87,12 +88,20 @@ def _actions(model: Model, records: Iterable[Record]) -> Iterator[Json]:
 
 
 def _key(record: Record) -> str:
-    """A place in a pipe is no id, since the next pipe has it too."""
-    id = record.id if record.has_own_id or record.source else ""
-    if 0 < len(id.encode()) <= _LONGEST_ID:
-        return id
-    digest = hashlib.sha256((id or record.whole_text).encode()).hexdigest()
-    return f"{record.id[:100]} {digest}".strip()
+    """A place in a file counts by the file's real path, and one in a pipe by its text."""
+    if not record.has_own_id and record.source:
+        place = record.id.rpartition(os.path.basename(record.source))[2]
+        name = f"{os.path.realpath(record.source)}{place}"
+    elif record.id and record.has_own_id:
+        name = record.id
+    else:
+        name = ""
+    content = name.encode(errors="replace")
+    if 0 < len(content) <= _LONGEST_ID:
+        return content.decode()
+    return (
+        f"{name[:100]} {hashlib.sha256(content or record.whole_text.encode()).hexdigest()}".strip()
+    )
 
 
 def _reason(error: Any) -> str:

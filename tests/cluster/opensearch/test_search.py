@@ -11,15 +11,16 @@ from opensearchpy import OpenSearch
 import ssa_core
 from ssa_core.errors import UsageError
 from ssa_core.integrations.opensearch import Loaded, QueryBuilder, load
+from ssa_core.io.collection import read_collection
 from tests.ssa_core.apps.test_search_queries import DOCUMENTS
-from tests.support.running import ROOT
+from tests.support.running import ROOT, script
 from tests.test_manual import blocks
 
 
 @pytest.fixture(scope="module")
 def client(hadoop_home):
     own = OpenSearch(os.environ["OPENSEARCH_URL"], timeout=60)
-    for name in ("tests", "other", "bridged", "news"):
+    for name in ("tests", "other", "bridged", "news", "annotated"):
         own.indices.delete(index=name, ignore_unavailable=True)
     return own
 
@@ -94,6 +95,20 @@ def test_a_second_load_doubles_nothing_and_a_rejection_is_named(client, named, m
     assert (client.count(index="other")["count"], rejected) == (2, ["7", "7"])
     with pytest.raises(UsageError, match="not made with this model"):
         load(client, "other", model, documents)
+
+
+def test_a_jobs_terms_are_the_facets(client, named, tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"text": "A comet in the Milky Way."}\n{"text": "Mercury"}')
+    (tmp_path / "terms.csv").write_text("id,term\nt1,comet\n")
+    flags = "--link", "--tag", "--embed", "--keep", "text", "--vocabulary", tmp_path / "terms.csv"
+    script(
+        "annotate.py", tmp_path / "in.jsonl", *flags, "--model", named.path, "-o", tmp_path / "o"
+    )
+    load(client, "annotated", named, read_collection(tmp_path / "o"))
+    hits = client.search(index="annotated", body=QueryBuilder(named).body(""))["hits"]["hits"]
+    first, second = (hit["_source"] for hit in hits)
+    assert (first["concepts"], first["tags"], first["fields"]) == (["comet"], ["comet"], {})
+    assert second["concepts"] == []
 
 
 def test_a_query_across_a_bridge(client, bridge, lexicon_file, tmp_path):

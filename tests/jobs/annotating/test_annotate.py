@@ -149,6 +149,15 @@ def test_a_mistake_is_refused_before_the_job(annotate, tmp_path, content, flags,
     assert (code > 0, cause in said, [*tmp_path.glob("out*")]) == (True, True, [])
 
 
+@pytest.mark.parametrize(("first", "later"), [(["Ann"], "Bob"), ([1], [2.7]), (1, "1")])
+def test_parquet_never_changes_a_value(annotate, tmp_path, monkeypatch, first, later):
+    monkeypatch.setattr(driver, "SAMPLED_RECORDS", 1)
+    rows = [{"id": 1, "text": "a", "x": first}, {"text": "a", "x": later}, {"text": "a"}]
+    flags = "--link", "--keep", "x", "--format", "parquet", "--allow-bad"
+    assert annotate(json_lines(rows), *flags)[0] == 0
+    assert pq.read_table(tmp_path / "out")["x"].to_pylist() == [first, None]
+
+
 def test_a_folder_is_read_in_order_and_the_output_is_as_private(annotate, tmp_path):
     (tmp_path / "in/b").mkdir(parents=True)
     for name in ("b/part-00000", "a.jsonl", "_SUCCESS", "notes.txt"):
