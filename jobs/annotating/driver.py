@@ -80,7 +80,7 @@ def annotate(request: Request, runner: Runner) -> None:
         message = f"{bad:,} of the records cannot be used, and went to {name}/{BAD}"
         message += f". The first is {first.file}, {first.place}: {first.error}"
         if is_refused:
-            advice = "mend them and run again, or pass --allow-bad, or rename that folder"
+            advice = "mend the bad ones and run again, or pass --allow-bad, or rename that folder"
             raise BuildError(f"{message}. The other {good:,} are in {name}: {advice}")
         warnings.warn(message, stacklevel=1)
 
@@ -114,7 +114,7 @@ def _sample(files: Sequence[Split], request: Request) -> list[Placed]:
             )
         documents += good
     fields = dict.fromkeys(name for own in documents for name in own.given)
-    for name in (*request.renamed.values(), *request.kept):
+    for name in (*request.renamed.values(), *sorted({*request.kept} - request.renamed.keys())):
         if documents and name not in fields:
             raise BuildError(
                 f"the first records have no field {name!r}: they have {', '.join(fields)}"
@@ -153,7 +153,7 @@ def _prepared(
         request.encoding,
         local(request.classifier),
         request.renamed,
-        [name for name in request.kept if name != request.renamed.get("id", "id")],
+        [name for name in request.kept if name != "id"],
     )
     names, schema = here.annotator().columns([]), b""
     if request.format == PARQUET:
@@ -183,7 +183,10 @@ def _schema(
     if all(file.is_parquet for file in files):
         with table_of(files[0]) as table:
             for field in table.schema_arrow:
-                if field.name in annotations.kept and str(field.type) != "null":
+                if (
+                    field.name in {*annotations.kept} - annotations.renamed.keys()
+                    and str(field.type) != "null"
+                ):
                     known[annotations.name_of(field.name, found)] = field.type
     else:  # A later record may have any id, or none.
         known["id"] = pa.string()

@@ -107,7 +107,12 @@ class Annotations:
 
     def columns(self, documents: Sequence[Placed], found: Columns) -> Columns:
         """The output's: the id, the kept fields, and what was found."""
-        kept = {self.name_of(n, found): [own.given.get(n) for own in documents] for n in self.kept}
+        kept = {
+            self.name_of(name, found): [
+                d.given.get(self.renamed.get(name, name)) for d in documents
+            ]
+            for name in self.kept
+        }
         return {"id": [*map(_id, documents)], **kept, **found}
 
     def name_of(self, field: str, found: Collection[str]) -> str:

@@ -29,6 +29,8 @@ def read_collection(path: Path, layout: Layout = Layout()) -> Iterator[Record]:
 
     Its id is its column or field of ids, or else its path and line.
     """
+    if layout.columns and (path.is_dir() or kind_of(path) == ".parquet"):
+        raise FileError(f'--columns is for tables: in {path}, name the fields "text" and "title"')
     if layout.columns or kind_of(path) in _TABLES:
         yield from _rows(Sheet(path, [TEXT, TITLE], layout))
     elif holds_documents(path) and (path.is_dir() or not is_text(path)):

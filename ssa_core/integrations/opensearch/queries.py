@@ -65,6 +65,9 @@ class QueryBuilder:
                 {"multi_match": {"query": prose[:1000], "fields": ["title", "text"]}}
             ]
         for name, operator, value in conditions(where or {}):
+            if path_of(name) in ("concepts", "tags") and isinstance(value, str | list):
+                names = [value] if isinstance(value, str) else value
+                value = [title for own in names for title in self._titles(own)]
             clauses["must_not" if operator == "!=" else "filter"].append(
                 _condition(name, operator, value)
             )
@@ -88,10 +91,9 @@ class QueryBuilder:
         if clause["phrase"] and not sign and (is_prose or languages[0] != languages[1]):
             return text
         if clause["title"]:
-            concept = self._model.concept(text) if self._model.has_names() else None
-            if not (concept or any(map(str.isalpha, text))):
+            if len(titles := self._titles(text)) == 1 and not any(map(str.isalpha, text)):
                 return clause[0]
-            query: Json = {"terms": {"concepts": [text, concept.title if concept else text]}}
+            query: Json = {"terms": {"concepts": titles}}
             text = without_qualifier(text)
         elif clause["word"] and len(words := self._words(text)) == 1:
             (query,) = self._matches(words, is_exact=True)
@@ -99,6 +101,11 @@ class QueryBuilder:
             query = {"multi_match": {"query": text, "type": "phrase", "fields": ["title", "text"]}}
         clauses["must_not" if sign == "-" else "filter"].append(query)
         return "" if sign == "-" else text
+
+    def _titles(self, name: str) -> list[str]:
+        """Itself, which may be a vocabulary's term, and the title of its concept."""
+        concept = self._model.concept(name) if self._model.has_names() else None
+        return [name, concept.title] if concept else [name]
 
     def _words(self, text: str) -> list[Word]:
         """Of a long text, the rarest."""
@@ -165,7 +172,9 @@ def _condition(name: str, operator: str, value: object) -> Json:
         for kind, span in spans_of(own).items()
         if kind == "date" or "." in str(own)
     ]
-    return {"bool": {"should": [{"terms": {path: [*map(field_value, values)]}}, *alike]}}
+    keys = [*map(field_value, values)]
+    keys += [key.lower() for key in keys if key.lower() in ("true", "false")]
+    return {"bool": {"should": [{"terms": {path: keys}}, *alike]}}
 
 
 def _range(path: str, operator: str, kind: str, span: tuple[float, float]) -> Json:

@@ -45,11 +45,11 @@ def ids(answer):
         ("+zinc -toxic", None, "alloy dog"),
         ("[[Mercury (planet)]]", None, "sky"),
         ("+mercury -[[Mercury (planet)]]", None, "ore"),
-        ("", {"concept": "Mercury (element)"}, "ore"),
+        ("", {"concept": "mercury (element)"}, "ore"),
         ("", ["year>=1999", "year != 2003"], "alloy ore"),
         ("", "day<=2003-05-31", "dog sky"),
         ("", "day=2003-06", "ore"),
-        ("", ["tags=b", "open=true"], "dog"),
+        ("", ["tags=b", "open=True"], "dog"),
         ("", "zip=007", "food"),
     ],
 )

@@ -68,12 +68,13 @@ def test_the_local_runner_labels_and_keeps_fields(named, tmp_path):
     rows = [{"key": "a", "story": "A leash.", "label": 7}, {"key": 2, "story": "An orbit."}]
     result = script(
         *("annotate.py", dumps.write(tmp_path / "in [1].jsonl", json_lines(rows))),
-        *("--text-field", "story", "--id-field", "key", "--keep", "label,story"),
+        *("--text-field", "story", "--id-field", "key", "--keep", "label,text"),
         *("--classifier", tmp_path / "labels.json", "--model", named.path, "-o", tmp_path / "a/b"),
     )
     assert result.returncode == 0, result.stderr
     found = [(row["id"], row["earlier label"], row["label"]) for row in rows_in(tmp_path / "a/b")]
     assert found == [("a", 7, "dogs"), (2, None, "sky")]
+    assert rows_in(tmp_path / "a/b")[0]["text"] == "A leash."
 
 
 @pytest.mark.parametrize("ending", PACKERS)
