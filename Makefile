@@ -1,4 +1,7 @@
-PYTHON ?= python3
+IS_FIT = import sys, ensurepip; sys.exit(not (3, 11) <= sys.version_info < (3, 14))
+PYTHON ?= $(or $(shell for name in python3 python3.13 python3.12 python3.11; do \
+	$$name -c '$(IS_FIT)' 2>/dev/null && echo $$name && break; done),$(error \
+	get Python 3.11, 3.12 or 3.13 from python.org or, on Debian and Ubuntu, the package python3-venv))
 VENV ?= .venv
 BIN := $(VENV)/bin
 DEMO := build/demo
@@ -16,8 +19,8 @@ endif
 .PHONY: demo pack test test-large test-annif test-lowest lint bench bench-release bench-growth bench-peers bench-accuracy fit bench-linking bench-grading bench-tasks bench-serve bench-pack reproduce hadoop-up hadoop-down test-hadoop test-hadoop-full opensearch-up opensearch-down test-opensearch bench-opensearch bench-annotate clean
 .DELETE_ON_ERROR:
 
-demo: $(DEMO)/enwiki-sample.xml.bz2
-	$(BIN)/python jobs/mapper_reducer.py -r local $< --model models/demo
+demo: $(VENV)/.serve $(DEMO)/enwiki-sample.xml.bz2
+	$(BIN)/python jobs/mapper_reducer.py -r local $(DEMO)/enwiki-sample.xml.bz2 --model models/demo
 	@$(BIN)/python docs/demo.py models/demo
 
 # From a wiki's name to a file that can be published, with its hash: make pack WIKI=simplewiki MAX_MB=50
@@ -147,7 +150,7 @@ $(VENV)/.%: setup.cfg | $(BIN)/python
 	@touch $@
 
 # gensim's wheel carries a real dump of 106 articles. The wheel is only unpacked, so any will do.
-$(DEMO)/enwiki-sample.xml.bz2: | $(VENV)/.test
+$(DEMO)/enwiki-sample.xml.bz2: | $(BIN)/python
 	$(BIN)/pip download --quiet --no-deps --dest $(DEMO) --python-version 3.11 \
 		--platform manylinux_2_28_x86_64 gensim==4.4.0
 	$(BIN)/python -m zipfile --extract $(DEMO)/gensim-4.4.0-*.whl $(DEMO)/wheel

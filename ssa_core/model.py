@@ -354,7 +354,7 @@ class Model:
 
 
 def load(path: Folder | None = None, *, sha256: str | None = None) -> Model:
-    """Opens a model's folder, or a pack or its URL; by default `$SSA_MODEL`.
+    """Opens a model's folder, or a pack or its URL; by default `$SSA_MODEL`, or else your only one.
 
     No table is read into memory. A pack is unpacked into the cache, once. `sha256` is its hash.
     """

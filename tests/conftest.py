@@ -24,6 +24,7 @@ def own_cache(tmp_path_factory):
     """Old models are converted into the cache, and no test may touch the user's."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
         yield
 
 

@@ -37,11 +37,12 @@ def main(argv: Arguments = None) -> int:
 
     A DUMP is a MediaWiki XML export, a text, Markdown or JSON-lines file, or a folder of those.
     In a checkout, jobs/mapper_reducer.py does the same, and with --only it runs its stage alone.
+    With --wiki and no --model, the model goes to your data folder, where `ssa` finds it.
 
     examples:
-      ssa-build --wiki simplewiki --contact me@example.org --model models/simple
+      ssa-build --wiki simplewiki --contact me@example.org
       ssa-build frwiki-latest-pages-articles-multistream.xml.bz2 --model models/fr
-      ssa-build notes/ --concepts-from models/simple --model models/notes
+      ssa-build notes/ --concepts-from models/fr --model models/notes
     """
 
     def run(options: Namespace, runner: Runner) -> None:

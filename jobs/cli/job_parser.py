@@ -12,6 +12,8 @@ from pathlib import Path
 from ssa_core import __version__
 from ssa_core.cli.shell import Parser, run_command
 from ssa_core.store.folder import ModelFolder
+from ssa_core.store.locating import models_folder
+from ssa_core.store.manifest import MANIFEST
 
 from ..runtime.code import JOBS
 from ..runtime.files import on_hdfs
@@ -47,9 +49,7 @@ class JobParser(Parser):
         if replaces and default and ("://" in default or Path(default).expanduser().exists()):
             default = None
         help = f"{meaning}; local or hdfs:// (default: $SSA_MODEL{', if new' * replaces})"
-        self.add_argument(
-            "--model", metavar="DIR", default=default, required=not default, help=help
-        )
+        self.add_argument("--model", metavar="DIR", default=default, help=help)
 
     def run(
         self, argv: Arguments, reads: str | None, command: Callable[[Namespace, Runner], None]
@@ -70,6 +70,8 @@ class JobParser(Parser):
         if theirs.args and not reads:
             self.error("this stage reads no dump")
         options.files, options.mrjob = theirs.args, rest
+        if not vars(options).get("model", True):
+            options.model = self._usual_model(options)
 
         logging.basicConfig(format="%(message)s", force=True)
         logging.getLogger(JOBS).setLevel(logging.WARNING if options.quiet else logging.INFO)
@@ -80,6 +82,16 @@ class JobParser(Parser):
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # Stops tasks, as Ctrl-C does.
         with closing(Runner(options)) as runner:
             return run_command(self.prog, lambda: command(options, runner))
+
+    def _usual_model(self, options: Namespace) -> str:
+        """A wiki's goes to the user's data folder. A job that only reads one finds it there."""
+        if "output_dir" in options:
+            return ""
+        if options.files or not vars(options).get("wiki"):
+            self.error("the following arguments are required: --model")
+        if ((folder := models_folder() / options.wiki) / MANIFEST).exists():
+            self.error(f"there is a model of {options.wiki}: to replace it, pass --model {folder}")
+        return str(folder)
 
 
 def _add_runner_flags(parser: ArgumentParser) -> None:

@@ -8,13 +8,19 @@ from ssa_core import __version__
 from ssa_core.cli.shell import Parser, run_command
 from ssa_core.cli.written import check_written
 
-COMMANDS = (
-    *("score", "explain", "profile", "neighbors", "matrix", "senses", "link", "tag", "embed"),
-    *("search", "index", "opensearch", "expand", "classify", "duplicates", "cluster"),
-    *("grade", "paraphrase", "combine"),
-    *("evaluate", "combinations", "tune", "info", "check", "verify"),
-    *("pack", "export", "import", "serve"),
-)
+GROUPS = {
+    "say what texts are about": "tag link classify cluster",
+    "compare words and texts": "score explain matrix duplicates grade paraphrase",
+    "search": "search index expand embed opensearch",
+    "look inside a model": "check info senses profile neighbors verify",
+    "share a model": "serve pack export import",
+    "measure, as the papers do": "evaluate tune combine combinations",
+}
+COMMANDS = " ".join(GROUPS.values()).split()
+PROGRAMS = """make a model, or use it on a cluster (each is a command of its own):
+  ssa-build       Build a model: start with `ssa-build --wiki simplewiki`.
+  ssa-bridge      Join the models of two languages.
+  ssa-annotate    Link, tag, embed and label a large corpus."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -28,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument(
         "--model",
         metavar="DIR",
-        help="a model's folder, or a pack or its URL (default: $SSA_MODEL)",
+        help="a model's folder, or a pack or its URL (default: $SSA_MODEL, or your only one)",
     )
     options = parser.parse_intermixed_args(rest)
 
@@ -44,9 +50,15 @@ def _module(command: str) -> str:
 
 
 def _overview() -> Parser:
-    parser = Parser(prog="ssa", description="How related two words or texts are, and why.")
+    lines = ["What a text is about, how related two texts are, and why.", "", PROGRAMS]
+    for purpose, names in GROUPS.items():
+        lines += ["", f"{purpose}:"]
+        for name in names.split():
+            lines.append(
+                f"    {name:<14}{str(import_module(_module(name)).__doc__).splitlines()[0]}"
+            )
+    parser = Parser(prog="ssa", description="\n".join(lines))
     parser.add_argument("--version", action="version", version=__version__)
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name in COMMANDS:
-        commands.add_parser(name, help=str(import_module(_module(name)).__doc__).partition("\n")[0])
+    help = "one of those above; `ssa COMMAND --help` has its flags and examples"
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help=help)
     return parser

@@ -141,12 +141,17 @@ def add_pairs(parser: ArgumentParser) -> None:
     parser.add_argument("--pairs", action="append", type=Path, metavar="FILE", help=help)
 
 
-def add_layout(parser: ArgumentParser, columns: str = "A,B,RATING") -> None:
+def add_layout(parser: ArgumentParser, columns: str = "A,B,RATING", many: bool = False) -> None:
     """Adds the flags that `layout_of` reads. `columns` names those that the command wants."""
     group = parser.add_argument_group("if a file is ambiguous")
     group.add_argument("--header", action=BooleanOptionalAction, help="its first row is names")
     group.add_argument(
-        "--columns", type=names, default=(), metavar=columns, help="names, or numbers from 1"
+        "--columns",
+        action="append" if many else "store",
+        type=names,
+        default=[],
+        metavar=columns,
+        help="names, or numbers from 1",
     )
     group.add_argument("--encoding", default="utf-8", help="unless it starts with a BOM")
     group.add_argument("--sheet", metavar="NAME", help="of a workbook: its name, or number from 1")

@@ -57,7 +57,7 @@ def configure(parser: ArgumentParser) -> None:
         flag = f"--max-{limit.name}"
         limits.add_argument(flag, type=flags.count, default=limit.default, metavar="N", help=help)
     flags.add_languages(parser)
-    flags.add_layout(parser, "TEXT,TITLE")
+    flags.add_layout(parser, "[NAME=]TEXT,TITLE", many=True)
 
 
 def run(options: Namespace) -> None:
@@ -106,11 +106,16 @@ def _token(file: Path | None) -> str:
 def _indexes(model: Model, options: Namespace, scratch: Path) -> dict[str, str]:
     """Each as a folder of the newest format."""
     folders = _named(options.index, "indexes")
+    columns = {}
+    for first, *rest in options.columns:
+        name, _, column = first.rpartition("=")
+        if name and name not in folders:
+            raise UsageError(f"--columns names the index {name!r}, and there is no such --index")
+        columns[name] = [column, *rest]
     for number, (name, path) in enumerate(folders.items()):
+        own = Namespace(**vars(options) | {"columns": columns.get(name, columns.get("", []))})
         made = scratch / f"made-{number}"
-        index = (
-            Index.load(model, path) if is_index(path) else new_index(model, [path], options, made)
-        )
+        index = Index.load(model, path) if is_index(path) else new_index(model, [path], own, made)
         if not (is_index(path) and path.is_dir()):
             index.save(made)
             folders[name] = made

@@ -1,17 +1,21 @@
 """From what a user names as a model to a folder: it may be one, or a pack, or a pack's URL."""
 
+import logging
 import os
 import re
+from functools import cache
 from pathlib import Path
 
 from ssa_core.errors import ModelError, UsageError
 from ssa_core.store.folder import Folder, model_folder
+from ssa_core.store.manifest import MANIFEST
 from ssa_core.store.packs import known_sha256, unpacked
 
 
 def located(source: Folder | None, sha256: str | None = None) -> Path:
-    """By default `$SSA_MODEL`. A name that ends in #sha256=HEX gives the hash too."""
-    name, mark, suffix = os.fspath(source or os.environ.get("SSA_MODEL", "")).partition("#sha256=")
+    """By default `$SSA_MODEL`, or the only one in `models_folder`. It may end in #sha256=HEX."""
+    source = source or os.environ.get("SSA_MODEL") or _only_model()
+    name, mark, suffix = os.fspath(source).partition("#sha256=")
     hashes = {own.strip().lower() for own in (sha256, suffix if mark else None) if own is not None}
     if hashes and not re.fullmatch("[0-9a-f]{64}", "".join(hashes)):
         raise UsageError(f"a SHA-256 hash is 64 hexadecimal digits, not {sorted(hashes)}")
@@ -30,6 +34,31 @@ def located(source: Folder | None, sha256: str | None = None) -> Path:
     if wanted and (found := known_sha256(path)) != wanted:
         raise ModelError(f"{path} has the SHA-256 hash {found}, not {wanted}: get it again")
     return unpacked(path, path)
+
+
+def models_folder() -> Path:
+    """Where `ssa-build --wiki` puts a model for which no folder is named."""
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "ssa/models")
+
+
+def _only_model() -> Path:
+    found = sorted(manifest.parent for manifest in models_folder().glob(f"*/{MANIFEST}"))
+    how = "give its folder or pack (--model DIR), or set $SSA_MODEL"
+    if not found:
+        raise ModelError(
+            "there is no model yet: build one with `ssa-build --wiki simplewiki`. "
+            f"If you have one, {how}"
+        )
+    if found[1:]:
+        names = ", ".join(own.name for own in found)
+        raise ModelError(f"{models_folder()} has the models {names}: to choose one, {how}")
+    _say_once(found[0])
+    return found[0]
+
+
+@cache
+def _say_once(folder: Path) -> None:
+    logging.getLogger("ssa_core").warning("Using the model %s", folder)
 
 
 def is_url(source: object) -> bool:

@@ -66,8 +66,8 @@ class QueryBuilder:
             ]
         for name, operator, value in conditions(where or {}):
             if path_of(name) in ("concepts", "tags") and isinstance(value, str | list):
-                names = [value] if isinstance(value, str) else value
-                value = [title for own in names for title in self._titles(own)]
+                given = [value] if isinstance(value, str) else value
+                value = [title for own in given for title in self._titles(own)]
             clauses["must_not" if operator == "!=" else "filter"].append(
                 _condition(name, operator, value)
             )

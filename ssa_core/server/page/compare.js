@@ -1,11 +1,12 @@
 // Two words or texts: their score, what it is made of, and the senses that were taken.
 
+import { go } from "./history.js";
 import {
-  articleLink, bars, card, choice, conceptLink, examples, field, form, go, guessNote, h, isolated,
-  joined, note, percent, svg, unknownNote, wikiLink, wordLink,
+  articleLink, bars, card, choice, conceptLink, details, examples, field, form, guessNote, h, hidden,
+  isolated, joined, note, percent, svg, unknownNote, wikiLink, wordLink,
 } from "./parts.js";
 
-const MOST_NAMES = 4; // of a side, whose senses can be changed
+const MOST_NAMES = 20; // of a side. Each costs a request.
 
 export const title = "Compare";
 
@@ -22,6 +23,7 @@ export function ask(fields, { pairs, languages }) {
       "Compare",
       field(label("A word, name or text", 0), "a", fields.get("a") ?? "", 2, "a"),
       field(label("Another", 1), "b", fields.get("b") ?? "", 2, "b"),
+      [...fields].filter(([key]) => key.includes(":")).map((sense) => hidden(...sense)),
     ),
     examples("compare", pairs.map(([a, b]) => [[isolated(a), " · ", isolated(b)], { a, b }])),
   ];
@@ -36,15 +38,16 @@ export async function answer(fields, model, call) {
   const found = names.some((name) => name.chosen) ? await explain(withSenses(texts, names)) : usual;
   const parts = found.parts.filter((part) => part.score >= 0.0005);
   const unknown = found.unknown.flat();
+  const isUnknown = !found.score && unknown.length > 0;
   return [
-    h("section", { class: "card wide" }, score(found.score, parts), summary(found), senses(names, fields)),
+    !isUnknown && h("section", { class: "card wide" }, h("p", { class: "summary" }, found.summary), score(found), senses(names, fields)),
     found.unknown_titles.map((title) => note(`[[${title}]] names no concept, and is read as words.`)),
     unknownNote(unknown, model),
     found.guesses.map(guessNote),
     !found.score && !unknown.length && note("The model finds nothing that they share. Try words that say more."),
     found.pairings.length > 0 && card("Word by word", "Each word is joined to its best match.", pairings(found.pairings)),
     found.concepts.length > 0 && card("Concepts that they share", "With what each adds to the score.", concepts(found.concepts)),
-    parts.length > 0 && card("What the score is made of", "", h("dl", { class: "parts" }, parts.map((part) => partRow(part, model)))),
+    parts.length > 0 && h("section", { class: "card wide" }, details("Details: what the score is made of", h("dl", { class: "parts" }, parts.map((part) => partRow(part, model))))),
   ];
 }
 
@@ -65,8 +68,7 @@ async function ambiguous(found, texts, fields, { languages }, call) {
   };
   const sides = await Promise.all(texts.map(ofSide));
   const names = await Promise.all(sides.flatMap((own) => own.slice(0, MOST_NAMES)).map(withOptions));
-  const hasChoice = ({ senses, side, words }) => senses.length > (words === texts[side].trim() ? 0 : 1);
-  return names.filter((name) => name.title || hasChoice(name));
+  return names.filter((name) => name.title || name.senses.length > 0);
 }
 
 function withSenses(texts, names) {
@@ -81,20 +83,19 @@ function withSenses(texts, names) {
   return texts.map((text, side) => names.filter((name) => name.side === side && name.chosen).reduce(linked, text));
 }
 
-function score(value, parts) {
-  const segment = (part) => h("span", { class: `part-${part.name}`, "--share": part.score, title: `${part.name}: ${part.score.toFixed(3)}` });
-  return h(
-    "div",
-    { class: "score" },
-    h("output", { "aria-label": "Relatedness" }, value.toFixed(2)),
-    h("div", { "aria-hidden": true }, h("div", { class: "stack" }, parts.map(segment)), h("div", { class: "scale" }, h("span", {}, "0 unrelated"), h("span", {}, "the same 1"))),
-  );
-}
-
-function summary({ summary, percentile }) {
+function score({ score, percentile }) {
   const share = percentile >= 99.9 ? 99.9 : Math.floor(percentile);
-  const standing = percentile < 50 ? " Most random pairs of this length score higher." : ` It is above ${share}% of the scores of random pairs of this length.`;
-  return percentile !== null && h("p", { class: "summary" }, summary + standing);
+  const standing = percentile < 50 ? "Most random pairs of this length score higher." : `Higher than ${share}% of random pairs of this length.`;
+  const scale = h("div", { class: "scale" }, h("span", {}, "0 unrelated"), h("span", {}, "the same 1"));
+  return [
+    h(
+      "div",
+      { class: "score" },
+      h("output", { "aria-label": "Relatedness" }, score.toFixed(2)),
+      h("div", { "aria-hidden": true }, h("div", { class: "stack" }, h("span", { "--share": score })), scale),
+    ),
+    percentile !== null && h("p", { class: "about" }, standing),
+  ];
 }
 
 function senses(names, fields) {
@@ -103,12 +104,13 @@ function senses(names, fields) {
       const next = new URLSearchParams(fields);
       if (target.value) next.set(key, target.value);
       else next.delete(key);
-      go("compare", next);
+      go("compare", next, "stay");
     };
-    const label = [h("b", {}, isolated(words)), " is taken as"];
-    if (title && senses.length < 2) return h("p", { class: "ab"[side] }, label, " ", conceptLink(title));
-    const options = senses.map((sense) => [sense.title, `${sense.title} (${percent(sense.share)})`]);
-    const automatic = ["", title ? `${title} (automatic)` : "a plain word"];
+    const used = chosen ?? title;
+    const label = [h("b", {}, isolated(words)), " is taken as ", used ? conceptLink(used) : "a plain word"];
+    const options = senses.map((sense) => [sense.title, `${sense.title}: ${percent(sense.share)} of links`]);
+    if (chosen && !senses.some((sense) => sense.title === chosen)) options.push([chosen, chosen]);
+    const automatic = ["", "Let the model choose"];
     return h("div", { class: "ab"[side] }, choice(label, `sense-${number}`, [automatic, ...options], chosen ?? "", { onchange }));
   };
   return names.length > 0 && h("div", { class: "senses" }, names.map(row));
@@ -138,7 +140,7 @@ function partRow({ name, score, evidence }, model) {
   const shown = ["concepts", "senses"].includes(name) ? conceptLink : areWords ? wordLink : isolated;
   const names = joined(evidence.slice(0, 5).map((item) => shown(item.name)));
   return [
-    h("dt", { class: `part-${name}` }, name, h("span", { class: "number" }, score.toFixed(3))),
+    h("dt", {}, name, h("span", { class: "number" }, score.toFixed(3))),
     h("dd", {}, h("span", { class: "about" }, model.parts[name], names.length > 0 && ": "), names),
   ];
 }

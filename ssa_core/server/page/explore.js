@@ -1,7 +1,8 @@
 // One word or name: its senses, its concepts and its neighbours, each a link to go on.
 
+import { address } from "./history.js";
 import {
-  address, articleLink, bars, card, choice, conceptLink, examples, field, form, guessNote, h, isolated,
+  articleLink, bars, card, choice, conceptLink, examples, field, form, guessNote, h, isolated,
   note, percent, unknownNote, wordLink,
 } from "./parts.js";
 

@@ -5,12 +5,13 @@
 import { Failure, call, hasToken, keepToken } from "./api.js";
 import * as compare from "./compare.js";
 import * as explore from "./explore.js";
+import { arrive } from "./history.js";
 import * as link from "./link.js";
 import { h, isolated } from "./parts.js";
 import * as search from "./search.js";
 
 const VIEWS = new Map(Object.entries({ compare, explore, link, search }));
-const [ask, status, result] = ["ask", "status", "result"].map((id) => document.getElementById(id));
+const [ask, status, stop, result] = ["ask", "status", "stop", "result"].map((id) => document.getElementById(id));
 
 let model;
 let showing = new AbortController();
@@ -23,13 +24,21 @@ async function show() {
   const name = VIEWS.has(asked) ? asked : "compare";
   const view = VIEWS.get(name);
   const focused = document.activeElement;
+  const scroll = arrive();
   for (const tab of document.querySelectorAll("nav a")) {
-    tab.setAttribute("aria-current", tab.hash === `#${name}` && "page");
+    const isCurrent = tab.hash.startsWith(`#${name}`);
+    tab.setAttribute("aria-current", isCurrent && "page");
+    if (isCurrent) tab.hash = `${name}?${query}`; // A view is found again as it was left.
   }
   if (name !== shownView) result.replaceChildren();
   shownView = name;
-  result.setAttribute("aria-busy", true);
-  status.replaceChildren("Working…");
+  setBusy(true);
+  stop.onclick = () => {
+    showing.abort();
+    result.replaceChildren(failure(new Failure("The request was given up.")));
+    setBusy(false);
+    scroll(result);
+  };
   try {
     model ??= await described(signal);
     const fields = new URLSearchParams(query || view.usual(model));
@@ -45,15 +54,21 @@ async function show() {
     if (!(error instanceof Failure)) console.error(error);
     result.replaceChildren(error.status === 401 ? tokenForm() : failure(error));
   }
-  result.setAttribute("aria-busy", false);
-  status.replaceChildren();
+  setBusy(false);
   refocus(focused, result);
+  scroll(result);
+}
+
+function setBusy(isBusy) {
+  result.setAttribute("aria-busy", isBusy);
+  status.replaceChildren(isBusy ? "Working…" : "");
+  stop.hidden = !isBusy;
 }
 
 // A keyboard's place is kept, though its element has been drawn anew.
 function refocus(element, otherwise) {
   if (element.isConnected || document.activeElement !== document.body) return;
-  (document.getElementById(element.id) ?? otherwise)?.focus({ preventScroll: Boolean(element.id) });
+  (document.getElementById(element.id) ?? otherwise)?.focus({ preventScroll: true });
 }
 
 async function described(signal) {

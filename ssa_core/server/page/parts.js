@@ -1,5 +1,7 @@
 // What the views are made of. Text only ever enters the page as text nodes and attributes.
 
+import { address, go } from "./history.js";
+
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
@@ -18,14 +20,6 @@ export const svg = (tag, attributes = {}, ...children) =>
 
 // Keeps Arabic or Hebrew from reordering the words around it.
 export const isolated = (text) => h("bdi", {}, text);
-
-export const address = (view, fields) => `#${view}?${new URLSearchParams(fields)}`;
-
-export function go(view, fields) {
-  const before = location.href;
-  location.hash = address(view, fields);
-  if (location.href === before) dispatchEvent(new Event("hashchange"));
-}
 
 export const wikiLink = (title) => `[[${title}]]`;
 
@@ -66,6 +60,15 @@ export function unknownNote(words, model) {
 export const guessNote = ({ word, pieces }) =>
   note(h("q", {}, isolated(word)), " is unknown, and only guessed from ", joined(pieces.map(isolated), " and "), ".");
 
+export const details = (label, ...content) => h("details", {}, h("summary", {}, label), content);
+
+export const hidden = (name, value) => h("input", { type: "hidden", name, value });
+
+export const sendsForm = { onchange: ({ target }) => target.form.requestSubmit() };
+
+// What was typed and not sent, by the field and what the address has for it.
+const drafts = new Map();
+
 // Enter sends a text too. Shift and Enter starts a new line.
 export function field(label, name, value, rows = 0, kind = "") {
   const onkeydown = (event) => {
@@ -73,9 +76,11 @@ export function field(label, name, value, rows = 0, kind = "") {
     event.preventDefault();
     event.target.form.requestSubmit();
   };
-  const shared = { name, id: `field-${name}`, dir: "auto", autocomplete: "off" };
+  const key = `${label} ${value}`;
+  const oninput = ({ target }) => drafts.set(key, target.value);
+  const shared = { name, id: `field-${name}`, dir: "auto", autocomplete: "off", "data-key": key, oninput };
   const input = rows ? h("textarea", { ...shared, rows, onkeydown }) : h("input", shared);
-  input.value = value;
+  input.value = drafts.get(key) ?? value;
   return h("label", { class: `field ${kind}` }, h("span", {}, label), input);
 }
 
@@ -87,14 +92,25 @@ export function choice(label, name, options, chosen, attributes = {}) {
 export function form(view, action, ...fields) {
   const onsubmit = (event) => {
     event.preventDefault();
+    for (const { dataset } of event.target.elements) drafts.delete(dataset.key);
     go(view, new FormData(event.target));
   };
   return h("form", { class: view, onsubmit }, fields, h("button", { id: "send" }, action));
 }
 
+// A link that asks anew, as a form does.
+export function resultLink(view, fields, ...content) {
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go(view, fields);
+  };
+  return h("a", { href: address(view, fields), onclick }, content);
+}
+
 // Rows of [label, the fields of an address].
 export function examples(view, rows) {
-  const link = ([label, fields]) => h("a", { href: address(view, fields) }, h("span", {}, label));
+  const link = ([label, fields]) => resultLink(view, fields, h("span", {}, label));
   return rows.length > 0 && h("p", { class: "examples" }, h("span", {}, "Try"), rows.map(link));
 }
 

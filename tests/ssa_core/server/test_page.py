@@ -153,6 +153,85 @@ def test_waiting_and_a_server_that_is_gone(page):
     expect(page.locator("output")).to_be_visible()
 
 
+def test_a_request_that_hangs_can_be_given_up_and_typed_text_stays(page):
+    page.route("**/explain", lambda _: None, times=1)
+    page.goto("/")
+    page.locator("#field-b").fill("not sent")
+    page.get_by_role("button", name="Give up").click()
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("output")).to_be_visible()
+    expect(page.locator("#field-b")).to_have_value("not sent")
+
+
+def test_a_sense_outlasts_compare_and_another_view_and_keys_add_no_history(page):
+    opened(page, "compare", a="Mercury", b="Venus")
+    steps, menu = page.evaluate("history.length"), page.get_by_label("Mercury is taken as")
+    menu.press("ArrowDown")
+    page.wait_for_url("**Mercury=*")
+    page.wait_for_selector("#result[aria-busy=false]")
+    chosen = menu.input_value()
+    assert (bool(chosen), page.evaluate("history.length")) == (True, steps)
+    page.locator("#field-b").fill("Zinc")
+    page.get_by_role("button", name="Compare").click()
+    page.locator("#field-b").fill("not sent")
+    page.get_by_role("link", name="Explore").click()
+    expect(page.locator("#field-q")).to_be_visible()
+    page.get_by_role("link", name="Compare").click()
+    expect(menu).to_have_value(chosen)
+    expect(page.locator("#field-b")).to_have_value("not sent")
+
+
+def test_a_result_comes_into_view_and_back_returns_to_its_place(page):
+    page.set_viewport_size({"width": 320, "height": 400})
+    opened(page, "compare", a="Mercury", b="Venus")
+    page.get_by_role("button", name="Compare").click()
+    expect(page.locator(".summary")).to_be_in_viewport()
+    (link := page.locator(".bars a").first).scroll_into_view_if_needed()
+    place = page.evaluate("new Promise(done => setTimeout(() => done(scrollY), 100))")
+    link.click()
+    expect(page.get_by_role("heading", name="Its concepts")).to_be_visible()
+    assert page.evaluate("scrollY") == 0 < place
+    page.go_back()
+    expect(page.locator("output")).to_be_visible()
+    assert page.evaluate("scrollY") == place
+
+
+def test_an_unknown_word_has_no_score(page):
+    assert not opened(page, "compare", a="zinc", b="xqzy").locator("output").count()
+
+
+def test_a_text_has_tags(page):
+    result = opened(page, "link", text="Venus and the Milky Way. Venus has an orbit.")
+    assert "Milky Way" in result.locator(".card", has_text="Its tags").inner_text()
+
+
+def test_a_search_is_corrected_filtered_and_turned(browser, named, tmp_path):
+    rows = (f"d{n},Venus {n},The telescope saw Venus.,{2000 + n % 2}\n" for n in range(25))
+    (tmp_path / "sky.csv").write_text("id,top,story,year\n" + "".join(rows))
+    (tmp_path / "ore.txt").write_text("A telescope of zinc.\n")
+    flags = "--index", tmp_path / "sky.csv", "--index", tmp_path / "ore.txt"
+    with (
+        serving.served(named.path, *flags, "--columns", "sky=story,top") as (url, _),
+        browser.new_page() as page,
+    ):
+        page.goto(f"{url}/#search?q=telescpe")
+        hits, result = page.locator(".hits > li"), page.locator("#result")
+        expect(result).to_contain_text("is read as telescope")
+        page.get_by_role("link", name="year: 2001").first.click()
+        expect(page.get_by_role("link", name="year=2001")).to_be_visible()
+        page.wait_for_selector("#result[aria-busy=false]")
+        page.get_by_role("link", name="Next").click()
+        expect(hits).to_have_count(2)
+        page.get_by_role("link", name="Venus (12)").click()
+        expect(hits).to_have_count(10)
+        expect(page.locator("h2 mark").first).to_have_text("Venus")
+        page.get_by_role("link", name="More like this").first.click()
+        expect(result).to_contain_text("Documents like")
+        page.locator("#field-q").fill("zinc")
+        page.get_by_label("Index").select_option("ore")
+        expect(hits).to_have_count(1)
+
+
 def test_dark_is_dark(page):
     opened(page, "compare")
     colours = []

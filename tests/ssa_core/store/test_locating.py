@@ -1,0 +1,25 @@
+import shutil
+
+import pytest
+
+import ssa_core
+from jobs.cli import build
+from ssa_core.store.locating import models_folder
+
+
+def test_the_only_model_is_taken_and_named_and_several_are_refused(
+    model_folder, tmp_path, monkeypatch, caplog, capsys
+):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    with pytest.raises(ssa_core.ModelError, match="ssa-build --wiki"):
+        ssa_core.load()
+    folder = shutil.copytree(model_folder, models_folder() / "simplewiki")
+    assert ssa_core.load().path == folder
+    assert str(folder) in caplog.text
+    monkeypatch.setattr(build, "target_folder", None)  # Whatever happens, nothing is downloaded.
+    with pytest.raises(SystemExit):
+        build.main(["--wiki", "simplewiki"])
+    assert f"pass --model {folder}" in capsys.readouterr().err
+    shutil.copytree(model_folder, models_folder() / "frwiki")
+    with pytest.raises(ssa_core.ModelError, match="frwiki, simplewiki"):
+        ssa_core.load()
