@@ -69,7 +69,7 @@ def test_a_workbook_keeps_its_types(ssa, line):
     ],
 )
 def test_columns_without_a_name_of_their_own_are_kept(ssa, flags, kept):
-    assert [*rows(ssa(f"classify {flags} {LABELS}")[1])[0].values()][-len(kept) :] == kept
+    assert [*rows(ssa(f"classify {flags} {LABELS}")[1])[0].values()][-len(kept) - 1 : -1] == kept
 
 
 @pytest.mark.parametrize(
