@@ -39,7 +39,7 @@ from ssa_core.results.explanation import Explanation
 from ssa_core.results.mentions import Mention, Mentions
 from ssa_core.store.caching import cache_folder
 from ssa_core.store.folder import Folder
-from ssa_core.store.locating import is_url, located
+from ssa_core.store.locating import announced, is_url, located, only_model
 from ssa_core.store.manifest import MANIFEST, Manifest
 from ssa_core.store.reader import CLOSED, Store
 from ssa_core.store.tables import WIKIDATA
@@ -378,13 +378,16 @@ def kept_open(model: Model | Folder | None) -> Model:
     """As `load`, but it gives the same `Model` again until the folder is rebuilt."""
     if isinstance(model, Model):
         return model
-    name = model or os.environ.get("SSA_MODEL")
+    name = model or os.environ.get("SSA_MODEL") or _announced_once(only_model())
     folder = _fetched(str(name), cache_folder("models")) if is_url(name) else located(name)
     try:
         status = (folder / MANIFEST).stat()
     except OSError:
         return Model(folder)  # This says what is wrong.
     return _opened(folder.absolute(), (status.st_ino, status.st_mtime_ns))
+
+
+_announced_once = lru_cache(maxsize=1)(announced)  # and not for every pair
 
 
 @lru_cache(maxsize=4)

@@ -3,7 +3,6 @@
 import logging
 import os
 import re
-from functools import cache
 from pathlib import Path
 
 from ssa_core.errors import ModelError, UsageError
@@ -14,7 +13,7 @@ from ssa_core.store.packs import known_sha256, unpacked
 
 def located(source: Folder | None, sha256: str | None = None) -> Path:
     """By default `$SSA_MODEL`, or the only one in `models_folder`. It may end in #sha256=HEX."""
-    source = source or os.environ.get("SSA_MODEL") or _only_model()
+    source = source or os.environ.get("SSA_MODEL") or announced(only_model())
     name, mark, suffix = os.fspath(source).partition("#sha256=")
     hashes = {own.strip().lower() for own in (sha256, suffix if mark else None) if own is not None}
     if hashes and not re.fullmatch("[0-9a-f]{64}", "".join(hashes)):
@@ -38,10 +37,12 @@ def located(source: Folder | None, sha256: str | None = None) -> Path:
 
 def models_folder() -> Path:
     """Where `ssa-build --wiki` puts a model for which no folder is named."""
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "ssa/models")
+    data = os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share"
+    return Path(data, "ssa/models").absolute()
 
 
-def _only_model() -> Path:
+def only_model() -> Path:
+    """That of `models_folder`. Raises `ModelError` if it has none, or several."""
     found = sorted(manifest.parent for manifest in models_folder().glob(f"*/{MANIFEST}"))
     how = "give its folder or pack (--model DIR), or set $SSA_MODEL"
     if not found:
@@ -50,15 +51,15 @@ def _only_model() -> Path:
             f"If you have one, {how}"
         )
     if found[1:]:
-        names = ", ".join(own.name for own in found)
-        raise ModelError(f"{models_folder()} has the models {names}: to choose one, {how}")
-    _say_once(found[0])
+        paths = ", ".join(map(str, found))
+        raise ModelError(f"there are several models ({paths}): to choose one, {how}")
     return found[0]
 
 
-@cache
-def _say_once(folder: Path) -> None:
+def announced(folder: Path) -> Path:
+    """Says which model is taken. A warning is shown even where logging is not set up."""
     logging.getLogger("ssa_core").warning("Using the model %s", folder)
+    return folder
 
 
 def is_url(source: object) -> bool:

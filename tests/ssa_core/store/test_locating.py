@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -15,11 +16,17 @@ def test_the_only_model_is_taken_and_named_and_several_are_refused(
         ssa_core.load()
     folder = shutil.copytree(model_folder, models_folder() / "simplewiki")
     assert ssa_core.load().path == folder
-    assert str(folder) in caplog.text
+    ssa_core.load()
+    assert caplog.text.count(str(folder)) == 2
+    caplog.clear()
+    for word in "lion", "car":
+        ssa_core.score("tiger", word)
+    assert caplog.text.count(str(folder)) == 1
     monkeypatch.setattr(build, "target_folder", None)  # Whatever happens, nothing is downloaded.
     with pytest.raises(SystemExit):
         build.main(["--wiki", "simplewiki"])
     assert f"pass --model {folder}" in capsys.readouterr().err
-    shutil.copytree(model_folder, models_folder() / "frwiki")
-    with pytest.raises(ssa_core.ModelError, match="frwiki, simplewiki"):
-        ssa_core.load()
+    other = shutil.copytree(model_folder, models_folder() / "frwiki")
+    for call in ssa_core.load, lambda: ssa_core.score("tiger", "lion"):
+        with pytest.raises(ssa_core.ModelError, match=re.escape(f"{other}, {folder}")):
+            call()
