@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.errors import ModelError
-from ssa_core.export.shrunk_names import kept_names, kept_rows, rounded_up
-from ssa_core.store.arrays import ends_of
+from ssa_core.export.shrunk_names import heaviest, kept_names, kept_rows, rounded_up
 from ssa_core.store.concept_rows import ContextTopics
 from ssa_core.store.manifest import MANIFEST
 from ssa_core.store.reader import Store
@@ -139,9 +138,8 @@ class Shrinker:
         ranks[contexts:] = -1
         for start in range(0, len(ids), _WORDS_AT_ONCE):
             rows = self._store.columns(SSA).take(ids[start : start + _WORDS_AT_ONCE])
-            concepts = _strongest(rows.concepts, numbers, detail.profile)
             sparse = SparseVectors(
-                concepts._replace(weights=rounded_up(concepts.weights)),
+                rounded_up(_strongest(rows.concepts, numbers, detail.profile)),
                 _strongest(rows.senses, numbers, detail.profile),
                 _strongest(rows.collocates, ranks, detail.collocates),
             )
@@ -179,13 +177,9 @@ def _plain_titles(titles: list[str]) -> Iterator[Record]:
 
 def _strongest(sparse: SparseRows, numbers: Numbers, size: int) -> SparseRows:
     """Each word's heaviest entries, under new numbers. Those without one go."""
-    rows = sparse.padded()
-    columns = np.append(numbers, -1).take(rows.concepts, mode="clip")
-    weights = rows.weights * (columns >= 0)
-    weaker = np.argsort(~weights, axis=1, kind="stable")[:, size:]
-    np.put_along_axis(weights, weaker, 0, axis=1)
-    kept = weights > 0
-    return SparseRows(ends_of(kept.sum(axis=1)), columns[kept], weights[kept])
+    rows = sparse._replace(columns=np.append(numbers, -1).take(sparse.columns, mode="clip"))
+    rows = rows.where((rows.columns >= 0) & (rows.weights > 0))
+    return heaviest(rows, np.full(len(rows.ends) - 1, size))
 
 
 def _coarse(rows: NDArray[np.float32], levels: int) -> NDArray[np.float32]:

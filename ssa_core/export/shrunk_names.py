@@ -70,16 +70,17 @@ def kept_rows(
         mentions, words, neighbors = store.concepts.rows.take(concepts[start:][:_ROWS_AT_ONCE])
         most = size * mentions.astype(np.float32).clip(1, _MOST_MENTIONS) ** _ROW_POWER
         neighbors = neighbors._replace(columns=numbers[neighbors.columns])
+        neighbors = neighbors.where(neighbors.columns >= 0)
         yield ConceptRows(
             mentions,
-            _heaviest(words.where(words.columns < contexts), most),
-            _heaviest(neighbors.where(neighbors.columns >= 0), most * _NEIGHBORS_PER_WORD),
+            rounded_up(heaviest(words.where(words.columns < contexts), most)),
+            rounded_up(heaviest(neighbors, most * _NEIGHBORS_PER_WORD)),
         )
 
 
-def rounded_up(weights: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """To fewer distinct values, which compress better."""
-    return weights | np.uint8(_WEIGHT_STEP - 1)
+def rounded_up(rows: SparseRows) -> SparseRows:
+    """With fewer distinct weights, which compress better."""
+    return rows._replace(weights=rows.weights | np.uint8(_WEIGHT_STEP - 1))
 
 
 def _kept(rows: NameRows, numbers: Numbers, least: float, beginnings: Numbers) -> NameRows:
@@ -98,10 +99,10 @@ def _kept(rows: NameRows, numbers: Numbers, least: float, beginnings: Numbers) -
     )
 
 
-def _heaviest(rows: SparseRows, most: NDArray[np.floating]) -> SparseRows:
+def heaviest(rows: SparseRows, most: NDArray[np.number]) -> SparseRows:
     """Each row's heaviest cells, in the order that they had."""
     owners = rows.owners()
     order = np.argsort(owners << 8 | ~rows.weights, kind="stable")
     kept = np.zeros(len(order), bool)
-    kept[order] = np.arange(len(order)) - rows.ends[owners] < most[owners]
-    return rows._replace(weights=rounded_up(rows.weights)).where(kept)
+    kept[order] = np.arange(len(order)) - rows.ends[owners] < rows.spread(most)
+    return rows.where(kept)

@@ -164,14 +164,6 @@ class SparseRows(NamedTuple):
         squares = self.reduced(np.add, np.square(self.weights, dtype=np.float64))
         return 1 / np.sqrt(np.where(squares > 0, squares, np.inf))
 
-    def padded(self) -> Profile:
-        """As two arrays of rows × the longest row's entries, filled up with weights of 0."""
-        sizes = self.sizes()
-        filled = np.arange(sizes.max(initial=0)) < sizes[:, None]
-        columns, weights = (np.zeros(filled.shape, cells.dtype) for cells in self[1:])
-        columns[filled], weights[filled] = self.columns, self.weights
-        return Profile(columns, weights)
-
     def cut(self, values: NDArray[Any]) -> list[bytes]:
         """The bytes of the values in each row."""
         content, edges = values.tobytes(), (self.ends * values.itemsize).tolist()
