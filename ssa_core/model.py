@@ -19,9 +19,9 @@ from ssa_core.linking.concepts import Concept, find_concept, url_of
 from ssa_core.linking.linker import Linker, checked_threshold
 from ssa_core.linking.senses import Sense, names_of, suits_acronym, whole_name
 from ssa_core.measures.base import Measure
-from ssa_core.measures.pairs import BATCH, PairScorer, Scorer
+from ssa_core.measures.pairs import BATCH, PairScorer
 from ssa_core.measures.reading import Reader, checked_text
-from ssa_core.measures.ssa.columns import ConceptColumns, WordColumns
+from ssa_core.measures.ssa.columns import WordColumns
 from ssa_core.measures.ssa.embedding import DIMENSIONS, embeddings
 from ssa_core.measures.ssa.explainer import Explainer
 from ssa_core.measures.ssa.format2_embedding import Format2Embedder
@@ -33,7 +33,7 @@ from ssa_core.measures.ssa.neighbors import (
     near_words,
     usual_min_articles,
 )
-from ssa_core.measures.ssa.scorer import SsaScorer
+from ssa_core.measures.ssa.scorer import Scorer, SsaScorer
 from ssa_core.measures.unknown import Unknown, checked, warn, why_unknown
 from ssa_core.results.explanation import Explanation
 from ssa_core.results.mentions import Mention, Mentions
@@ -65,11 +65,9 @@ class Model:
     def __init__(self, path: Folder, languages: Languages = None) -> None:
         self.store = Store(Path(path))
         self.path = Path(path).absolute()
-        self.word_columns, self.concept_columns = (
-            WordColumns(self.store),
-            ConceptColumns(self.store),
-        )
         self.default_measure = Ssa(self.store)
+        self.word_columns = WordColumns(self.store)
+        self.concept_columns = self.default_measure.concept_columns
         self._measures: dict[str, Measure] = {DEFAULT_MEASURE: self.default_measure}
         self._explainer = Explainer(self.default_measure)
         self._format_2 = Format2Embedder(self.store) if self.manifest.built_as else None

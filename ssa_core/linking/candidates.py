@@ -10,9 +10,8 @@ from ssa_core.analysis.tokens import Flags, Hashes, Ints, Tokens
 from ssa_core.analysis.words import CONTENT, STOP_WORD
 from ssa_core.linking.senses import SINGULAR_WEIGHT, lower_share, suits_acronym
 from ssa_core.linking.spotting import Spans, count_in
-from ssa_core.store.arrays import ends_of, ranges
 from ssa_core.store.names import NameRows, Names, Route
-from ssa_core.store.rows import joined
+from ssa_core.store.rows import heads, joined
 from ssa_core.store.values import SparseRows
 from ssa_core.store.word_vectors import Floats
 from ssa_core.text.capitals import Shape
@@ -38,9 +37,7 @@ class Candidates(NamedTuple):
 
     def only(self, spans: Ints) -> "Candidates":
         """The rows of some spans."""
-        sizes = self.ends[spans + 1] - self.ends[spans]
-        senses = ranges(self.ends[spans], sizes)
-        return Candidates(ends_of(sizes), self.concepts[senses], self.features.take(senses, axis=0))
+        return heads(self, spans)
 
 
 class Wider(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,23 +15,6 @@ from ssa_core.store.rows import batched
 BATCH = 8192  # pairs
 
 _RUN_LENGTH = 16_000  # characters
-
-
-class Scorer(Protocol):
-    """What `Model` asks. `PairScorer` serves any measure, and the default one has its own."""
-
-    @property
-    def readers(self) -> tuple[Reader, Reader]:
-        """Of the two sides."""
-
-    def one(self, a: str, b: str) -> float:
-        """The score of a pair."""
-
-    def batch(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float64]:
-        """The score of each pair."""
-
-    def matrix(self, rows: Sequence[str], columns: Sequence[str]) -> NDArray[np.float64]:
-        """The score of each row with each column."""
 
 
 class PairScorer(NamedTuple):

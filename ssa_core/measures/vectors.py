@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.store.arrays import numbered
 from ssa_core.store.values import Profile
 
 
@@ -23,34 +24,14 @@ def unit_vector(vector: NDArray[np.floating]) -> NDArray[np.floating]:
     return vector / (math.sqrt(vector.dot(vector)) or 1)
 
 
-def products(a: Profile, b: Profile) -> Profile:
-    """The terms of a dot product: each concept that both have, with its weights' product."""
+def dot(a: Profile, b: Profile) -> float:
+    """The dot product."""
     if len(a.concepts) > len(b.concepts):
         a, b = b, a
-    if not len(a.concepts):
-        return a
     places = b.concepts.searchsorted(a.concepts)
     (shared,) = (b.concepts.take(places, mode="clip") == a.concepts).nonzero()
     weights = a.weights.take(shared), b.weights.take(places.take(shared))
-    return Profile(a.concepts.take(shared), np.multiply(*weights, dtype=np.float64))
-
-
-def dot(a: Profile, b: Profile) -> float:
-    """The dot product."""
-    return float(np.add.reduce(products(a, b).weights))
-
-
-def numbered(concepts: NDArray[np.integer]) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
-    """The distinct concepts of profiles laid end to end, and each one's place among them."""
-    keys = concepts.astype(np.int64) << 31  # Sorting values is several times faster than `argsort`.
-    keys |= np.arange(len(keys))
-    keys.sort()
-    order, ordered = keys & ((1 << 31) - 1), (keys >> 31).astype(np.uint32)
-    firsts = np.ones(len(order), bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=firsts[1:])
-    places = np.empty(len(order), np.intp)
-    places[order] = firsts.cumsum() - 1
-    return ordered.compress(firsts), places
+    return float(np.add.reduce(np.multiply(*weights, dtype=np.float64)))
 
 
 def dots(rows: Sequence[Profile], columns: Sequence[Profile]) -> NDArray[np.float64]:
@@ -77,4 +58,4 @@ def total(profiles: Sequence[Profile]) -> Profile:
     """The sum of profiles."""
     concepts, places = numbered(np.concatenate([p.concepts for p in profiles]))
     sums = np.bincount(places, np.concatenate([p.weights for p in profiles]))
-    return Profile(concepts, sums.astype(np.float64))
+    return Profile(concepts.astype(np.uint32), sums.astype(np.float64))

@@ -60,6 +60,18 @@ def ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray
     return numbers
 
 
+def numbered(keys: NDArray[np.integer]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """As `np.unique` with the inverse, but by a plain sort, which is quicker than argsort.
+
+    A key and its place must fit into 63 bits together.
+    """
+    shift = len(keys).bit_length()
+    packed = np.sort(keys.astype(np.int64, copy=False) << shift | np.arange(len(keys)))
+    new, numbers = np.diff(packed >> shift, prepend=-1) > 0, np.empty(len(keys), np.int64)
+    numbers[packed & ((1 << shift) - 1)] = new.cumsum() - 1
+    return packed.compress(new) >> shift, numbers
+
+
 def distinct(keys: NDArray[np.uint64]) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
     """A position of each distinct key, and each key's number among those, in no set order.
 

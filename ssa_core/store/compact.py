@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.store.arrays import ends_of
+from ssa_core.store.arrays import ends_of, numbered
 from ssa_core.store.rows import Strings
 from ssa_core.store.values import Profile, ProfileRows, SparseRows
 
@@ -58,7 +58,7 @@ def to_bytes(rows: SparseRows) -> list[bytes]:
     sizes, units = np.diff(ends), rows.reduced(np.maximum, rows.weights) / _LEVELS
     drops = _LEVELS - np.rint(rows.weights / rows.spread(units)).clip(min=1).astype(np.int64)
     firsts = np.arange(len(ends)) << 16
-    listed, choices = _distinct(rows.spread(firsts[:-1]) | drops)
+    listed, choices = numbered(rows.spread(firsts[:-1]) | drops)
     concepts = _Rising.of(ends, rows.columns.astype(np.int64))
     weights = _Rising.of(listed.searchsorted(firsts), listed & _LEVELS)
     distinct = np.diff(weights.rows.ends)
@@ -108,15 +108,6 @@ def from_bytes(value: memoryview) -> Profile:
     drops = (highs[size:] - highs[size - 1 : size]) << weight_bits | fields[1]
     weights = (_LEVELS - drops).astype(np.float32) * np.float32(unit)
     return Profile(concepts.astype(np.uint32), weights[fields[2]])
-
-
-def _distinct(keys: Numbers) -> tuple[Numbers, Numbers]:
-    """As `np.unique` with the inverse, but by a plain sort, which is quicker than argsort."""
-    shift = len(keys).bit_length()
-    packed = np.sort(keys << shift | np.arange(len(keys)))
-    new, numbers = np.diff(packed >> shift, prepend=-1) > 0, np.empty(len(keys), np.int64)
-    numbers[packed & ((1 << shift) - 1)] = new.cumsum() - 1
-    return packed.compress(new) >> shift, numbers
 
 
 def _bit_lengths(numbers: Numbers) -> Numbers:

@@ -73,7 +73,7 @@ def heads(column: Rows, places: Ints, most: Ints | int | None = None) -> Rows:
     if most is not None:
         sizes = np.minimum(sizes, most)
     cells = ranges(starts, sizes)
-    return rebuilt(column, [ends_of(sizes), *(array.take(cells) for array in arrays)])
+    return rebuilt(column, [ends_of(sizes), *(array.take(cells, axis=0) for array in arrays)])
 
 
 def end_to_end(columns: Sequence[Rows]) -> Rows:

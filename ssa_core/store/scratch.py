@@ -20,7 +20,8 @@ def scratch_folder(parent: Path | None = None, for_forks: bool = False) -> Itera
     One that is `for_forks` stays until they too have done with it.
     """
     parent = parent or Path(tempfile.gettempdir())
-    clear_abandoned(parent)
+    for abandoned in parent.glob(f"{_PREFIX}*"):
+        _clear_if_free(abandoned)
     name, owner = tempfile.mkdtemp(prefix=_PREFIX, dir=parent), os.getpid()
     try:
         with Path(name, f"{_LOCK}.new").open("w") as lock:
@@ -34,12 +35,6 @@ def scratch_folder(parent: Path | None = None, for_forks: bool = False) -> Itera
             _clear_if_free(Path(name))
         elif os.getpid() == owner:  # A fork leaves it to its parent.
             shutil.rmtree(name, ignore_errors=True)
-
-
-def clear_abandoned(parent: Path) -> None:
-    """Removes the scratch folders of processes that have ended."""
-    for folder in parent.glob(f"{_PREFIX}*"):
-        _clear_if_free(folder)
 
 
 def _clear_if_free(folder: Path) -> None:

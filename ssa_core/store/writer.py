@@ -47,18 +47,12 @@ class ModelWriter:
         self._folder, self._shards = folder, shards
         self._written: dict[str, TableInfo] = {}
 
-    @contextmanager
-    def table(self, table: Table[Any, Any, Any]) -> Iterator[DbmWriter]:
-        """Opens a table for records that come in the order of their keys' fingerprints."""
-        files = DbmWriter(self._folder / table.name, table.shards or self._shards)
-        yield files
-        self._written[table.name] = files.close()
-
     def write(self, table: Table[Any, Any, Any], records: Iterable[Record]) -> None:
-        """Writes a whole table from records in that order, holding one at a time."""
-        with self.table(table) as files:
-            for key, value in records:
-                files.add(key, value)
+        """Writes a whole table from records in the order of their keys' fingerprints."""
+        files = DbmWriter(self._folder / table.name, table.shards or self._shards)
+        for key, value in records:
+            files.add(key, value)
+        self._written[table.name] = files.close()
 
     def write_unordered(self, table: Table[Any, Any, Any], records: Iterable[Record]) -> None:
         """Writes a whole table that fits in memory."""
@@ -69,10 +63,13 @@ class ModelWriter:
         self._folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryFile(dir=self._folder) as spool:
             places = [(fingerprint(k), k, spool.tell(), spool.write(v)) for k, v in records]
-            with self.table(table) as files:
+
+            def in_order() -> Iterator[Record]:
                 for _, key, start, size in sorted(places):
                     spool.seek(start)
-                    files.add(key, spool.read(size))
+                    yield key, spool.read(size)
+
+            self.write(table, in_order())
 
     def write_rows(self, table: ColumnTable[Rows], runs: Iterable[Rows]) -> None:
         """Writes a table of columns, from runs of any length in the order of their ids."""

@@ -31,10 +31,6 @@ class WordColumns:
         """How many axes a topic has."""
         return len(self._store.zero_vectors.topic)
 
-    def ids(self, words: Sequence[Word]) -> Ints:
-        """Each word's id, or -1."""
-        return self._store.word_keys.find_many([word.stem for word in words])
-
     def commonest(self, language: str) -> Ints:
         """The ids of a language's commoner words, by their numbers of articles."""
         ids, articles, _ = self._store.signatures[language]
@@ -56,20 +52,14 @@ class WordColumns:
         """Words × axes: topics of length 1, and then usages of the length `usage`, if any."""
         usage_axes = len(self._store.zero_vectors.usage) if usage else 0
         axes = np.zeros((len(words), self.topic_axes + usage_axes), np.float32)
-        places, ids = self._with_vectors(words)
-        for start in range(0, len(ids), _WORDS_AT_ONCE):
-            run = slice(start, start + _WORDS_AT_ONCE)
-            topics, usages = (
-                self._store.columns(SSA).take(ids[run], concepts=0, collocates=0).unit_axes()
-            )
-            axes[places[run]] = np.hstack([topics, usage * usages]) if usage else topics
-        return axes
-
-    def _with_vectors(self, words: Sequence[Word]) -> tuple[Ints, Ints]:
-        """The places and the ids of the words that have some."""
-        ids = self.ids(words)
+        ids = self._store.word_keys.find_many([word.stem for word in words])
         places = np.flatnonzero((ids >= 0) & ~np.array([is_number(w.stem) for w in words], bool))
-        return places, ids[places]
+        for start in range(0, len(places), _WORDS_AT_ONCE):
+            run = places[start : start + _WORDS_AT_ONCE]
+            rows = self._store.columns(SSA).take(ids[run], concepts=0, collocates=0)
+            topics, usages = rows.unit_axes()
+            axes[run] = np.hstack([topics, usage * usages]) if usage else topics
+        return axes
 
 
 class ConceptColumns:

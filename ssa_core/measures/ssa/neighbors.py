@@ -6,9 +6,9 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.measures.pairs import Scorer
 from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.name_views import Name
+from ssa_core.measures.ssa.scorer import Scorer
 from ssa_core.store.values import Word
 from ssa_core.text.words import is_number
 

@@ -1,6 +1,8 @@
-"""The products of two batches of texts: of each with its partner, or of each with each."""
+"""The products of two batches of texts: of each with its partner, or of each with each.
 
-from abc import ABC, abstractmethod
+Each method takes something of the first batch and of the second.
+"""
+
 from typing import Any
 
 import numpy as np
@@ -14,53 +16,31 @@ from ssa_core.store.values import SparseRows
 from ssa_core.store.word_vectors import Floats
 
 
-class Products(ABC):
-    """Each method takes something of the first batch and of the second."""
-
-    @abstractmethod
-    def aligned(self, first: Any, second: Any) -> tuple[Any, Any]:
-        """Arrays with a number for each text, so shaped that they broadcast to the result."""
-
-    @abstractmethod
-    def dense(self, first: Dense, second: Dense) -> Floats:
-        """Dot products."""
-
-    @abstractmethod
-    def sparse(self, first: SparseRows, second: SparseRows) -> Floats:
-        """Dot products of rows whose columns rise."""
-
-    @abstractmethod
-    def pairings(
-        self, matcher: Matcher, first: SparseRows, second: SparseRows, shares: Floats
-    ) -> Floats:
-        """Of bags. A pair in whose score they have no share may get any number."""
-
-
-class Paired(Products):
+class Paired:
     """Two batches of n texts give n results."""
 
     def aligned(self, first: Any, second: Any) -> tuple[Any, Any]:
-        """As they are."""
+        """Arrays with a number for each text, so shaped that they broadcast to the result."""
         return first, second
 
     def dense(self, first: Dense, second: Dense) -> Floats:
-        """Row by row."""
+        """Dot products, row by row."""
         products: Floats = np.vecdot(first.levels, second.levels) * (first.scales * second.scales)
         return products
 
     def sparse(self, first: SparseRows, second: SparseRows) -> Floats:
-        """One search finds the shared columns of all rows."""
+        """Dot products of rows whose columns rise. One search finds the shared columns of all."""
         shared = shared_cells(first, second)
         return np.bincount(shared.owners(), shared.weights, len(first.ends) - 1).astype(np.float64)
 
     def pairings(
         self, matcher: Matcher, first: SparseRows, second: SparseRows, shares: Floats
     ) -> Floats:
-        """Only where they count."""
+        """Of bags. A pair in whose score they have no share may get any number."""
         return matcher.paired(first, second, np.flatnonzero(shares))
 
 
-class Crossed(Products):
+class Crossed:
     """Batches of m and n texts give m × n results."""
 
     def aligned(self, first: Any, second: Any) -> tuple[Any, Any]:
@@ -97,6 +77,9 @@ class Crossed(Products):
                 heads(first, rows), heads(second, columns)
             )
         return pairings
+
+
+Products = Paired | Crossed
 
 
 def shared_cells(first: SparseRows, second: SparseRows) -> SparseRows:

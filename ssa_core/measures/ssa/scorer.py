@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.measures.pairs import PairScorer
 from ssa_core.measures.reading import Reader, checked_text
 from ssa_core.measures.ssa.comparison import Comparison
 from ssa_core.measures.ssa.measure import Ssa
@@ -93,6 +94,9 @@ class SsaScorer(NamedTuple):
             ]
         both, count = self.measure.terms_of([*firsts, *seconds], left.code), len(firsts)
         return [both.part(0, count), both.part(count, 2 * count)]
+
+
+Scorer = SsaScorer | PairScorer  # The second serves any other measure.
 
 
 def _sizes(texts: Sequence[str]) -> NDArray[np.int64]:
