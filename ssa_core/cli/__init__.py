@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from ssa_core import __version__
 from ssa_core.cli.shell import Parser, run_command
@@ -17,18 +18,21 @@ GROUPS = {
     "measure, as the papers do": "evaluate tune combine combinations",
 }
 COMMANDS = " ".join(GROUPS.values()).split()
-PROGRAMS = """make a model, or use it on a cluster (each is a command of its own):
-  ssa-build       Build a model: start with `ssa-build --wiki simplewiki`.
-  ssa-bridge      Join the models of two languages.
-  ssa-annotate    Link, tag, embed and label a large corpus."""
+PROGRAMS = {
+    "ssa-build": "Build a model: start with `ssa-build --wiki simplewiki`.",
+    "ssa-bridge": "Join the models of two languages.",
+    "ssa-annotate": "Link, tag, embed and label a large corpus.",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs `ssa`, and returns its exit code."""
     name, *rest = (sys.argv[1:] if argv is None else argv) or [""]
     if name not in COMMANDS:
-        _overview().parse_args(argv)  # This prints the help, the version or an error, and exits.
-    module = import_module(_module(name))
+        overview = _overview()
+        overview.parse_args(argv)  # This prints the help, the version or an error, and exits.
+        overview.error("the command must come first")  # It lets `ssa -- score` through.
+    module = _module(name)
     parser = Parser(prog=f"ssa {name}", description=module.__doc__)
     module.configure(parser)
     parser.add_argument(
@@ -45,18 +49,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     return run_command("ssa", run)
 
 
-def _module(command: str) -> str:
-    return f"{__name__}.{'import_' if command == 'import' else command}"
+def _module(command: str) -> ModuleType:
+    return import_module(f"{__name__}.{'import_' if command == 'import' else command}")
 
 
 def _overview() -> Parser:
-    lines = ["What a text is about, how related two texts are, and why.", "", PROGRAMS]
+    groups = {"make a model, or use it on a cluster (each is a command of its own)": PROGRAMS}
     for purpose, names in GROUPS.items():
+        groups[purpose] = {name: str(_module(name).__doc__) for name in names.split()}
+    lines = ["What a text is about, how related two texts are, and why."]
+    for purpose, commands in groups.items():
         lines += ["", f"{purpose}:"]
-        for name in names.split():
-            lines.append(
-                f"    {name:<14}{str(import_module(_module(name)).__doc__).splitlines()[0]}"
-            )
+        lines += (f"  {name:<14}{about.splitlines()[0]}" for name, about in commands.items())
     parser = Parser(prog="ssa", description="\n".join(lines))
     parser.add_argument("--version", action="version", version=__version__)
     help = "one of those above; `ssa COMMAND --help` has its flags and examples"

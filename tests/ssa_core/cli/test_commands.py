@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from ssa_core.cli import main
+
 
 def test_score_prints_the_number(ssa, model):
     code, out, err = ssa("score", "car", "a wheel of fuel", "--measure", "ssa-n")
@@ -40,3 +42,10 @@ def test_a_bad_flag_points_to_the_help(ssa, capsys):
     with pytest.raises(SystemExit, match="2"):
         ssa("score", "a", "b", "--mesure", "x")
     assert "--help" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("args", [[], ["scor"], ["--", "score"], ["--json", "score"]])
+def test_the_command_comes_first(capsys, args):
+    with pytest.raises(SystemExit, match="2"):
+        main(args)
+    assert "ssa --help" in capsys.readouterr().err
