@@ -36,16 +36,12 @@ def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
     parser.add_argument("--host", default="127.0.0.1", help="to listen on (default: %(default)s)")
     parser.add_argument("--port", type=int, default=8000, help="(default: %(default)s; 0 is any)")
-    help = "a search index, or a collection to index first; by default named as its file"
-    parser.add_argument("--index", action="append", default=[], metavar="[NAME=]FILE", help=help)
-    help = "your own terms, for /tag and Annif's clients; by default named as its file"
-    parser.add_argument(
-        "--vocabulary", action="append", default=[], metavar="[NAME=]FILE", help=help
-    )
-    help = "what `ssa classify --save` kept, for /classify; named likewise"
-    parser.add_argument(
-        "--classifier", action="append", default=[], metavar="[NAME=]FILE", help=help
-    )
+    for flag, help in {
+        "--index": "a search index, or a collection to index first; by default named as its file",
+        "--vocabulary": "your own terms, for /tag and Annif's clients; named likewise",
+        "--classifier": "what `ssa classify --save` kept, for /classify; named likewise",
+    }.items():
+        parser.add_argument(flag, action="append", default=[], metavar="[NAME=]FILE", help=help)
     help = "processes, which share the model's memory (default: %(default)s)"
     parser.add_argument("--workers", type=flags.count, default=1, metavar="N", help=help)
     parser.add_argument("--token-file", type=Path, metavar="FILE", help="(default: $SSA_TOKEN)")
@@ -109,8 +105,8 @@ def _indexes(model: Model, options: Namespace, scratch: Path) -> dict[str, str]:
     columns = {}
     for first, *rest in options.columns:
         name, _, column = first.rpartition("=")
-        if name and name not in folders:
-            raise UsageError(f"--columns names the index {name!r}, and there is no such --index")
+        if name and (name not in folders or is_index(folders[name])):
+            raise UsageError(f"--columns names {name!r}, and no --index of that name is a table")
         columns[name] = [column, *rest]
     for number, (name, path) in enumerate(folders.items()):
         own = Namespace(**vars(options) | {"columns": columns.get(name, columns.get("", []))})

@@ -149,7 +149,7 @@ def test_workers_map_the_same_files_and_leave_nothing_behind(named, tmp_path):
     assert not psutil.wait_procs(children, timeout=20)[1]
 
 
-def test_what_stops_a_start_is_said_in_one_line(named, capsys, monkeypatch):
+def test_what_stops_a_start_is_said_in_one_line(named, index, tmp_path, capsys, monkeypatch):
     def said(*flags):
         assert main(["serve", "--model", str(named.path), *map(str, flags)])
         (line,) = capsys.readouterr().err.splitlines()
@@ -159,5 +159,8 @@ def test_what_stops_a_start_is_said_in_one_line(named, capsys, monkeypatch):
         assert "in use" in said("--port", taken.getsockname()[1])
     assert "--port" in said("--port", 70_000)
     assert "missing.index" in said("--port", 0, "--index", "missing.index")
+    index.save(saved := tmp_path / "notes.index")
+    for columns in "notes=text", "other=text":
+        assert "--columns names" in said("--port", 0, "--index", saved, "--columns", columns)
     monkeypatch.setenv("SSA_TOKEN", "")
     assert "must hold a token" in said("--port", 0)
