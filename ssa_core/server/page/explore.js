@@ -2,8 +2,8 @@
 
 import { address } from "./history.js";
 import {
-  articleLink, bars, card, choice, conceptLink, examples, field, form, guessNote, h, isolated,
-  note, percent, unknownNote, wordLink,
+  articleLink, bars, card, conceptLink, examples, field, form, guessNote, h, isolated,
+  languageChoice, note, percent, unknownNote, wordLink,
 } from "./parts.js";
 
 export const title = "Explore";
@@ -11,14 +11,13 @@ export const title = "Explore";
 export const usual = ({ names }) => ({ q: names[0] ?? "" });
 
 export function ask(fields, { names, languages }) {
-  const codes = languages.map((code) => [code, code]);
   return [
     h("h1", {}, "What does the model know of it?"),
     form(
       "explore",
       "Explore",
       field("A word or name, or [[Title]] for one concept", "q", fields.get("q") ?? ""),
-      languages[0] !== languages[1] && choice("Language", "language", codes, fields.get("language")),
+      languageChoice(fields, languages),
     ),
     examples("explore", names.map((q) => [isolated(q), { q }])),
   ];

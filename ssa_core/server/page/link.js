@@ -2,8 +2,8 @@
 
 import { address } from "./history.js";
 import {
-  articleLink, bars, card, choice, conceptLink, examples, field, form, h, isolated, marked, note,
-  percent, sendsForm, wikiLink,
+  articleLink, bars, card, choice, conceptLink, examples, field, form, h, isolated, languageChoice,
+  marked, note, percent, sendsForm, wikiLink,
 } from "./parts.js";
 
 const THRESHOLDS = [["", "the usual"], ["0.5", "only sure ones"], ["0.02", "all that may be"]];
@@ -13,7 +13,6 @@ export const title = "Link";
 export const usual = ({ texts }) => ({ text: texts[0] ?? "" });
 
 export function ask(fields, { texts, languages, vocabularies }) {
-  const codes = languages.map((code) => [code, code]);
   const sources = [["", "Wikipedia"], ...vocabularies.map(({ name }) => [name, name])];
   return [
     h("h1", {}, "What is a text about, and what does it mention?"),
@@ -23,7 +22,7 @@ export function ask(fields, { texts, languages, vocabularies }) {
       field("Paste a text", "text", fields.get("text") ?? "", 4),
       choice("Links", "threshold", THRESHOLDS, fields.get("threshold") ?? "", sendsForm),
       vocabularies.length > 0 && choice("Tags from", "vocabulary", sources, fields.get("vocabulary") ?? "", sendsForm),
-      languages[0] !== languages[1] && choice("Language", "language", codes, fields.get("language")),
+      languageChoice(fields, languages),
     ),
     examples("link", texts.map((text) => [isolated(text), { text }])),
   ];

@@ -21,6 +21,8 @@ export const svg = (tag, attributes = {}, ...children) =>
 // Keeps Arabic or Hebrew from reordering the words around it.
 export const isolated = (text) => h("bdi", {}, text);
 
+export const quoted = (text) => h("q", {}, isolated(text));
+
 export const wikiLink = (title) => `[[${title}]]`;
 
 // In a bridge, `language` is that of the word, if it is not the first.
@@ -52,13 +54,13 @@ export const percent = (share) => (share < 0.005 ? "<1%" : `${Math.round(100 * s
 
 export function unknownNote(words, model) {
   if (!words.length) return null;
-  const shown = joined(words.slice(0, 12).map((word) => h("q", {}, isolated(word))));
+  const shown = joined(words.slice(0, 12).map(quoted));
   const size = model.words.toLocaleString("en");
   return note("The model does not know ", shown, `. It has ${size} words: check the spelling, or try a commoner word.`);
 }
 
 export const guessNote = ({ word, pieces }) =>
-  note(h("q", {}, isolated(word)), " is unknown, and only guessed from ", joined(pieces.map(isolated), " and "), ".");
+  note(quoted(word), " is unknown, and only guessed from ", joined(pieces.map(isolated), " and "), ".");
 
 export const details = (label, ...content) => h("details", {}, h("summary", {}, label), content);
 
@@ -88,6 +90,10 @@ export function choice(label, name, options, chosen, attributes = {}) {
   const option = ([value, text]) => h("option", { value, selected: value === chosen }, text);
   return h("label", { class: "choice" }, h("span", {}, label), h("select", { name, id: `field-${name}`, dir: "auto", ...attributes }, options.map(option)));
 }
+
+// Only a bridge has one.
+export const languageChoice = (fields, languages) =>
+  languages[0] !== languages[1] && choice("Language", "language", languages.map((code) => [code, code]), fields.get("language"));
 
 export function form(view, action, ...fields) {
   const onsubmit = (event) => {

@@ -3,7 +3,7 @@
 import { go } from "./history.js";
 import {
   choice, conceptLink, details, examples, field, form, h, hidden, isolated, joined, marked, note,
-  resultLink, unknownNote, wikiLink,
+  quoted, resultLink, unknownNote, wikiLink,
 } from "./parts.js";
 
 const PAGE = 10;
@@ -75,7 +75,6 @@ export async function answer(fields, model, call) {
     top: PAGE + 1,
     offset,
   });
-  const quoted = (words) => h("q", {}, isolated(words));
   const notes = [
     similar !== null && note("Documents like ", quoted(similar), "."),
     Object.entries(found.corrections).map(([typed, own]) => note(quoted(typed), " is read as ", quoted(own), ".")),
@@ -98,7 +97,9 @@ function hit({ heading, id, text, fields, passage, matches, title_matches, score
   const mark = (words, { word }) => h("mark", { title: `matches “${word}”` }, words);
   const shown = Object.entries(parts).filter(([, value]) => value >= LEAST_SHOWN);
   const reason = ([name, value]) => h("li", {}, `${PARTS[name] ?? name} `, h("span", { class: "number" }, value.toFixed(2)));
-  const filter = ([name, value]) => resultLink("search", changed(asked, { where: [...asked.getAll("where"), `${name}=${value}`] }), isolated(name), ": ", isolated(`${value}`));
+  // Several = on one field are alternatives, so a second would widen the search.
+  const others = (name) => asked.getAll("where").filter((own) => own.split("=")[0].trim().toLowerCase() !== name);
+  const filter = ([name, value]) => resultLink("search", changed(asked, { where: [...others(name), `${name}=${value}`] }), isolated(name), ": ", isolated(`${value}`));
   const values = Object.entries(fields).flatMap(([name, value]) => [value].flat().map((own) => [name, own]));
   const short = values.filter(([, value]) => typeof value !== "object" && value !== "" && `${value}`.length <= LONGEST_VALUE);
   return h(

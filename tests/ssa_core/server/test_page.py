@@ -217,9 +217,11 @@ def test_a_search_is_corrected_filtered_and_turned(browser, named, tmp_path):
         page.goto(f"{url}/#search?q=telescpe")
         hits, result = page.locator(".hits > li"), page.locator("#result")
         expect(result).to_contain_text("is read as telescope")
-        page.get_by_role("link", name="year: 2001").first.click()
-        expect(page.get_by_role("link", name="year=2001")).to_be_visible()
-        page.wait_for_selector("#result[aria-busy=false]")
+        for _ in range(2):  # A field's filter takes the place of its last.
+            page.get_by_role("link", name="year: 2001").first.click()
+            expect(page.get_by_role("link", name="year=2001")).to_be_visible()
+            page.wait_for_selector("#result[aria-busy=false]")
+        assert page.url.count("where=") == 1
         page.get_by_role("link", name="Next").click()
         expect(hits).to_have_count(2)
         page.get_by_role("link", name="Venus (12)").click()
