@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array, hstack, vstack
 from scipy.sparse.csgraph import connected_components
 
-from ssa_core.apps.bags import counted, tf_idf, unit_sparse
+from ssa_core.apps.bags import tf_idf, unit_sparse
 from ssa_core.apps.ngrams import letter_runs
-from ssa_core.errors import UsageError
+from ssa_core.linking.linker import checked_threshold
 from ssa_core.model import Model, checked_top
 from ssa_core.store.arrays import ends_of
 from ssa_core.store.columns import fingerprints
@@ -71,8 +71,7 @@ def duplicates(
     No model is used, so pass None.
     """
     threshold = (DEFAULT_THRESHOLD if top is None else 0) if threshold is None else threshold
-    if not 0 <= threshold <= 1:
-        raise UsageError(f"threshold must be from 0 to 1, not {threshold}")
+    checked_threshold(threshold)
     checked_top(top)
     sides = [
         [*texts_in(texts, "texts")],
@@ -174,7 +173,12 @@ def _counts(texts: Sequence[str]) -> tuple[csr_array, csr_array]:
 
 
 def _hashed(hashes: NDArray[np.uint64], ends: Ints) -> csr_array:
-    return counted(hashes >> 64 - _HASH_BITS, ends, 1 << _HASH_BITS)
+    """How often each row has each hash, from the rows end to end."""
+    columns = (hashes >> 64 - _HASH_BITS).astype(np.int32)
+    cells = np.ones(len(columns), np.float32), columns, ends.astype(np.int32)
+    counts = csr_array(cells, shape=(len(ends) - 1, 1 << _HASH_BITS))
+    counts.sum_duplicates()
+    return counts
 
 
 def _alike(words: csr_array, split: int | None) -> Ints:

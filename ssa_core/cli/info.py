@@ -9,8 +9,7 @@ from dataclasses import asdict
 
 from ssa_core.catalog import MEASURES, measure_class
 from ssa_core.cli import flags
-from ssa_core.cli.output import print_json
-from ssa_core.io.terminal import one_line
+from ssa_core.cli.output import aligned, print_json
 from ssa_core.model import load
 from ssa_core.store.manifest import Manifest
 
@@ -69,5 +68,4 @@ def describe(manifest: Manifest) -> str:
     rows += [
         (f"  {n}", f"{t.keys:,} keys, {t.size / 1e6:,.1f} MB") for n, t in manifest.tables.items()
     ]
-    width = max(len(name) for name, _ in rows)
-    return "\n".join(f"{name:<{width}}  {one_line(value)}" for name, value in rows)
+    return aligned(rows)

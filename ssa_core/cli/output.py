@@ -13,13 +13,13 @@ from ssa_core.io.terminal import one_line
 Item = TypeVar("Item")
 
 
-def progress(items: Iterable[Item], unit: str, total: int | None = None) -> Iterable[Item]:
+def progress(items: Iterable[Item], unit: str) -> Iterable[Item]:
     """Shows a bar on a terminal, once the work has taken a second."""
     if not sys.stderr.isatty():
         return items
     from tqdm import tqdm  # Slow to import.
 
-    bar: Iterable[Item] = tqdm(items, unit=f" {unit}", total=total, delay=1, leave=False)
+    bar: Iterable[Item] = tqdm(items, unit=f" {unit}", delay=1, leave=False)
     return bar
 
 

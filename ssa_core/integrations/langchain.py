@@ -48,13 +48,6 @@ class SSARetriever(BaseRetriever):
         index = Index.of(kept_open(model), records)
         return cls(index=index, given_metadata=[own.metadata for own in given], **options)
 
-    @classmethod
-    def from_texts(
-        cls, texts: Iterable[str], model: Model | Folder | None = None, **options: Any
-    ) -> Self:
-        """Indexes the texts."""
-        return cls(index=Index.of(kept_open(model), texts), **options)
-
     def _get_relevant_documents(
         self, query: str, *, run_manager: CallbackManagerForRetrieverRun, **options: Any
     ) -> list[Document]:

@@ -68,6 +68,10 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
 
+    def cell(self, column: int | None) -> str:
+        """As it was read, or "" if the row lacks it."""
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
 
 @dataclass
 class Warner:

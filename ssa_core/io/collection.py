@@ -56,10 +56,9 @@ def _rows(sheet: Sheet) -> Iterator[Record]:
         text, title, id = (sheet.text(row, n) for n in (text_column, title_column, id_column))
         if not (text or title):
             sheet.warn(row.line, "a text is empty")
-        cells = [*row.cells, *[""] * len(names)]
-        given = {name: cells[n] for n, name in enumerate(names) if n != text_column}
+        given = {name: row.cell(n) for n, name in enumerate(names) if n != text_column}
         fields = {
-            name.lower(): cells[n].strip()
+            name.lower(): row.cell(n).strip()
             for n, name in enumerate(names)
             if n not in (text_column, id_column) and not (n == title_column and n in titled)
         }
@@ -67,7 +66,7 @@ def _rows(sheet: Sheet) -> Iterator[Record]:
         record = Record.of(
             title or name, text, name, fields, bool(title) and title_column != id_column
         )
-        record.given, record.given_text = given, cells[text_column or 0]
+        record.given, record.given_text = given, row.cell(text_column or 0)
         yield record.read_from(sheet.path, has_own_id=bool(id))
 
 

@@ -128,7 +128,7 @@ def as_rating(cell: str) -> float | None:
 
 def filled(rows: Sequence[Row], column: int) -> list[str]:
     """A column's cells that are not empty."""
-    return [cell for row in rows if row.cells[column:] and (cell := row.cells[column].strip())]
+    return [cell for row in rows if (cell := row.cell(column).strip())]
 
 
 def is_numeric(cells: Sequence[str]) -> bool:

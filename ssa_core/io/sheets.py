@@ -87,7 +87,7 @@ class Sheet:
 
     def text(self, row: Row, column: int | None) -> str:
         """What a cell says: "" if the row lacks it, and also, with a warning, for an error."""
-        cell = row.cells[column] if column is not None and column < len(row.cells) else ""
+        cell = row.cell(column)
         if column is not None and is_error(cell):
             place = f"the cell in {self.column_name(column)}"
             self.warn(row.line, f"{place} holds {cell}, not what was typed, and is read as empty")

@@ -192,12 +192,17 @@ class Senses(BaseModel):
     senses: list[Sense]
 
 
-class Mention(BaseModel):
-    """The words from `start` to `end` name a concept, with a confidence from 0 to 1."""
+class Place(BaseModel):
+    """Some words of a text."""
 
     start: int
     end: int
     text: str
+
+
+class Mention(Place):
+    """The words from `start` to `end` name a concept, with a confidence from 0 to 1."""
+
     title: str | None
     score: float
     url: str | None
@@ -208,14 +213,6 @@ class Mentions(BaseModel):
     """In the order of the text, or of the spans."""
 
     mentions: list[Mention]
-
-
-class Place(BaseModel):
-    """Some words of a text."""
-
-    start: int
-    end: int
-    text: str
 
 
 class Tag(BaseModel):

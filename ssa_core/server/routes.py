@@ -4,8 +4,6 @@ import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
-from operator import attrgetter
-from typing import Any
 
 import numpy as np
 from fastapi import APIRouter
@@ -33,9 +31,6 @@ from ssa_core.store.credit import credit_and_licence
 
 SHORT_PAIR = 60  # characters. One such pair costs less than handing it to a thread.
 COUNTED = 12  # values of a field
-
-_CHOICE = "label", "score", "fit", "concepts", "words", "scores", "labels"
-_ASSESSMENT = "score", "covers", "misses", "flags", "evidence"
 
 
 class Routes:
@@ -199,13 +194,13 @@ class Routes:
             known = ", ".join(self._classifiers) or "start the server with --classifier"
             raise HTTPException(404, f"no classifier has that name. Try: {known}")
         choices = classifier.classify(body.texts, threshold=body.threshold, multi=body.multi)
-        return {"choices": [_fields(choice, _CHOICE) for choice in choices]}
+        names = responses.Choice.model_fields
+        return {"choices": [{name: getattr(own, name) for name in names} for own in choices]}
 
     def grade(self, body: requests.GradeBody) -> Facts:
         """How much of a key each answer covers."""
         found = assess(self._checked(body), body.answers, body.keys, body.question)
-        assessments = [_fields(assessment, _ASSESSMENT) for assessment in found]
-        return {"scores": [own.score for own in found], "assessments": assessments}
+        return {"scores": [own.score for own in found], "assessments": [*map(vars, found)]}
 
     def search(self, body: requests.SearchBody) -> Facts:
         """The best documents of an index, and why each matched."""
@@ -265,7 +260,3 @@ def _scores(scores: NDArray[np.float64]) -> Facts:
     places = np.argwhere(np.isnan(scores))
     unknown = (places[:, 0] if scores.ndim == 1 else places).tolist()
     return {"scores": np.nan_to_num(scores).tolist()} | ({"unknown": unknown} if unknown else {})
-
-
-def _fields(found: Any, names: tuple[str, ...]) -> Facts:
-    return dict(zip(names, attrgetter(*names)(found), strict=True))

@@ -17,6 +17,7 @@ from ssa_core.apps.classification.names import ByNames, Centroids
 from ssa_core.errors import FileError, ModelError, UsageError
 from ssa_core.io.contents import Content
 from ssa_core.io.replacing import STANDARD_OUTPUT, replaced
+from ssa_core.linking.linker import checked_threshold
 from ssa_core.model import Model
 from ssa_core.store.manifest import FORMAT
 from ssa_core.store.word_vectors import Floats
@@ -120,8 +121,7 @@ class Classifier:
 
         With `multi`, each label is judged by itself, and is chosen from a score of 0.5 up.
         """
-        if not 0 <= threshold <= 1:
-            raise UsageError(f"threshold must be from 0 to 1, not {threshold}")
+        checked_threshold(threshold)
         runs = batches(_texts(texts), _CHARACTERS_AT_ONCE)
         return [choice for some in runs for choice in self._choices(some, threshold, multi)]
 

@@ -14,7 +14,6 @@ from ssa_core.apps.grading.findings import Assessment, Flag
 from ssa_core.apps.grading.in_words import COVERED, Answers, assess_in_words
 from ssa_core.apps.grading.keys import points_of
 from ssa_core.apps.grading.reading import Language, Reading
-from ssa_core.apps.grading.settings import GradingSettings
 from ssa_core.apps.grading.typed import as_meant
 from ssa_core.apps.grading.vocabulary import Vocabulary
 from ssa_core.errors import UsageError
@@ -33,12 +32,7 @@ def grade(
 
 
 def assess(
-    model: Model,
-    answers: Iterable[str],
-    keys: str | Iterable[str],
-    question: str | None = None,
-    *,
-    settings: GradingSettings | None = None,
+    model: Model, answers: Iterable[str], keys: str | Iterable[str], question: str | None = None
 ) -> list[Assessment]:
     """As `grade`, with what each answer covers and misses, and why a person should look."""
     typed = [as_meant(checked_text(answer)) for answer in texts_in(answers, "answers")]
@@ -47,13 +41,10 @@ def assess(
     if not right or not all(right):
         raise UsageError("grading needs a key, and none may be blank")
     first, second = (Language(model.default_measure, code) for code in model.languages)
-    settings, asked = (
-        settings or GradingSettings(),
-        first.read(as_meant(checked_text(question or ""))),
-    )
+    asked = first.read(as_meant(checked_text(question or "")))
     readings = [*map(second.read, dict.fromkeys(typed))]  # Copies count once.
-    vocabulary = Vocabulary(model.default_measure, readings, second, settings)
-    every = Answers(asked, readings, vocabulary, second, settings)
+    vocabulary = Vocabulary(model.default_measure, readings, second)
+    every = Answers(asked, readings, vocabulary, second)
     each = zip(*(_by_key(key, first, every) for key in right if readings), strict=True)
     found = {reading.text: _best(own) for reading, own in zip(readings, each, strict=True)}
     return [found[answer] for answer in typed]

@@ -12,7 +12,7 @@ from ssa_core.apps.grading.findings import Assessment, Flag
 from ssa_core.apps.grading.keys import Point
 from ssa_core.apps.grading.naming import KeyThings, Naming
 from ssa_core.apps.grading.reading import Clause, Language, Reading
-from ssa_core.apps.grading.settings import GradingSettings
+from ssa_core.apps.grading.settings import SETTINGS
 from ssa_core.apps.grading.vocabulary import Vocabulary
 from ssa_core.store.word_vectors import Floats
 
@@ -31,7 +31,6 @@ class Answers(NamedTuple):
     readings: Sequence[Reading]
     vocabulary: Vocabulary
     language: Language
-    settings: GradingSettings
 
     @property
     def asked(self) -> set[str]:
@@ -43,7 +42,7 @@ def assess_in_words(
     points: Sequence[Point], language: Language, answers: Answers
 ) -> Iterator[Assessment]:
     """`language` is the key's."""
-    question, readings, vocabulary, _, settings = answers
+    question, readings, vocabulary, _ = answers
     parts = [language.read(point.text) for point in points]
     key, asked = Reading.joined(parts), answers.asked
     things = [
@@ -52,7 +51,7 @@ def assess_in_words(
     by_point = [[*map(own.naming, readings)] for own in things]  # points × answers
     namings = [*map(Naming.joined, zip(*by_point, strict=True))]
     proper_words = {word for own in things for word in own.proper_words}
-    coverage = Coverage(key, question, readings, vocabulary, settings, namings, proper_words)
+    coverage = Coverage(key, question, readings, vocabulary, namings, proper_words)
     ceilings = np.array(
         [
             [_ceiling(part, naming) for naming in row]
@@ -61,10 +60,7 @@ def assess_in_words(
     )
     denied = [[_denied(part, answer, answers) for answer in readings] for part in parts]
     kept = np.array(
-        [
-            [_kept(part, own, settings) for own in row]
-            for part, row in zip(parts, denied, strict=True)
-        ]
+        [[_kept(part, own) for own in row] for part, row in zip(parts, denied, strict=True)]
     )
     shares = np.array([*map(coverage.of_part, parts)])  # points × answers, as `kept` is
     marks = [point.marks or 1 for point in points]
@@ -72,10 +68,10 @@ def assess_in_words(
     if len(points) == 1:  # Good answers have several points, and so could widen none of them.
         shares += (1 - shares) * coverage.of_best(by_key)
     precision = coverage.precision(by_key)
-    shares = _lenient(shares * precision**settings.precision_power, settings)
+    shares = _lenient(shares * precision**SETTINGS.precision_power)
     if key.verdict is not None:
         agree = np.array([answer.verdict == key.verdict for answer in readings], bool)
-        shares[0] += settings.verdict * agree * (1 - shares[0])
+        shares[0] += SETTINGS.verdict * agree * (1 - shares[0])
     shares = np.minimum(shares * kept, ceilings)
     for n, (answer, alignment) in enumerate(zip(readings, coverage.alignments, strict=True)):
         score, wrong = (
@@ -97,7 +93,7 @@ def assess_in_words(
         if wrong:
             flag = Flag.DENIES
         elif not namings[n].wrong and _hedges(key, answer, alignment, answers.language):
-            flag, score = Flag.SEVERAL, score * (1 - settings.hedging)
+            flag, score = Flag.SEVERAL, score * (1 - SETTINGS.hedging)
         elif namings[n].flag:
             flag = namings[n].flag
         elif _is_padded(key, answer, len(coverage.prose[n]), precision.item(n)):
@@ -114,11 +110,11 @@ def _denied(key: Reading, answer: Reading, answers: Answers) -> list[Clause]:
     return [*denied_clauses(key, answer, answers.asked, answers.vocabulary.same, answers.language)]
 
 
-def _kept(key: Reading, denied: Sequence[Clause], settings: GradingSettings) -> float:
+def _kept(key: Reading, denied: Sequence[Clause]) -> float:
     if not denied:
         return 1
     share = sum(len(clause.tokens) for clause in denied) / len(key.tokens)
-    return 1 - settings.denial * max(share, settings.least_denied)
+    return 1 - SETTINGS.denial * max(share, SETTINGS.least_denied)
 
 
 def _ceiling(key: Reading, naming: Naming) -> float:
@@ -129,9 +125,9 @@ def _ceiling(key: Reading, naming: Naming) -> float:
     return right / max(1, sum(size for size, _ in sizes)) if wrong else 1
 
 
-def _lenient(shares: Floats, settings: GradingSettings) -> Floats:
+def _lenient(shares: Floats) -> Floats:
     """Few right answers have all of the key's words."""
-    lacking: Floats = (1 - shares.clip(0, 1)) ** settings.leniency
+    lacking: Floats = (1 - shares.clip(0, 1)) ** SETTINGS.leniency
     return 1 - lacking
 
 

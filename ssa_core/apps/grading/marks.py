@@ -154,7 +154,7 @@ def _line(questions: Sequence[Question]) -> Scale:
     try:
         return fitted_line(questions)
     except UsageError:
-        return Scale.spanning(0, 1)
+        return Scale(slope=1, intercept=0, lowest=0, highest=1)
 
 
 def _as_copies(question: Question, shares: Floats) -> Floats:

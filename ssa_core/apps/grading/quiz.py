@@ -163,7 +163,7 @@ class Quiz(Sheet):
                 keys = self._keys(row, columns, question) or (question and above.get(question))
                 if not keys:
                     raise self._without_key(row, question)
-                if error := next(filter(is_error, [*keys, _raw(row, columns.key)]), None):
+                if error := next(filter(is_error, [*keys, row.cell(columns.key)]), None):
                     raise FileError(
                         f"{self.name}, line {row.line}: the key holds {error}: {_RETYPE}"
                     )
@@ -303,7 +303,7 @@ class Quiz(Sheet):
 
     def _is_garbled(self, row: Row, columns: Columns, keys: Sequence[str]) -> bool:
         """A spreadsheet makes an error of "-x + 2", a date of "3/4", and a time of "3:1"."""
-        cell = _raw(row, columns.answer)
+        cell = row.cell(columns.answer)
         pattern = _BECOMES.get(type(getattr(cell, "value", None)))
         is_garbled = is_error(cell) or bool(pattern and any(re.fullmatch(pattern, k) for k in keys))
         if is_garbled:
@@ -326,11 +326,7 @@ class Quiz(Sheet):
 
 
 def _cell(row: Row, column: int | None) -> str:
-    return _raw(row, column).strip()
-
-
-def _raw(row: Row, column: int | None) -> str:
-    return row.cells[column] if column is not None and column < len(row.cells) else ""
+    return row.cell(column).strip()
 
 
 def _numbered(role: Role, name: str) -> str:

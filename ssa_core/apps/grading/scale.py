@@ -23,11 +23,6 @@ class Scale(NamedTuple):
         return float(np.clip(self.slope * score + self.intercept, self.lowest, self.highest))
 
     @classmethod
-    def spanning(cls, lowest: float, highest: float) -> "Scale":
-        """The scale that gives 0 the lowest grade, and 1 the highest."""
-        return cls(highest - lowest, lowest, lowest, highest)
-
-    @classmethod
     def fit(cls, scores: Sequence[float], grades: Sequence[float]) -> "Scale":
         """By least squares, on answers that a person has marked. NaN is no mark."""
         both = np.array([scores, grades], float)

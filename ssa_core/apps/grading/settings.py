@@ -26,3 +26,6 @@ class GradingSettings:
     denial: float = 0.9  # what an answer loses if it denies all of the key,
     least_denied: float = 0.75  # and how much of it a denial of one clause counts as
     hedging: float = 0.5  # what it loses if it offers a short key as one of several choices
+
+
+SETTINGS = GradingSettings()

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
 from ssa_core.apps.grading.reading import Language, Reading
-from ssa_core.apps.grading.settings import GradingSettings
+from ssa_core.apps.grading.settings import SETTINGS
 from ssa_core.measures.ssa.measure import Ssa
 from ssa_core.measures.ssa.name_views import Name
 from ssa_core.measures.ssa.pairings import Matcher
@@ -29,14 +29,8 @@ _WORDS_AT_ONCE = 500
 class Vocabulary:
     """A match of 1 means the same word. `terms` are the answers' words and names."""
 
-    def __init__(
-        self,
-        measure: Ssa,
-        answers: Sequence[Reading],
-        language: Language,
-        settings: GradingSettings,
-    ) -> None:
-        self._measure, self._language, self._settings = measure, language, settings
+    def __init__(self, measure: Ssa, answers: Sequence[Reading], language: Language) -> None:
+        self._measure, self._language = measure, language
         self.terms = [*dict.fromkeys(t for own in answers for t in (*own.words, *own.names))]
         self._places = {term: place for place, term in enumerate(self.terms)}
         self._vectors = measure.term_vectors(self.terms)
@@ -85,9 +79,7 @@ class Vocabulary:
         """Of any words."""
         if new := [word for word in dict.fromkeys(words) if word not in self._weights]:
             matcher = Matcher(self._measure.term_vectors(new), self._measure.settings, True)
-            self._weights.update(
-                zip(new, matcher.if_matched**self._settings.weight_power, strict=True)
-            )
+            self._weights.update(zip(new, matcher.if_matched**SETTINGS.weight_power, strict=True))
         return np.array([self._weights[word] for word in words])
 
     def _is_form(self, word: Word, term: Word) -> bool:
@@ -152,7 +144,5 @@ class Vocabulary:
         unseen = [n for n, t in enumerate(self.terms) if not (t.frequency or is_number(t.stem))]
         alike = np.zeros((len(words), len(self.terms)), bool)
         spellings = [w.spelling.lower() for w in words], [self.terms[n].spelling for n in unseen]
-        alike[:, unseen] = (
-            cdist(*spellings, scorer=OSA.normalized_similarity) >= self._settings.typo
-        )
+        alike[:, unseen] = cdist(*spellings, scorer=OSA.normalized_similarity) >= SETTINGS.typo
         return alike

@@ -225,7 +225,7 @@ class Index:
             manifest = Manifest.read(path)
             index._check(path, manifest.model)
             with suppress(ValueError, OSError):  # A writer may just have dropped a file.
-                if manifest.is_whole(path):
+                if not manifest.lacking(path):
                     index._use(Engine(manifest, path))
                     identity = manifest
             if identity is None and manifest == Manifest.read(path):

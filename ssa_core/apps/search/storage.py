@@ -73,10 +73,6 @@ class Manifest(msgspec.Struct, frozen=True):
         if self.meta:
             (folder / _META).write_text(self.meta, "utf-8")
 
-    def is_whole(self, folder: Path) -> bool:
-        """Whether a folder has its files."""
-        return not self._lacking(folder)
-
     def publish(self, source: Path, folder: Path, sources: Iterable[Path | None]) -> None:
         """Makes it the index at a path, which only those can read who can read the `sources`."""
         if (folder / INDEX_MANIFEST).exists():
@@ -105,7 +101,8 @@ class Manifest(msgspec.Struct, frozen=True):
             return folder / f"{name.partition('.')[0]}.{self.files[name][1]}.del"
         return folder / name
 
-    def _lacking(self, folder: Path) -> list[str]:
+    def lacking(self, folder: Path) -> list[str]:
+        """The names of its files that a folder lacks, or has with other content."""
         is_small = sum(size for size, _ in self.files.values()) <= CHECKED_SIZE
         lacking = [*self.files]
         for name, described in self.files.items():
@@ -123,7 +120,7 @@ class Manifest(msgspec.Struct, frozen=True):
         """Each file comes whole or not at all, and the manifest last."""
         with scratch_folder(folder) as scratch:
             draft = scratch / "draft"
-            for name in self._lacking(folder):
+            for name in self.lacking(folder):
                 shutil.copyfile(self._path(source, name), draft)
                 if _described(draft) != self.files[name]:
                     raise damaged(source)

@@ -67,9 +67,9 @@ def test_a_repeated_id_keeps_its_last_text_and_metadata(model):
 @pytest.mark.parametrize("options", [{"filter": {"n": 1}}, {"where": {"n": {"$gte": 1}}}])
 def test_the_options_of_vector_stores_are_refused_not_ignored(model, options):
     with pytest.raises(ssa_core.UsageError, match="where"):
-        SSARetriever.from_texts(["tiger"], model).invoke("tiger", **options)
+        SSARetriever.from_documents(DOCUMENTS, model).invoke("tiger", **options)
     with pytest.raises(ValueError, match="search_kwargs"):
-        SSARetriever.from_texts(["tiger"], model, search_kwargs={"k": 1})
+        SSARetriever.from_documents(DOCUMENTS, model, search_kwargs={"k": 1})
 
 
 def test_a_number_is_not_given_as_another_documents_id(model):
