@@ -195,10 +195,8 @@ def _alike(words: csr_array, split: int | None) -> Ints:
             band += np.minimum.reduceat(hashes, words.indptr[filled])
         order = band.argsort(kind="stable")
         records, band = filled[order], band[order]
-        firsts, lasts = (
-            records[band.searchsorted(band)],
-            records[band.searchsorted(band, "right") - 1],
-        )
+        firsts = records[band.searchsorted(band)]
+        lasts = records[band.searchsorted(band, "right") - 1]
         for i, j in (firsts, records), (records, lasts):
             found.append((i << 32 | j)[i < j if split is None else (i < split) & (split <= j)])
     return np.concatenate(found)
@@ -207,18 +205,14 @@ def _alike(words: csr_array, split: int | None) -> Ints:
 def _candidates(rows: csr_array, split: int | None, wanted: int, progress: Progress) -> Ints:
     """Each record looks up its rarest features, as many as its share of the work allows."""
     size, holding = rows.shape[0], np.bincount(rows.indices, minlength=rows.shape[1])
-    postings, work, found = (
-        rows.T.tocsr(),
-        max(_LEAST_WORK, _WORK // (size + 1)),
-        [np.empty(0, int)],
-    )
+    postings = rows.T.tocsr()
+    work = max(_LEAST_WORK, _WORK // (size + 1))
+    found = [np.empty(0, int)]
     step = max(1, _CELLS_AT_ONCE // min(work, size + 1))
     for start in progress(range(0, size, step), "batches of records"):
         some = rows[start : start + step]
-        owners, costs = (
-            np.arange(some.shape[0]).repeat(np.diff(some.indptr)),
-            holding[some.indices] - 1,
-        )
+        owners = np.arange(some.shape[0]).repeat(np.diff(some.indptr))
+        costs = holding[some.indices] - 1
         order = np.argsort(owners << 32 | costs)
         before = np.append(0, costs[order].cumsum())
         spent = before[:-1] - before[some.indptr[owners]]

@@ -113,10 +113,8 @@ class ConceptVectorizer(TransformerMixin, _TextEstimator, auto_wrap_output_keys=
         concepts = concepts[texts >= self.min_df * (profiles.shape[0] if is_share else 1)]
         if not len(concepts):
             raise UsageError("no concept is left: lower min_df, or use a model of these words")
-        self.tables_, self.concepts_ = (
-            model.manifest.identity,
-            concepts,
-        )  # Only now is it fitted.
+        self.tables_ = model.manifest.identity  # Only now is it fitted.
+        self.concepts_ = concepts
         return profiles[:, concepts]
 
     def transform(self, X: Iterable[str]) -> csr_matrix:

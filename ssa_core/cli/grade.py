@@ -34,10 +34,8 @@ NAMED_NEXT = 5
 def configure(parser: ArgumentParser) -> None:
     """Adds the command's arguments."""
     parser.add_argument("file", type=Path, metavar="FILE", help="the answers; - is standard input")
-    keys, help = (
-        parser.add_mutually_exclusive_group(),
-        "every row's right answer, as --key=-3/4 if it has a dash; the best of several counts",
-    )
+    keys = parser.add_mutually_exclusive_group()
+    help = "every row's right answer, as --key=-3/4 if it has a dash; the best of several counts"
     keys.add_argument("--key", action="append", metavar="TEXT", help=help)
     keys.add_argument("--keys", type=Path, metavar="FILE", help="a table of questions and keys")
     parser.add_argument("--question", default="", metavar="TEXT", help="what every row answers")

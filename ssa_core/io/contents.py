@@ -66,9 +66,8 @@ def content_of(path: Path) -> Content | None:
     for content, signature in _SIGNATURES.items():
         if re.match(signature, start, re.DOTALL):
             return content
-    if (
-        path.suffix.lower() in _PICTURES.split()
-    ):  # A photo or a drawing has no mark of matplotlib's.
+    if path.suffix.lower() in _PICTURES.split():
+        # A photo or a drawing has no mark of matplotlib's.
         is_marked = b"atplotlib" in start or path.suffix.lower() not in (".png", ".svg")
         return Content.PLOT if is_marked and b"Exif" not in start else None
     is_page = (

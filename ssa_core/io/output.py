@@ -147,10 +147,8 @@ def table_writer(
                 yield WorkbookWriter(book, name)
         return
     endings = [ending.lower() for ending in path.suffixes] if path else []
-    separator, for_excel = (
-        sheets[0].separator.replace(" ", "\t") if sheets else "\t",
-        ".csv" in endings,
-    )
+    separator = sheets[0].separator.replace(" ", "\t") if sheets else "\t"
+    for_excel = ".csv" in endings
     if ".tsv" in endings or (for_excel and separator not in ",;"):
         separator = "," if for_excel else "\t"
     encoding, tables = "utf-8-sig" if for_excel else "utf-8", [sheet.path for sheet in sheets]

@@ -25,9 +25,8 @@ LETTERS, PAIRS = 0.4, 0.15  # their shares of two texts' likeness. The rest is t
 RIDGE = 0.15
 BALANCE = 0.5  # A label with more examples is near more texts, so its target falls by this power.
 RUNNER_UP = 0.5  # see `Scoring`
-RECALL = (
-    1.5  # the β of the F-score that the cut maximizes, since examples lack some of their labels
-)
+# The β of the F-score that the cut maximizes, since examples lack some of their labels.
+RECALL = 1.5
 MOST_AT_ONCE = 4000  # examples in one regression. More are dealt out to several.
 _CELLS_AT_ONCE = 4_000_000
 

@@ -22,10 +22,8 @@ from ssa_core.store.word_vectors import Floats, unit_rows
 CUT, TEMPERATURE, RUNNER_UP = 0.12, 0.06, 0.8  # see `Scoring`
 ROUNDS, SHARPNESS = 6, 0.03  # of self-training; the temperature of its guesses
 SURENESS = 4  # A guess counts by its probability to this power.
-MOST_LEARNT, HALF_LEARNT = (
-    0.75,
-    10,
-)  # the centroids' share of a score; the texts that give half of it
+MOST_LEARNT = 0.75  # the centroids' share of a score
+HALF_LEARNT = 10  # the texts that give half of it
 DOMINANT = 0.3, 0.5  # A label dominates as its share, less half an even one, grows between these.
 MOST_TEXTS = 20_000  # that are learnt from, and words that are kept
 

@@ -86,10 +86,8 @@ class Coverage:
     def of_best(self, scores: Floats) -> Floats:
         """The mean share of the best other answers, apart from the question's words."""
         best, vocabulary = self._best(scores), self._vocabulary
-        columns, (shares, votes) = (
-            [*map(vocabulary.columns, self.prose)],
-            np.zeros((2, len(scores), len(best))),
-        )
+        columns = [*map(vocabulary.columns, self.prose)]
+        shares, votes = np.zeros((2, len(scores), len(best)))
         for column, number in enumerate(best):
             words = self.prose[number]
             same, weights = vocabulary.matches(words) >= 1, self._weights(words, 0)
@@ -116,10 +114,8 @@ class Coverage:
         for answer, alignment, naming in zip(
             self._answers, self.alignments, self._namings, strict=True
         ):
-            own, earned = (
-                vocabulary.columns(answer.words),
-                {c.term: c.share for c in alignment.values()},
-            )
+            own = vocabulary.columns(answer.words)
+            earned = {c.term: c.share for c in alignment.values()}
             earned |= dict.fromkeys(naming.words, 1)
             relevance = np.maximum(
                 to_the_point[own], [earned.get(word, 0) for word in answer.words]

@@ -74,10 +74,8 @@ def assess_in_words(
         shares[0] += SETTINGS.verdict * agree * (1 - shares[0])
     shares = np.minimum(shares * kept, ceilings)
     for n, (answer, alignment) in enumerate(zip(readings, coverage.alignments, strict=True)):
-        score, wrong = (
-            float(np.average(shares[:, n], weights=marks)),
-            [c for row in denied for c in row[n]],
-        )
+        score = float(np.average(shares[:, n], weights=marks))
+        wrong = [c for row in denied for c in row[n]]
         if len(points) > 1:
             covers, misses = (
                 [

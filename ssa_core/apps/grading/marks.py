@@ -20,9 +20,8 @@ from ssa_core.store.word_vectors import Floats
 
 # What each adds to the variance of a mark: the question, its slope, a like answer, and chance.
 LEVEL, SLOPE, LIKENESS, NOISE = 0.5, 1.0, 0.7, 0.2
-LOW_SCORE = (
-    0.2  # Below it and all marked scores, grades fall to the lowest, whatever the line says.
-)
+# Below it and all marked scores, grades fall to the lowest, whatever the line says.
+LOW_SCORE = 0.2
 FOLDS = 10
 MOST_COMPARED = 500  # of one question's marked answers, and of those that might be marked next
 
@@ -143,9 +142,8 @@ def most_helpful(question: Question, count: int) -> list[int]:
             gains = (doubts[waiting] ** 2).sum(axis=0) / (doubts.diagonal() + NOISE)
             place = np.where(waiting, gains.round(9), -1).argmax()
             chosen.append(places[place])
-        waiting &= [
-            answer.wording != answers[place].wording for answer in answers
-        ]  # A copy needs no mark.
+        # A copy needs no mark.
+        waiting &= [answer.wording != answers[place].wording for answer in answers]
         doubts -= np.outer(doubts[place], doubts[place]) / (doubts[place, place] + NOISE)
     return chosen
 
@@ -183,10 +181,8 @@ def _covariances(rows: Sequence[Assessment], columns: Sequence[Assessment]) -> F
     for column, answer in enumerate(columns):
         for term in answer.terms:
             having[term].append(column)
-    places, shared = (
-        {t: np.array(own) for t, own in having.items()},
-        np.zeros((len(rows), len(columns))),
-    )
+    places = {t: np.array(own) for t, own in having.items()}
+    shared = np.zeros((len(rows), len(columns)))
     for row, answer in zip(shared, rows, strict=True):
         for term in answer.terms & places.keys():
             row[places[term]] += 1

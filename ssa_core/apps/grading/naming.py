@@ -115,9 +115,8 @@ class KeyThings:
             return Flag.SEVERAL
         last = self._languages[0].senses(thing.words[-1].spelling)
         is_last_alone = thing.words[1:] and [*used] == thing.words[-1:]
-        is_guess = (
-            is_last_alone and last.get(thing.concept, 0) < MINOR_SENSE
-        )  # Leone is no surname.
+        # Leone is no surname.
+        is_guess = is_last_alone and last.get(thing.concept, 0) < MINOR_SENSE
         return Flag.CLOSE if is_guess and not self._asks_who else None
 
     def _is_asked(self, entity: Entity) -> bool:

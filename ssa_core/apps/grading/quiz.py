@@ -88,9 +88,7 @@ class Given:
 
     keys: Sequence[str] = ()  # of every row
     question: str = ""
-    by_question: Mapping[str, Sequence[str]] = field(
-        default_factory=dict
-    )  # keys, by `question_key`
+    by_question: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by `question_key`
 
 
 def question_key(question: str) -> str:

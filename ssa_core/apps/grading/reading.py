@@ -90,11 +90,9 @@ class Language:
     """One language of a model, as grading reads it."""
 
     def __init__(self, measure: Ssa, code: str) -> None:
-        self._measure, self._reader, self.lists = (
-            measure,
-            measure.readers[code],
-            wordlists(code),
-        )
+        self._measure = measure
+        self._reader = measure.readers[code]
+        self.lists = wordlists(code)
         self.code, self._title = code, measure.concept_columns.title
         self._entries: dict[str, Entry | None] = {}
         self._rules = self._reader.analyzer.language
@@ -112,9 +110,8 @@ class Language:
 
     def read(self, text: str) -> Reading:
         """Clauses end at punctuation, and before a conjunction."""
-        literal = checked_text(text).replace(
-            "<", "="
-        )  # `as_meant` leaves only tags that are meant.
+        # `as_meant` leaves only tags that are meant.
+        literal = checked_text(text).replace("<", "=")
         clauses = [*self._clauses(literal)]
         tokens = [token for clause in clauses for token in clause.tokens]
         terms = self._measure.read(literal, self._reader).words

@@ -21,9 +21,8 @@ from ssa_core.measures.unknown import warn
 from ssa_core.model import Model
 
 MARK_NEXT = 3  # answers to each question
-UNEXPECTED = (
-    0.5  # A mark is flagged if the other marks suggest a grade this share of the scale away.
-)
+# A mark is flagged if the other marks suggest a grade this share of the scale away.
+UNEXPECTED = 0.5
 
 Span = tuple[float, float]
 

@@ -112,10 +112,8 @@ class QueryReader:
 
     def _take(self, asked: Asked, clause: re.Match[str]) -> str:
         """Notes a clause, and gives the words that it adds to the query."""
-        text, is_excluded = (
-            clause["phrase"] or clause["title"] or clause["word"],
-            clause["sign"] == "-",
-        )
+        text = clause["phrase"] or clause["title"] or clause["word"]
+        is_excluded = clause["sign"] == "-"
         if (
             clause["phrase"]
             and not clause["sign"]

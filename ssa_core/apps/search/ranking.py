@@ -19,9 +19,8 @@ from ssa_core.apps.search.queries import Asked, QueryWord
 from ssa_core.store.word_vectors import Floats, unit_rows
 
 SHORTLIST = 60
-SCANNED = (
-    3000  # Of up to so many passages, the closest in topic fill a shortlist that words do not.
-)
+# Of up to so many passages, the closest in topic fill a shortlist that words do not.
+SCANNED = 3000
 WEIGHTS = {
     "words": 1.0,
     "pairs": 0.15,
@@ -129,10 +128,8 @@ class Ranker:
         self, asked: Asked, scores: Floats, passages: Passages, topic: Floats
     ) -> tuple[Floats, float]:
         """Passages × `WEIGHTS`; and the factor from BM25 to the first of those."""
-        parts, closeness = (
-            np.zeros((len(scores), len(WEIGHTS))),
-            (passages.topics @ topic).clip(0, 1),
-        )
+        parts = np.zeros((len(scores), len(WEIGHTS)))
+        closeness = (passages.topics @ topic).clip(0, 1)
         parts[:, 2], covered = WEIGHTS["topic"] * closeness, 0.0
         if peak := scores.max():
             parts[:, 0] = scores / peak

@@ -28,9 +28,8 @@ class _Entry(NamedTuple):
     source: Path | None
     has_own_id: bool
     content: int  # a hash
-    is_guessed: (
-        bool  # It was stored without a source, which its id suggests from the working folder.
-    )
+    # It was stored without a source, which its id suggests from the working folder.
+    is_guessed: bool
 
 
 class Update:

@@ -22,9 +22,8 @@ from ssa_core.model import Model
 from ssa_core.results.mentions import Mention, Mentions, TermMention
 from ssa_core.store.rows import taken
 
-OTHER_NAMES = (
-    0.15  # their threshold. It is below the linker's, since the user wants these concepts.
-)
+# The threshold of a term's other names is below the linker's, since the user wants these concepts.
+OTHER_NAMES = 0.15
 _SAMPLE = 1000  # labels, by which their language is told
 
 
