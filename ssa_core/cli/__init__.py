@@ -60,7 +60,7 @@ def _overview() -> Parser:
     lines = ["What a text is about, how related two texts are, and why."]
     for purpose, commands in groups.items():
         lines += ["", f"{purpose}:"]
-        lines += (f"  {name:<14}{about.splitlines()[0]}" for name, about in commands.items())
+        lines += (f"    {name:<14}{about.splitlines()[0]}" for name, about in commands.items())
     parser = Parser(prog="ssa", description="\n".join(lines))
     parser.add_argument("--version", action="version", version=__version__)
     help = "one of those above; `ssa COMMAND --help` has its flags and examples"
