@@ -1,15 +1,15 @@
 """Checks a request on the corpus's first records, runs the jobs, and delivers the output."""
 
 import logging
+import math
 import shutil
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
 
-from ssa_core.apps.annotation import Wanted
 from ssa_core.io.files import kind_of
 from ssa_core.io.skos import FORMATS as SKOS
 
@@ -42,21 +42,14 @@ class Request:
     inputs: Sequence[str]
     output_dir: str
     format: str
-    model: str
-    languages: Sequence[str] | None
-    wanted: Wanted
-    vocabulary: str | None
-    encoding: str
-    classifier: str | None
-    renamed: Mapping[str, str]
-    kept: Sequence[str]
+    annotations: Annotations
     allows_bad: bool
 
 
 def annotate(request: Request, runner: Runner) -> None:
     """With a bad record that is not allowed, the output gets another name, so no work is lost."""
     files, output = _files(request.inputs, runner), new_location(request.output_dir, runner)
-    sample = _sample(files, request)
+    sample = _sample(files, request.annotations)
     with private_engine(runner, output) as engine:
         scratch, at = engine.work.scratch, engine.work.location
         annotations, schema = _prepared(request, files, sample, engine, runner)
@@ -101,20 +94,23 @@ def _files(names: Sequence[str], runner: Runner) -> list[Split]:
     return [*files.values()]
 
 
-def _sample(files: Sequence[Split], request: Request) -> list[Placed]:
+def _sample(files: Sequence[Split], asked: Annotations) -> list[Placed]:
     """Refuses a wrong kind of file or a wrong name before a whole job is spent on it."""
     documents = []
-    for file in files[:: -(-len(files) // SAMPLED_FILES)]:
-        found = [*_first(read(file, request.renamed))]
-        good = [own for own in found if isinstance(own, Placed)]
-        if found[1:] and not good and isinstance(first := found[0], Bad):
+    step = math.ceil(len(files) / SAMPLED_FILES)
+    for file in files[::step]:
+        found = [*_first(read(file, asked.renamed))]
+        good = [record for record in found if isinstance(record, Placed)]
+        bad = [record for record in found if isinstance(record, Bad)]
+        if len(bad) > 1 and not good:
+            first = bad[0]
             raise BuildError(
                 f"{first.file}, {first.place}: {first.error}, and the next are bad too. Give "
                 "Parquet, or UTF-8 with a JSON object on each line; --text-field names its text"
             )
         documents += good
-    fields = dict.fromkeys(name for own in documents for name in own.given)
-    for name in (*request.renamed.values(), *sorted({*request.kept} - request.renamed.keys())):
+    fields = dict.fromkeys(name for document in documents for name in document.given)
+    for name in [*asked.renamed.values(), *sorted(asked.copied)]:
         if documents and name not in fields:
             raise BuildError(
                 f"the first records have no field {name!r}: they have {', '.join(fields)}"
@@ -139,21 +135,20 @@ def _prepared(
     runner: Runner,
 ) -> tuple[Annotations, bytes]:
     """Opens everything once here, so that an error comes before the job, and ships it."""
-    model = open_model(request.model, request.languages, engine, runner)
+    asked = request.annotations
+    model = open_model(asked.model, asked.languages, engine, runner)
     (folder := engine.work.scratch / "shipped").mkdir()
 
     def local(name: str | None) -> str | None:
         return name and str(fetched(runner.hadoop.locate(name), folder / Path(name).name))
 
-    here = Annotations(
-        str(model.store.folder.absolute()),
-        model.languages,
-        request.wanted,
-        local(request.vocabulary),
-        request.encoding,
-        local(request.classifier),
-        request.renamed,
-        [name for name in request.kept if name != "id"],
+    here = replace(
+        asked,
+        model=str(model.store.folder.absolute()),
+        languages=model.languages,
+        vocabulary=local(asked.vocabulary),
+        classifier=local(asked.classifier),
+        kept=[name for name in asked.kept if name != "id"],
     )
     names, schema = here.annotator().columns([]), b""
     if request.format == PARQUET:
@@ -183,14 +178,12 @@ def _schema(
     if all(file.is_parquet for file in files):
         with table_of(files[0]) as table:
             for field in table.schema_arrow:
-                if (
-                    field.name in {*annotations.kept} - annotations.renamed.keys()
-                    and str(field.type) != "null"
-                ):
+                if field.name in annotations.copied and not pa.types.is_null(field.type):
                     known[annotations.name_of(field.name, found)] = field.type
     else:  # A later record may have any id, or none.
         known["id"] = pa.string()
-    return schema_of(annotations.columns(sample, {name: [] for name in found}), known)
+    columns = annotations.columns(sample, {name: [] for name in found})
+    return schema_of(columns, known)
 
 
 def _splits(files: Sequence[Split], engine: Engine, drafts: str) -> tuple[list[Split], int]:

@@ -87,16 +87,21 @@ def _blocks(content: IO[bytes], size: int) -> Iterator[bytes]:
 
 @dataclass(frozen=True)
 class Annotations:
-    """What each document gets. The paths are local to whoever uses it."""
+    """What each document gets. The paths are as the user gave them, or local to whoever uses it."""
 
     model: str
-    languages: tuple[str, str]
+    languages: Sequence[str] | None
     wanted: Wanted
     vocabulary: str | None
     encoding: str
     classifier: str | None
     renamed: Mapping[str, str]
     kept: Sequence[str]
+
+    @property
+    def copied(self) -> set[str]:
+        """The kept fields that are read under their own names."""
+        return {*self.kept} - self.renamed.keys()
 
     def annotator(self) -> Annotator:
         """Opens the files."""
@@ -107,17 +112,16 @@ class Annotations:
 
     def columns(self, documents: Sequence[Placed], found: Columns) -> Columns:
         """The output's: the id, the kept fields, and what was found."""
-        kept = {
-            self.name_of(name, found): [
-                d.given.get(self.renamed.get(name, name)) for d in documents
-            ]
-            for name in self.kept
-        }
-        return {"id": [*map(_id, documents)], **kept, **found}
+        columns = {"id": [*map(_id, documents)]}
+        for name in self.kept:
+            field = self.renamed.get(name, name)
+            values = [document.given.get(field) for document in documents]
+            columns[self.name_of(name, found)] = values
+        return {**columns, **found}
 
     def name_of(self, field: str, found: Collection[str]) -> str:
         """That of a kept field in the output, where ours come first."""
-        return f"earlier {field}" if field == "id" or field in found else field
+        return f"earlier {field}" if field in found else field
 
 
 def _id(document: Placed) -> object:

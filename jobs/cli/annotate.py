@@ -9,6 +9,7 @@ from ssa_core.errors import UsageError
 from ssa_core.io.files import read_lines
 
 from ..annotating.driver import Request, annotate
+from ..annotating.jobs import Annotations
 from ..annotating.parts import FORMATS
 from ..runtime.runners import Runner
 from .job_parser import Arguments, JobParser
@@ -73,10 +74,7 @@ def _annotate(options: Namespace, runner: Runner) -> None:
         options.multi,
     )
     fields = {"text": options.text_field, "title": options.title_field, "id": options.id_field}
-    request = Request(
-        options.files,
-        options.output_dir,
-        options.format,
+    annotations = Annotations(
         options.model,
         options.languages,
         wanted,
@@ -85,6 +83,8 @@ def _annotate(options: Namespace, runner: Runner) -> None:
         options.classifier,
         {role: name for role, name in fields.items() if name},
         [*dict.fromkeys(options.keep)],
-        options.allow_bad,
+    )
+    request = Request(
+        options.files, options.output_dir, options.format, annotations, options.allow_bad
     )
     annotate(request, runner)
