@@ -48,10 +48,8 @@ class ChooseWords(Job[WordsPlan]):
 
     def mapper_init(self) -> None:
         """Opens the forms whose contexts are to be compared, and starts a buffer of keys."""
-        self.variants, self.stop_words = (
-            self.table(VariantSlots),
-            fingerprints(self.plan.language.stop_words),
-        )
+        self.variants = self.table(VariantSlots)
+        self.stop_words = fingerprints(self.plan.language.stop_words)
         self.contexts = KeyCounter(lambda _: ROW.edges(self.variants.edges))
 
     def mapper(self, key: Key, value: Articles | FormPartition) -> Records:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -56,20 +57,12 @@ class WordRun(NamedTuple):
     relatives: SparseRows
 
 
-class _Generating(Job[GeneratorPlan]):
-    def mapper_init(self) -> None:
-        """Opens the tables of words."""
-        self.vocabulary, self.contexts = self.table(Vocabulary), self.table(ContextWords)
-
+class _Weighing(Job[GeneratorPlan]):
+    @cached_property
     def profiler(self) -> Profiler:
         """With the counts of single words and concepts."""
-        return Profiler(
-            self.vocabulary,
-            self.contexts,
-            self.table(Mentions),
-            self.plan.corpus,
-            self.plan.settings,
-        )
+        tables = self.table(Vocabulary), self.table(ContextWords), self.table(Mentions)
+        return Profiler(*tables, self.plan.corpus, self.plan.settings)
 
 
 def _stored(key: Key, table: ColumnTable[Rows], rows: Rows) -> tuple[Key, Rows]:
@@ -77,19 +70,14 @@ def _stored(key: Key, table: ColumnTable[Rows], rows: Rows) -> tuple[Key, Rows]:
     return Key(f"table-{table.name}", key.number), rows
 
 
-class PruneLongRows(_Generating):
+class PruneLongRows(_Weighing):
     """ssa-generator: pruning the rows of the commonest words, piece by piece."""
 
     READS = ("pieces",)
 
-    def mapper_init(self) -> None:
-        """Opens the counts of single words and concepts."""
-        super().mapper_init()
-        self.pruned = self.profiler().pruned
-
     def mapper(self, _: Key, piece: Piece) -> Records:
         """Keeps the cells that may be among their row's best."""
-        yield Key("long-row", piece.partition), self.pruned(piece)
+        yield Key("long-row", piece.partition), self.profiler.pruned(piece)
 
     def reducer(self, key: Key, pieces: Iterator[PrunedRow]) -> Records:
         """Joins what is left of a row."""
@@ -97,15 +85,14 @@ class PruneLongRows(_Generating):
         yield key, PrunedRow(Counts.total(counts), sum(articles))
 
 
-class GenerateProfiles(_Generating):
+class GenerateProfiles(_Weighing):
     """ssa-generator: weighting and pruning profiles."""
 
     READS = ("contexts", "long-row", "rows", "uses")
 
     def mapper_init(self) -> None:
         """Opens the counts of single words and concepts."""
-        super().mapper_init()
-        self.weigher, self.classes = self.profiler(), self.table(StemClasses)
+        self.vocabulary, self.contexts = self.table(Vocabulary), self.table(ContextWords)
         self.row_maker = RowMaker(self.contexts, self.table(Mentions), self.plan.corpus.tokens)
         self.rest_maker = RowMaker(self.contexts, self.table(RestMentions), self.plan.corpus.tokens)
 
@@ -132,7 +119,7 @@ class GenerateProfiles(_Generating):
             yield from self._words(key, counts)
 
     def _words(self, key: Key, counts: Counts, holding_word: int | None = None) -> Records:
-        run, articles, pmi, esa, sparse, spaces = self.weigher.profiles(counts, holding_word)
+        run, articles, pmi, esa, sparse, spaces = self.profiler.profiles(counts, holding_word)
         self.increment_counter("ssa", "words", len(run))
         own, entries = slice(run.start, run.stop), self.vocabulary.entries(run.start, run.stop)
         rows = zip(
@@ -142,70 +129,55 @@ class GenerateProfiles(_Generating):
         yield _stored(key, PMI, rounded_rows(pmi))
         yield _stored(key, ESA, rounded_rows(esa))
         if self.plan.near:
-            yield _stored(key, NEAR, unrounded_rows(self.weigher.near(counts, run)))
-        relatives = relatives_of(run, self.vocabulary, self.classes, self.plan.language)
+            yield _stored(key, NEAR, unrounded_rows(self.profiler.near(counts, run)))
+        relatives = relatives_of(run, self.vocabulary, self.table(StemClasses), self.plan.language)
         yield Key("relatives", key.number), np.unique(relatives.columns)
         yield Key("words", key.number), (WordRun(run, articles, sparse, relatives), spaces)
         ranks = self.contexts.columns[own]
+        fitted = np.flatnonzero((ranks >= 0) & (ranks < FITTED_WORDS))
         for name, every in spaces.items():
-            yield (
-                Key(name, key.number),
-                heads(every, np.flatnonzero((ranks >= 0) & (ranks < FITTED_WORDS))),
-            )
+            yield Key(name, key.number), heads(every, fitted)
 
 
-class ProjectWords(_Generating):
+class ProjectWords(Job[GeneratorPlan]):
     """Reducing each word's contexts to vectors."""
 
     READS = ("words",)
 
-    def mapper_init(self) -> None:
-        """Opens the fitted axes."""
-        super().mapper_init()
-        self.spaces, self.relatives = self.table(Spaces), self.table(Relatives)
-
     def mapper(self, key: Key, value: tuple[WordRun, dict[str, SparseRows]]) -> Records:
         """Projects a run of words, and gives the driver the vectors that other runs need."""
         run, rows = value
-        projected = Projected.of(rows, self.spaces)
+        projected = Projected.of(rows, self.table(Spaces))
         yield key, (run, projected)
-        yield (
-            Key("relatives", key.number),
-            RelativeVectors.of(projected, self.relatives.within(run.words)),
-        )
-        ranks = self.contexts.columns[run.words.start : run.words.stop]
-        common = CommonTopics(
-            ranks[chosen := ranks >= 0], run.articles[chosen], projected.topics[chosen]
-        )
+        relatives = self.table(Relatives).within(run.words)
+        yield Key("relatives", key.number), RelativeVectors.of(projected, relatives)
+        ranks = self.table(ContextWords).columns[run.words.start : run.words.stop]
+        chosen = ranks >= 0
+        common = CommonTopics(ranks[chosen], run.articles[chosen], projected.topics[chosen])
         yield Key("common", key.number), common
         if "lsa" in rows:
-            yield _stored(key, LSA, DenseRows(self.spaces["lsa"].project(rows["lsa"])))
+            yield _stored(key, LSA, DenseRows(self.table(Spaces)["lsa"].project(rows["lsa"])))
 
 
-class SmoothWords(_Generating):
+class SmoothWords(Job[GeneratorPlan]):
     """Smoothing each word's vectors by its relatives and its senses."""
 
     READS = ("words",)
 
     def mapper_init(self) -> None:
-        """Opens the vectors of relatives, and the rows of senses."""
-        super().mapper_init()
-        self.relatives, self.vectors = self.table(Relatives), self.table(RelativeVectors)
-        self.senses, self.topics = (
-            (self.table(WordSenses), self.table(SenseRows)),
-            self.table(Topics),
-        )
+        """Unpacks the topics of the context words."""
+        self.topics = self.table(Topics)
         self.common = self.topics.stored().rows(slice(None))
 
     def mapper(self, key: Key, value: tuple[WordRun, Projected]) -> Records:
         """Gives a run's counted vectors, from which the next stage starts."""
         (run, articles, sparse, relatives), projected = value
         widths = [own.shape[1] for own in projected[1:]]
-        theirs = self.vectors.read(self.relatives, relatives.columns, widths)
-        senses = sense_topics(run, *self.senses, self.common)
+        theirs = self.table(RelativeVectors).read(self.table(Relatives), relatives.columns, widths)
+        senses = sense_topics(run, self.table(WordSenses), self.table(SenseRows), self.common)
         vectors = final_vectors(projected, relatives, theirs, senses, self.topics.breadths)
-        ranks = self.contexts.columns[run.start : run.stop]
-        uses = self.vocabulary.frequencies[run.start : run.stop]
+        ranks = self.table(ContextWords).columns[run.start : run.stop]
+        uses = self.table(Vocabulary).frequencies[run.start : run.stop]
         focus, idf = counted_focus(uses, articles), idf_of(articles, self.plan.corpus.articles)
         rows = VectorRows.of(sparse, ranks, projected.hubness, focus, *vectors)
         yield Key("vectors", key.number), CountedVectors(run, articles, idf, rows)

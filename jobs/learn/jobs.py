@@ -43,10 +43,8 @@ class DrawPairs(Job[PairsPlan]):
         starts, stops, owners = block.sentences[:3]
         sizes, recurring = (np.bincount(owners, (stops - starts) * own) for own in (1, left_out))
         is_chosen = is_held_out(block.titles, self.plan.held_out) & (2 * recurring < sizes)
-        yield (
-            Key("prose"),
-            ProseTally(int(sizes.sum()), int(recurring.sum()), block.titles[is_chosen]),
-        )
+        tally = ProseTally(int(sizes.sum()), int(recurring.sum()), block.titles[is_chosen])
+        yield Key("prose"), tally
         if self.plan.pairs:
             labels = vocabulary.numbers(lexicon.keys_of(block.labels.words))
             prose = Prose.of(block, left_out, trained[words], trained[labels])
@@ -64,7 +62,5 @@ class MoveWords(Job[None]):
     def mapper(self, key: Key, counted: CountedVectors) -> Records:
         """Of a run of words."""
         numbers = self.table(TrainedWords).numbers[counted.words.start : counted.words.stop]
-        yield (
-            key,
-            counted._replace(rows=self.table(Learnt).applied(counted.rows, counted.idf, numbers)),
-        )
+        rows = self.table(Learnt).applied(counted.rows, counted.idf, numbers)
+        yield key, counted._replace(rows=rows)

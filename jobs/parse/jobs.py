@@ -115,17 +115,13 @@ class LinkArticles(Job[bool]):
 
     READS = ("articles", "title-names", "excerpts")
 
-    def mapper_init(self) -> None:
-        """Opens the phrases to link."""
-        self.linkable = self.table(Linkable)
-
     def mapper(self, key: Key, block: object) -> Records:
         """Emits the block with its new links, and an inventory of those. The rest is passed on."""
         if not isinstance(block, Articles):
             yield key, block
             return
         words = np.where(block.content & self.plan, block.stems, block.spellings)
-        linked, inventory = with_links(block, words, self.linkable)
+        linked, inventory = with_links(block, words, self.table(Linkable))
         yield Key("title-names"), TitleNames(begun=anchors_begun(linked))
         self.increment_counter("ssa", "links", len(linked.link_starts) - len(block.link_starts))
         yield key, linked
@@ -192,19 +188,19 @@ class CountAnchors(Job[AnchorsPlan]):
     READS = ("articles", "title-names")
 
     def mapper_init(self) -> None:
-        """Opens the lookup tables, and starts a buffer of keys."""
-        self.phrases, self.titles = self.table(Phrases), self.table(Titles)
-        self.boilerplate = self.table(Boilerplate)
-        self.uses = KeyCounter(partition_bounds(self.phrases, self.plan.partitions))
+        """Starts a buffer of keys."""
+        self.uses = KeyCounter(partition_bounds(self.table(Phrases), self.plan.partitions))
 
     def mapper(self, _: Key, value: Articles | TitleNames) -> Records:
         """Counts a block's links and its occurrences of names, or else the names of titles."""
+        phrases, titles = self.table(Phrases), self.table(Titles)
         if isinstance(value, TitleNames):
-            keys: Iterable[Batch] = [title_uses(value, self.phrases, self.titles)]
+            keys: Iterable[Batch] = [title_uses(value, phrases, titles)]
         else:
-            block, left_out = value.stopped(self.plan.stop_words), self.boilerplate.tokens(value)
+            block = value.stopped(self.plan.stop_words)
+            left_out = self.table(Boilerplate).tokens(value)
             held_out = held_out_tokens(block, self.plan.held_out)
-            keys = anchor_uses(block, left_out, held_out, self.phrases, self.titles)
+            keys = anchor_uses(block, left_out, held_out, phrases, titles)
         return keyed("anchors", self.uses.add(keys))
 
     def mapper_final(self) -> Records:

@@ -106,13 +106,9 @@ class WeighContexts(Job[WeightsPlan]):
 
     READS = ("nouns",)
 
-    def mapper_init(self) -> None:
-        """Opens the contexts that are common enough."""
-        self.contexts = self.table(Contexts)
-
     def mapper(self, key: Key, counts: Cooccurrences) -> Records:
         """Turns a partition's counts into rows of PMI."""
-        rows = weighted(counts, self.contexts, self.plan.total, self.plan.min_count)
+        rows = weighted(counts, self.table(Contexts), self.plan.total, self.plan.min_count)
         self.increment_counter("ssa", "nouns", len(rows.nouns))
         yield key, rows
 
