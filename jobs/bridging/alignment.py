@@ -15,11 +15,12 @@ from rapidfuzz.distance import Indel
 from scipy.sparse import csr_array
 
 from ssa_core.store.reader import Store
+from ssa_core.store.rows import batched
 from ssa_core.store.values import Word
 from ssa_core.text.words import is_number, without_accents
 
 from ..corpus.arrays import Floats, Ints, Mask
-from .linear_map import LinearMap, axes_of, batches, products_of
+from .linear_map import BATCH, LinearMap, axes_of, products_of
 from .search import Search, dots
 
 SEARCHED_WORDS = 20_000  # The host's commonest. A rarer one is found by spelling or by the seed.
@@ -146,7 +147,7 @@ class Aligner:
 
     def _induced(self) -> list[tuple[Word, Word]]:
         """The surer half of the commonest words' translations. They make up for a small seed."""
-        found = [self.translations(some)[1:] for some in batches(self._common)]
+        found = [self.translations(some)[1:] for some in batched(self._common, BATCH)]
         best = np.concatenate([shares.argmax(axis=1) for shares, _ in found])
         scores = np.concatenate([scores for _, scores in found])
         sure = np.flatnonzero(scores > np.median(scores))

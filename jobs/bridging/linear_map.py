@@ -1,11 +1,12 @@
 """Fits a linear map from a guest's topic and usage axes to its host's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ssa_core.store.reader import Store
+from ssa_core.store.rows import batched
 from ssa_core.store.values import Word
 
 from ..corpus.arrays import Floats, unit_rows
@@ -13,18 +14,13 @@ from ..corpus.arrays import Floats, unit_rows
 USAGE_WEIGHT = 0.7
 RIDGE = 0.1
 
-_BATCH = 1024
-
-
-def batches(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
-    """Runs of words whose dense vectors fit in memory."""
-    return (words[start : start + _BATCH] for start in range(0, len(words), _BATCH))
+BATCH = 1024  # words, whose dense vectors fit in memory
 
 
 def axes_of(store: Store, words: Sequence[Word]) -> Floats:
     """Topic and usage side by side, with length 1."""
     parts = []
-    for rows in map(store.vector_rows, batches(words)):
+    for rows in map(store.vector_rows, batched(words, BATCH)):
         topic, usage = (unit_rows(axes.astype(np.float32)) for axes in (rows.topic, rows.usage))
         parts.append(unit_rows(np.hstack([topic, USAGE_WEIGHT * usage])))
     return np.vstack(parts)
@@ -58,12 +54,12 @@ def products_of(
     cosine under that. It is quickest if each guest word's pairs stand together.
     """
     products = np.zeros(())
-    for start in range(0, len(pairs), _BATCH):
-        ours, theirs = zip(*pairs[start : start + _BATCH], strict=True)
+    for start in range(0, len(pairs), BATCH):
+        ours, theirs = zip(*pairs[start : start + BATCH], strict=True)
         distinct = {word: row for row, word in enumerate(dict.fromkeys(theirs))}
         rows = np.array([distinct[word] for word in theirs])
         x, y = axes_of(guest, [*distinct]), axes_of(host, ours)
-        some = weights[start : start + _BATCH].astype(np.float32)
+        some = weights[start : start + BATCH].astype(np.float32)
         if earlier:
             some *= np.vecdot(earlier(x)[rows], y).clip(min=1e-3)
         sums = csr_array((some, (rows, np.arange(len(rows)))))  # distinct words × pairs

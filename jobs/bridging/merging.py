@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from ssa_core.store.columns import fingerprints
 from ssa_core.store.reader import Store
-from ssa_core.store.rows import Merger, joined
+from ssa_core.store.rows import Merger, batched, joined
 from ssa_core.store.tables import (
     COMMON,
     CONTEXT_STEMS,
@@ -31,7 +31,7 @@ from ..corpus.models import signatures_of, signed_stems, write_aliases_over
 from ..generate.reduction import NEAREST_SHARE, SAMPLED_WORDS, USUAL_HUBNESS
 from ..generate.rows import strongest
 from .alignment import Aligner
-from .linear_map import batches
+from .linear_map import BATCH
 
 PULL = 0.5  # the weight of the translations' axes, beside 1 for the word's own
 LEAST_SHARE = 0.002  # A less likely translation would be rounded away.
@@ -60,7 +60,7 @@ def write_bridge(writer: ModelWriter, host: Store, guest: Store, aligner: Aligne
         )
 
     def vectors(places: Ints) -> VectorRows:
-        runs = batches(guest.words_at(ids[places]))
+        runs = batched(guest.words_at(ids[places]), BATCH)
         return joined([_translated(host, aligner, run, sample) for run in runs])
 
     writer.write_words(merger.rows(host.columns(WORDS).take, words))

@@ -178,11 +178,7 @@ def _check_base(options: Namespace, model: AnyModelFolder) -> None:
 
 def _print_plan(options: Namespace, runner: Runner, work: Path, model: AnyModelFolder) -> None:
     """Then refuses what the build would refuse before its first job."""
-    dumps = (
-        inspect_dumps(options.files, runner.hadoop.locate, options.encoding)
-        if options.files
-        else []
-    )
+    dumps = inspect_dumps(options.files, runner.hadoop.locate, options.encoding)
     release = download = None
     rows = [("input", f"{dump.name} ({dump.version.size:,} bytes)") for dump in dumps]
     if options.wiki:
@@ -190,12 +186,8 @@ def _print_plan(options: Namespace, runner: Runner, work: Path, model: AnyModelF
         more = sum(file.size or 0 for file in release.files)
         lacking = lacking_bytes(release, folder)
         download = folder, lacking
-        rows.append(
-            (
-                "download",
-                f"{release.folder} ({more:,} bytes), {lacking:,} still to fetch into {folder}",
-            )
-        )
+        state = f"{lacking:,} still to fetch into {folder}"
+        rows.append(("download", f"{release.folder} ({more:,} bytes), {state}"))
     engine, (size, words) = runner.choose(work), size_and_words(dumps, release)
     needs = Needs.of(engine, size, words)
     print(aligned([*rows, *needs.rows(engine)]), flush=True)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.store.arrays import ends_of
 from ssa_core.text.phrases import MULTIPLIER
 
 Keys = NDArray[np.uint64]
@@ -73,8 +74,7 @@ def run_starts(values: Ints) -> Ints:
 
 def run_sums(values: Ints, starts: Ints) -> Ints:
     """As `np.add.reduceat`, but quicker for short runs."""
-    running = np.zeros(len(values) + 1, np.int64)
-    np.cumsum(values, out=running[1:])
+    running = ends_of(values)
     return np.diff(running.take(starts), append=running[-1])
 
 

@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from ssa_core.store.arrays import ALIGNMENT, ranges, unpack_arrays
+from ssa_core.store.arrays import ALIGNMENT, ends_of, ranges, unpack_arrays
 from ssa_core.store.columns import fingerprints
 
 from .arrays import Index, Ints, Keys
@@ -129,9 +129,7 @@ class Lines(Columns):
 
     @cached_property
     def _offsets(self) -> Ints:
-        offsets = np.zeros(len(self) + 1, np.int64)
-        np.cumsum(self.sizes, out=offsets[1:])
-        return offsets
+        return ends_of(self.sizes)
 
 
 def in_key_order(parts: Iterable[Sequence[Sequence[object]]]) -> Iterator[list[list[str]]]:

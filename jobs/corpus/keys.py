@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 
 from ..errors import BuildError
 from .arrays import Ints, Keys, run_sums
-from .counts import Counts
+from .counts import Bounds, Counts
 
 
 class Field(NamedTuple):
@@ -54,6 +54,11 @@ class Field(NamedTuple):
     def edges(self, values: Sequence[int] | Ints) -> Keys:
         """The first key of each value, for cutting sorted keys into runs."""
         return np.array(values, np.uint64) << np.uint64(self.shift)
+
+    def bounds(self, count: int, size: int) -> Bounds:
+        """Partitions of the first `count` values, with `size` in each."""
+        edges = self.edges([*range(0, count, size), count])
+        return lambda base: edges + base
 
     def of(self, keys: Keys) -> NDArray[np.int64]:
         """The field's value in each key."""

@@ -22,11 +22,6 @@ class Spans(NamedTuple):
         places = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
         return Spans(*(column.take(places) for column in self))
 
-    @classmethod
-    def join(cls, parts: list["Spans"]) -> "Spans":
-        """The parts end to end."""
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
-
 
 def take(spans: Spans, taken: Mask) -> None:
     """Marks the spans' tokens as taken."""

@@ -43,7 +43,7 @@ class Vocabulary(Keyed, Lines):
 class ContextWords(Columns):
     """The words that serve as contexts, commonest first. However large the corpus, they are few."""
 
-    columns: Ints  # of each word of the vocabulary, and a last -1 for any other word
+    columns: Ints  # each word's rank among these, or -1; and a last -1 for any other word
     words: Ints
     frequencies: Ints
     stop_keys: Keys
@@ -59,10 +59,6 @@ class ContextWords(Columns):
         order = np.argsort(keys)
         counts = np.array(list(stop_words.values()), np.int64)
         return cls(columns, words, vocabulary.frequencies[words], keys[order], counts[order])
-
-    def topic_columns(self, words: Ints) -> Ints:
-        """The rank of each word of the vocabulary among the context words, or -1."""
-        return self.columns[words]
 
     def usage_columns(self, words: Ints, spellings: Keys) -> Ints:
         """Stop words come first. Other words than these and the commonest get -1."""

@@ -6,6 +6,8 @@ spans in a block of articles.
 
 import numpy as np
 
+from ssa_core.store.rows import joined
+
 from ..corpus.anchors import Anchors
 from ..corpus.arrays import Ints
 from ..corpus.articles import Articles
@@ -66,7 +68,7 @@ class Annotator:
         for length, starts, phrases in self._anchors.occurrences(articles):
             chosen = np.flatnonzero(self._steps.take(phrases) > 0)
             found.append(Spans(starts[chosen], starts[chosen] + length, phrases[chosen]))
-        occurrences = Spans.join(found)
+        occurrences = joined(found)
         steps = self._steps.take(occurrences.labels)
         self._steps[linked] = before
         return occurrences, steps

@@ -16,9 +16,9 @@ from ..corpus.arrays import Floats, Ints, Keys, Mask, draws, run_starts
 from ..corpus.articles import Articles
 from ..corpus.boilerplate import FEW
 from ..corpus.columns import Columns
-from ..corpus.counts import Batch, Bounds
+from ..corpus.counts import Batch
 from ..corpus.held_out import again
-from ..corpus.keys import COLUMN, ROW, ROW_CONTEXT, ROW_OWNER, ROWS_PER_PARTITION, RowPart
+from ..corpus.keys import COLUMN, ROW, ROW_CONTEXT, ROW_OWNER, RowPart
 from ..corpus.spans import Spans
 
 WORD_WINDOW, WORD_SAMPLE = 10, 60  # content words on each side, of about so many mentions
@@ -44,12 +44,6 @@ class Popularity(Columns):
             unlinked = anchors.occurrences_in_text[rows] - anchors.links[rows]
             np.add.at(articles, anchors.concepts[rows], unlinked.astype(np.float32))
         return cls(articles, in_boilerplate.astype(np.float32))
-
-
-def row_bounds(concepts: int) -> Bounds:
-    """Partitions of the concepts' rows."""
-    edges = ROW_OWNER.edges([*range(0, concepts, ROWS_PER_PARTITION), concepts])
-    return lambda base: edges + base
 
 
 def row_keys(

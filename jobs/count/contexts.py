@@ -11,7 +11,7 @@ from ssa_core.store.arrays import ranges
 from ..corpus.arrays import Ints, Mask
 from ..corpus.articles import Articles
 from ..corpus.boilerplate import Boilerplate
-from ..corpus.counts import Batch, Bounds
+from ..corpus.counts import Batch
 from ..corpus.held_out import again
 from ..corpus.keys import (
     BANDS,
@@ -32,14 +32,6 @@ TOPIC_WINDOW = 5
 USAGE_WINDOW = 2
 LONGEST_NAME = 2  # A link counts as a sense of its words if its anchor has no more.
 KIND.check(LONGEST_NAME + 1)
-
-_CONCEPTS_PER_PARTITION = 1 << 18
-
-
-def margin_bounds(concepts: int) -> Bounds:
-    """Partitions of the concepts' own counts."""
-    edges = WIDE_COLUMN.edges([*range(0, concepts, _CONCEPTS_PER_PARTITION), concepts])
-    return lambda base: edges + base
 
 
 class ContextKeys:
@@ -107,7 +99,7 @@ class ContextKeys:
 
     def word_keys(self, contexts: ContextWords) -> Iterator[Batch]:
         """Each word with the context words around it: the channels of topic and usage."""
-        columns = NARROW_COLUMN.pack(contexts.topic_columns(self.numbers))
+        columns = NARROW_COLUMN.pack(contexts.columns[self.numbers])
         yield from self._narrow_keys(Channel.TOPIC, self._content, TOPIC_WINDOW, [columns])
         numbers = contexts.usage_columns(self.numbers, self._articles.spellings)
         sides = [NARROW_COLUMN.pack(2 * numbers + side) for side in (0, 1)]

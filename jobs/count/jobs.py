@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ssa_core.store.columns import fingerprints
+from ssa_core.store.rows import joined
 from ssa_core.text.language import Language
 
 from ..corpus.anchors import Anchors
@@ -16,10 +17,9 @@ from ..corpus.boilerplate import Boilerplate
 from ..corpus.counts import Counts, KeyCounter
 from ..corpus.forms import FormPartition, Halves, VariantSlots
 from ..corpus.held_out import is_held_out
-from ..corpus.keys import ROW, Step
+from ..corpus.keys import ROW, ROW_OWNER, ROWS_PER_PARTITION, WIDE_COLUMN, Step
 from ..corpus.lexicon import Lexicon, without_halves
 from ..corpus.partitions import WordPartitions
-from ..corpus.spans import Spans
 from ..corpus.titles import Titles
 from ..corpus.vocabulary import ContextWords, Vocabulary
 from ..runtime.bundles import keyed
@@ -27,10 +27,12 @@ from ..runtime.job import Job
 from ..runtime.records import Key, Records
 from ..settings import CountSettings
 from .annotation import Annotator
-from .concept_contexts import Popularity, row_bounds, row_keys
-from .contexts import ContextKeys, margin_bounds
+from .concept_contexts import Popularity, row_keys
+from .contexts import ContextKeys
 from .variants import used_alike, variant_contexts
 from .words import Grouper
+
+_MARGINS_PER_PARTITION = 1 << 18  # concepts
 
 
 @dataclass(frozen=True)
@@ -117,9 +119,11 @@ class CountContexts(Job[CountPlan]):
         self.annotator = Annotator(self.table(Anchors), self.titles, self.plan.settings)
         self.vocabulary, self.context_words = self.table(Vocabulary), self.table(ContextWords)
         self.contexts = KeyCounter(self.partitions.bounds)
-        self.margins = KeyCounter(margin_bounds(self.plan.concepts), share=0.1)
+        self.margins = KeyCounter(
+            WIDE_COLUMN.bounds(self.plan.concepts, _MARGINS_PER_PARTITION), share=0.1
+        )
         self.popularity, self.boilerplate = self.table(Popularity), self.table(Boilerplate)
-        self.rows = KeyCounter(row_bounds(self.plan.concepts), share=0.25)
+        self.rows = KeyCounter(ROW_OWNER.bounds(self.plan.concepts, ROWS_PER_PARTITION), share=0.25)
 
     def mapper(self, _: Key, block: Articles) -> Records:
         """The ssa-mapper: marks a block's concepts, and counts each word with its contexts."""
@@ -128,8 +132,8 @@ class CountContexts(Job[CountPlan]):
             self.increment_counter("ssa", step.name.lower().replace("_", " "), len(spans.starts))
         block = self.lexicon.read(block)
         keys_of = ContextKeys(block, self.vocabulary, self.titles, self.boilerplate)
-        ranks = self.context_words.topic_columns(keys_of.numbers)
-        own, marked = self.titles.concepts_of(block.titles), Spans.join([*mentions.values()])
+        ranks = self.context_words.columns[keys_of.numbers]
+        own, marked = self.titles.concepts_of(block.titles), joined([*mentions.values()])
         left_out = self.boilerplate.tokens(block)
         held_out = is_held_out(block.titles, self.plan.held_out)
         rows = row_keys(block, own, ranks, marked, self.popularity, left_out, held_out)

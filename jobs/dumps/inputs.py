@@ -31,7 +31,7 @@ def inspect_dumps(
             )
         except IndexFile as index:
             indexes.append(index)
-    if not dumps:
+    if indexes and not dumps:
         raise indexes[0]
     owners: dict[Path, Dump] = {}
     for dump in (dump for dump in dumps.values() if isinstance(dump, Documents)):

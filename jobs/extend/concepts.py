@@ -1,7 +1,7 @@
 """The tables of concepts and names: the base's, and then those that only the documents have."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from ssa_core.store.codecs import NumberMap
 from ssa_core.store.concept_rows import ConceptRows
 from ssa_core.store.names import NameRows
 from ssa_core.store.reader import Store
+from ssa_core.store.rows import batched
 from ssa_core.store.tables import (
     ADDRESSES,
     CONCEPT_ROWS,
@@ -28,7 +29,7 @@ from .vectors import as_rows
 def write_concepts(writer: ModelWriter, own: Store, base: Store, numbering: Numbering) -> None:
     """Titles, rows, names, addresses and page ids."""
     titles = chain(base.titles(), map(own.title, numbering.added.tolist()))
-    runs = enumerate(iter(lambda: [*islice(titles, TITLES_PER_KEY)], []))
+    runs = enumerate(batched(titles, TITLES_PER_KEY))
     writer.write_spooled(CONCEPTS, (CONCEPTS.records([key], [run])[0] for key, run in runs))
 
     writer.write_rows(CONCEPT_ROWS, chain(base.concepts.rows.blocks(), _added_rows(own, numbering)))

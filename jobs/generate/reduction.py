@@ -61,15 +61,14 @@ class Spaces(dict[str, Reduction]):
         """In the stage's folder."""
         return "spaces.npz"
 
-    def write(self, folder: Path) -> Path:
-        """Gives the file's path."""
+    def write(self, folder: Path) -> None:
+        """Into a stage's folder."""
         arrays: Any = {
             f"{name} {f.name}": getattr(own, f.name)
             for name, own in self.items()
             for f in fields(own)
         }
         np.savez(folder / self.file_name(), **arrays)
-        return folder / self.file_name()
 
     @classmethod
     def open(cls, path: Path) -> Self:

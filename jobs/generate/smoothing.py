@@ -87,7 +87,7 @@ def smoothed(
     own: Sequence[Floats], relatives: SparseRows, theirs: Sequence[Floats]
 ) -> list[Floats]:
     """The topics and usages of some words, from their own and those of each cell of `relatives`."""
-    owners = relatives.spread(np.arange(len(own[0])))
+    owners = relatives.owners()
     cosines = (own[0][owners] * theirs[0]).sum(axis=1)
     trust = np.interp(cosines, [0, TRUSTED_COSINE], [LEAST_TRUST, 1]).astype(np.float32)
     cells = relatives.weights * trust, np.arange(len(owners)), relatives.ends

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ssa_core.store.columns import fingerprints
 from ssa_core.store.dbm import fingerprint
+from ssa_core.store.rows import batched
 
 from ..corpus.arrays import Keys
 from ..corpus.held_out import Excerpt
@@ -50,15 +51,11 @@ def passages_of(excerpts: Sequence[Excerpt], titles: Titles) -> Iterator[Passage
         concepts = dict(zip(named, titles.concepts_of(fingerprints(named)).tolist(), strict=True))
         every = frozenset(concepts.values()) - {-1}
         paragraphs = [found.span() for found in PARAGRAPH.finditer(text) if found.start() < most]
-        for start, end in _joined(paragraphs, PARAGRAPHS[article % len(PARAGRAPHS)]):
+        for run in batched(paragraphs, PARAGRAPHS[article % len(PARAGRAPHS)]):
+            start, end = run[0][0], run[-1][1]
             inside = [
                 (first - start, last - start, concepts[target])
                 for first, last, target in links
                 if start <= first < last <= end and concepts[target] >= 0
             ]
             yield Passage(article, text[start:end], inside, every)
-
-
-def _joined(paragraphs: Sequence[tuple[int, int]], count: int) -> Iterable[tuple[int, int]]:
-    runs = (paragraphs[first : first + count] for first in range(0, len(paragraphs), count))
-    return ((run[0][0], run[-1][1]) for run in runs)

@@ -12,6 +12,7 @@ from ssa_core.linking.linker import Linker
 from ssa_core.linking.weights import DEFAULT_THRESHOLD
 from ssa_core.store.columns import fingerprints
 from ssa_core.store.reader import Store
+from ssa_core.store.rows import joined
 from ssa_core.store.tables import PHRASES
 from ssa_core.text.language import Language
 from ssa_core.text.phrases import phrase_hash
@@ -81,10 +82,10 @@ def with_links(articles: Articles, words: Keys, linkable: Linkable) -> tuple[Art
         )
     taken = np.zeros(len(articles.tokens), bool)
     take(Spans(articles.link_starts, articles.link_stops, articles.link_targets), taken)
-    new = leftmost_longest(free(Spans.join(found), taken))
+    new = leftmost_longest(free(joined(found), taken))
 
     rows, places = np.unique(new.labels, return_inverse=True)
-    titles = [linkable.line(row) for row in rows.tolist()]
+    titles = linkable.taken(rows)
     starts = np.append(articles.link_starts, new.starts)
     order = starts.argsort()
     linked = replace(

@@ -26,21 +26,17 @@ class PageTally:
         self.skipped[reason] += pages
         self.named[reason] = sorted({*self.named[reason], *titles} - {""})[:TITLES_NAMED]
 
-    def add(self, other: "PageTally") -> None:
-        """Takes in another task's counts."""
-        self.pages += other.pages
-        self.articles += other.articles
-        self.disambiguations += other.disambiguations
-        self.redirects += other.redirects
-        for reason, pages in other.skipped.items():
-            self.skip(reason, other.named[reason], pages)
-
     @classmethod
     def total(cls, parts: Iterable["PageTally"]) -> "PageTally":
         """The sum of all tasks' counts."""
         tally = cls()
         for part in parts:
-            tally.add(part)
+            tally.pages += part.pages
+            tally.articles += part.articles
+            tally.disambiguations += part.disambiguations
+            tally.redirects += part.redirects
+            for reason, pages in part.skipped.items():
+                tally.skip(reason, part.named[reason], pages)
         return tally
 
     def skipped_by_reason(self) -> dict[str, Skipped]:

@@ -32,9 +32,8 @@ class Workspace:
         """Where the jobs read and write a path of the work folder."""
         return str(path)
 
-    def share(self, path: Path) -> str:
+    def share(self, path: Path) -> None:
         """Makes a file or folder that the driver wrote readable by tasks, at its location."""
-        return self.location(path)
 
     def share_input(self, location: str, path: Path) -> str:
         """Where tasks can read a user's file. If it has to be copied, that is to `path`."""
@@ -64,8 +63,11 @@ class Workspace:
     @contextmanager
     def for_mrjob(self) -> Iterator[str]:
         """The root of the locations, as mrjob must be given it."""
-        with plain_link(self.root) as link:
-            yield link
+        # mrjob gives meanings to *, [ and # in a path, so it gets a link with a plain name.
+        with scratch_folder() as folder:
+            link = Path(folder, "work")
+            link.symlink_to(self.root)
+            yield str(link)
 
 
 class HdfsWorkspace(Workspace):
@@ -84,14 +86,13 @@ class HdfsWorkspace(Workspace):
         """Its place in the mirror."""
         return str(self.file(path))
 
-    def share(self, path: Path) -> str:
+    def share(self, path: Path) -> None:
         """Uploads the file or folder, once."""
         # A file that keeps its date stays in the nodes' caches from job to job.
         if path not in self._uploaded:
             for file in sorted(path.iterdir()) if path.is_dir() else [path]:
                 self.share_input(str(file), file)
             self._uploaded.add(path)
-        return self.location(path)
 
     def share_input(self, location: str, path: Path) -> str:
         """Uploads the file, unless it is on HDFS already."""
@@ -141,12 +142,3 @@ def naming_a_full_disk(root: Path) -> Iterator[None]:
             f"a disk is full, and {root} has {free / 1e6:,.0f} MB free: make room, and run the "
             f"same command again to go on ({error})"
         ) from error
-
-
-@contextmanager
-def plain_link(path: Path) -> Iterator[str]:
-    """mrjob gives meanings to *, [ and # in a path, so it gets a link with a plain name."""
-    with scratch_folder() as folder:
-        link = Path(folder, "work")
-        link.symlink_to(path)
-        yield str(link)
