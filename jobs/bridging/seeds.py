@@ -108,11 +108,8 @@ def table_links(path: Path, models: Sequence[Model]) -> list[Entry]:
 def wikidata_links(first: Store, second: Store) -> list[Entry]:
     """The titles of the concepts that have one id."""
     items, ours, theirs = np.intersect1d(first.wikidata(), second.wikidata(), return_indices=True)
-    titles = (
-        map(first.title, ours[items > 0].tolist()),
-        map(second.title, theirs[items > 0].tolist()),
-    )
-    return [*zip(*titles, strict=True)]
+    pairs = zip(ours[items > 0].tolist(), theirs[items > 0].tolist(), strict=True)
+    return [(first.title(a), second.title(b)) for a, b in pairs]
 
 
 def wiki_of(model: Model) -> str:

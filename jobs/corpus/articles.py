@@ -47,9 +47,7 @@ class Articles:
     titles: Keys
     spellings: Keys
     cases: Ints  # of each spelling. One that has several is listed once with each.
-    stems: (
-        Keys  # of each spelling: Snowball's, or after `Lexicon.read` its key. A stop word's is "".
-    )
+    stems: Keys  # of each: Snowball's, or after `Lexicon.read` its key. A stop word's is "".
     tokens: Ints  # places in `spellings`. Place 0, whose spelling is "", follows each article.
     hyphens: Ints  # the places of tokens that a hyphen joins to the next, with no third
     link_starts: Ints  # Link i covers tokens[link_starts[i]:link_stops[i]].

@@ -76,21 +76,16 @@ def row_keys(
     starts, stops = (content.searchsorted(edge[chosen]) for edge in mentions[:2])
     around = _around(starts, stops, article_of[chosen], word_owners, WORD_WINDOW)
     yield from _keys(RowPart.WORD, concepts[chosen], held_out[article_of[chosen]], around, words)
-    yield from _keys(
-        RowPart.WORD, own, held_out, [_leads(word_owners, len(own), LEAD_WORDS)], words
-    )
+    leads = _leads(word_owners, len(own), LEAD_WORDS)
+    yield from _keys(RowPart.WORD, own, held_out, [leads], words)
 
     chosen = np.flatnonzero(places < NEIGHBOR_SAMPLE)
     around = _around(chosen, chosen + 1, article_of[chosen], article_of, NEIGHBOR_WINDOW)
-    yield from _keys(
-        RowPart.NEIGHBOR, concepts[chosen], held_out[article_of[chosen]], around, concepts
-    )
-    yield from _keys(
-        RowPart.LEAD, own, held_out, [_leads(article_of, len(own), LEAD_MENTIONS)], concepts
-    )
-    yield from _keys(
-        RowPart.ARTICLE, concepts, held_out[article_of], [(chosen, article_of[chosen])], own
-    )
+    is_held = held_out[article_of]  # of each mention
+    yield from _keys(RowPart.NEIGHBOR, concepts[chosen], is_held[chosen], around, concepts)
+    leads = _leads(article_of, len(own), LEAD_MENTIONS)
+    yield from _keys(RowPart.LEAD, own, held_out, [leads], concepts)
+    yield from _keys(RowPart.ARTICLE, concepts, is_held, [(chosen, article_of[chosen])], own)
 
 
 def _draws(titles: Keys, concepts: Ints, article_of: Ints) -> Floats:

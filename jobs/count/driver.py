@@ -107,10 +107,8 @@ def _choose_words(
     background = np.bincount(buckets.keys.view(np.int64), buckets.counts, BUCKETS).astype(np.int64)
     Halves.write(folder, [Halves(halves.keys, halves.counts)])
     VariantSlots.write(folder, [VariantSlots.of([*inventory.values("variants")], background)])
-    plan, tables = (
-        WordsPlan(corpus.language, min_count),
-        [Halves.path(folder), VariantSlots.path(folder)],
-    )
+    plan = WordsPlan(corpus.language, min_count)
+    tables = [Halves.path(folder), VariantSlots.path(folder)]
     sources = [parsed.folder / corpus.linked, parsed.folder / INVENTORY]
     engine.run(ChooseWords, plan, sources, folder / CHOSEN_WORDS, tables, corpus.partitions)
     return engine.work.output(folder / CHOSEN_WORDS)

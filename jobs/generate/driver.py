@@ -107,10 +107,8 @@ def _weigh(engine: Engine, plan: GeneratorPlan, parsed: Path, counted: Path, fol
 
 def _reduce(engine: Engine, plan: GeneratorPlan, counted: Path, folder: Path) -> None:
     """From sparse rows to dense vectors. Only the fit, whose size is fixed, is done here."""
-    tables, profiles = (
-        [Vocabulary.path(counted), ContextWords.path(counted)],
-        engine.work.output(folder / _PROFILES),
-    )
+    tables = [Vocabulary.path(counted), ContextWords.path(counted)]
+    profiles = engine.work.output(folder / _PROFILES)
     contexts, path = ContextWords.open(tables[1]), folder / Spaces.file_name()
     is_relative = np.zeros(plan.corpus.words, bool)
     for words in profiles.values("relatives"):
@@ -121,9 +119,8 @@ def _reduce(engine: Engine, plan: GeneratorPlan, counted: Path, folder: Path) ->
         log.info("Fitting the axes of topic and usage")
         names = [*SPACES, *["lsa"] * plan.settings.lsa]
         with ThreadPoolExecutor(min(engine.cores, _FITS_AT_ONCE)) as threads:
-            Spaces(
-                zip(names, threads.map(partial(_fit, profiles, contexts), names), strict=True)
-            ).write(folder)
+            fitted = threads.map(partial(_fit, profiles, contexts), names)
+            Spaces(zip(names, fitted, strict=True)).write(folder)
         engine.run(ProjectWords, plan, [folder / _PROFILES], folder / _PROJECTED, [*tables, path])
 
     projected, topic = engine.work.output(folder / _PROJECTED), Spaces.open(path)["topic"]

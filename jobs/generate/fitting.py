@@ -76,6 +76,5 @@ def _orthonormal(vectors: Floats) -> tuple[Floats, Floats]:
     squares, turns = np.linalg.eigh((vectors.T @ vectors).astype(np.float64))
     kept = np.flatnonzero(squares > 1e-6 * squares.max(initial=0))[::-1]
     singular_values = np.sqrt(squares[kept])
-    return vectors @ (turns[:, kept] / singular_values).astype(np.float32), singular_values.astype(
-        np.float32
-    )
+    left = vectors @ (turns[:, kept] / singular_values).astype(np.float32)
+    return left, singular_values.astype(np.float32)

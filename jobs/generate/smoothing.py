@@ -105,10 +105,8 @@ def _words_of(
     parts: list[str], vocabulary: Vocabulary, classes: StemClasses, language: Language
 ) -> Ints:
     """Each part's word, or else its stem's commonest, or else -1."""
-    words, stems = (
-        vocabulary.numbers(fingerprints(parts)),
-        classes.numbers(fingerprints(language.snowball(parts))),
-    )
+    words = vocabulary.numbers(fingerprints(parts))
+    stems = classes.numbers(fingerprints(language.snowball(parts)))
     by_stem = np.flatnonzero((words < 0) & (stems >= 0))
     words[by_stem] = classes.words[classes.starts[stems[by_stem]]]
     return words

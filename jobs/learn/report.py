@@ -62,10 +62,8 @@ def sentence_figures(store: Store, tokens: Tokens) -> tuple[int, float, float]:
     queries = count + np.flatnonzero(bags.sum(axis=1)[count:] >= SHORTEST_SENTENCE)
     if count < RIVALS or len(queries) < RIVALS:
         return 0, 0, 0
-    bags, owners = (
-        bags[np.append(np.arange(count), queries)],
-        tokens.texts[sentences.searchsorted(queries - count)],
-    )
+    bags = bags[np.append(np.arange(count), queries)]
+    owners = tokens.texts[sentences.searchsorted(queries - count)]
     bags.data = 1 + np.log(bags.data)
 
     stored = ids[ids < tokens.vocabulary.first_unseen]

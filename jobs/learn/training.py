@@ -78,9 +78,8 @@ def gradient(sums: Floats) -> Floats:
     errors = odds * (1 / odds.sum(axis=1, keepdims=True) + 1 / odds.sum(axis=0))
     errors[np.diag_indices(len(errors))] -= 2
     gradients: Floats = np.vstack([errors @ seconds, errors.T @ firsts])
-    gradients -= (
-        units * np.vecdot(gradients, units)[:, None]
-    )  # A cosine does not change along its vector.
+    # A cosine does not change along its vector.
+    gradients -= units * np.vecdot(gradients, units)[:, None]
     gradients *= SCALE / len(sums) / lengths
     return gradients
 

@@ -110,10 +110,8 @@ def _parse(
     if (counters := engine.finished(parsed)) is None:
         with_props = _write_props(settings.page_props, dumps, folder)
         splits = write_splits(engine, dumps, folder, settings.allow_truncated)
-        model, notes_sites = (
-            engine.ship(linking) if linking else "",
-            bool(sites[1:] or concept_source),
-        )
+        model = engine.ship(linking) if linking else ""
+        notes_sites = bool(sites[1:] or concept_source)
         reading = ParserPlan(language, settings.categories, model, notes_sites, with_props)
         tables = [PageProps.path(folder)] * bool(with_props)
         counters = engine.run(ParseArticles, reading, [splits], parsed, tables)

@@ -114,20 +114,14 @@ class BlockTokenizer:
         tokens = numbers.take(line)
         tokens = tokens[(self._shapes.take(tokens) >= Shape.PLAIN) | (tokens == 0)]
         stops = np.flatnonzero(tokens == 0)
-        return (
-            self._spelling_keys[tokens],
-            self._shapes[tokens],
-            np.append(0, stops[:-1] + 1),
-            stops,
-        )
+        starts = np.append(0, stops[:-1] + 1)
+        return self._spelling_keys[tokens], self._shapes[tokens], starts, stops
 
     def forms(self) -> Forms:
         """Every word that was read, and every hyphenated pair."""
         written, spellings, _ = np.array([*zip(*self._numbers, strict=True)], object)
-        stems, short = (
-            np.array(self._stems, object),
-            np.array([0 < len(s) <= MAX_WORD_LENGTH for s in spellings]),
-        )
+        stems = np.array(self._stems, object)
+        short = np.array([0 < len(s) <= MAX_WORD_LENGTH for s in spellings])
         listed = np.flatnonzero((self._counts[0] > 0) & short.repeat(len(Case)))
         own, cases = listed // len(Case), (listed % len(Case)).astype(np.uint8)
         keys = form_keys(self._spelling_keys[own], cases)
@@ -135,11 +129,8 @@ class BlockTokenizer:
         single = Forms(*columns, *self._counts[:, listed])
 
         pairs = np.fromiter(self._compounds, np.uint64)
-        a, b, counts = (
-            ROW.of(pairs),
-            COLUMN.of(pairs),
-            np.fromiter(self._compounds.values(), np.int64),
-        )
+        a, b = ROW.of(pairs), COLUMN.of(pairs)
+        counts = np.fromiter(self._compounds.values(), np.int64)
         a, b, counts = (column[short[a] & short[b]] for column in (a, b, counts))
         closed = self._language.snowball((spellings[a] + spellings[b]).tolist())
         joined = Forms(

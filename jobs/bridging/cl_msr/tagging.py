@@ -121,10 +121,8 @@ class TaggedText:
     def counts(self) -> Iterator[tuple[int, Cooccurrences]]:
         """By partition of the nouns."""
         words, line = np.array([*self._numbers], object), np.array([0] * WINDOW + self._line)
-        keys, centres = (
-            fingerprints([*self._numbers]),
-            np.flatnonzero((line & PART_OF_SPEECH) == NOUN),
-        )
+        keys = fingerprints([*self._numbers])
+        centres = np.flatnonzero((line & PART_OF_SPEECH) == NOUN)
         partitions = keys[line[centres] >> 2] >> _PARTITION_SHIFT
         steps = np.array([step for step in range(-WINDOW, WINDOW + 1) if step])
         for partition in np.unique(partitions).tolist():
