@@ -131,8 +131,8 @@ class HadoopClient:
         """Hadoop's own client has Kerberos, so Python needs no library for it."""
         self._token_folder = self._token_folder or self._cleanup.enter_context(scratch_folder())
         path = self._token_folder / "token"
-        answer = self._run(_FETCHER, str(draft := path.with_suffix(".new")))
         os.environ[OWN_FILE] = str(path)
+        answer = self._run(_FETCHER, str(draft := path.with_suffix(".new")))
         if answer.returncode or not draft.exists():
             causes = [line for line in answer.stderr.splitlines() if "Exception" in line]
             raise BuildError(
