@@ -14,7 +14,7 @@ from ssa_core.linking.senses import Sense
 from ssa_core.model import Model, load, score
 from ssa_core.results.mentions import Mention
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Concept",

@@ -31,11 +31,12 @@ PATHS = {
     "ssa_core:load": "",
     "ssa_core:score": "",
     "ssa_core:Model": "score score_many matrix profile neighbors explain senses link find_names "
-    "embed words terms __contains__ article_url close __enter__ between",
-    **dict.fromkeys(["ssa_core:Mention", "ssa_core:Sense"], ""),
+    "embed words terms __contains__ article_url close __enter__ between concept wikidata_id",
+    **dict.fromkeys(["ssa_core:Mention", "ssa_core:Sense", "ssa_core:Concept"], ""),
     **{f"ssa_core:{name}Error": "" for name in ("SSA", "Model", "Usage", "File", "MissingExtra")},
     **dict.fromkeys(["ssa_core:UnknownWordError", "ssa_core:UnknownWordWarning"], ""),
     "ssa_core.apps.classification:classify": "",
+    "ssa_core.apps.classification:Classifier": "fit classify save load",
     "ssa_core.apps.clustering:cluster": "",
     "ssa_core.apps.duplicates:duplicates": "",
     "ssa_core.apps.duplicates:groups": "",
@@ -44,13 +45,21 @@ PATHS = {
     "ssa_core.apps.grading:assess": "",
     "ssa_core.apps.grading:grade": "",
     "ssa_core.apps.page:explanation_page": "",
-    "ssa_core.apps.search:Index": "of add remove search matches concepts save load",
+    "ssa_core.apps.search:Index": "of add remove search matches concepts save load similar "
+    "title_matches",
     "ssa_core.apps.sklearn:ConceptVectorizer": "() fit transform get_feature_names_out",
+    "ssa_core.apps.sklearn:TextClassifier": "() fit predict",
+    "ssa_core.apps.tagging:Vocabulary": "read link matches",
+    "ssa_core.apps.tagging:distinctive_tags": "",
+    "ssa_core.apps.tagging:tag": "",
     "ssa_core.evaluation.evaluation:evaluate": "",
     "ssa_core.evaluation.ratings:read_ratings": "",
     "ssa_core.export.packing:write_pack": "",
     "ssa_core.integrations.langchain:SSAEmbeddings": "() embed_documents embed_query",
     "ssa_core.integrations.langchain:SSARetriever": "from_documents",
+    "ssa_core.integrations.opensearch:QueryBuilder": "() body",
+    "ssa_core.integrations.opensearch:load": "",
+    "ssa_core.integrations.opensearch:mapping": "",
     "ssa_core.languages.apertium:Apertium": "between",
     "ssa_core.languages.together:Together": "() score score_many",
     "ssa_core.languages.translators:Lexicon": "()",
@@ -59,11 +68,11 @@ PATHS = {
     "ssa_core.measures:Measure": "() score_words score_texts word_matrix",
 }
 UNDOCUMENTED_PARAMETERS = {"settings", "progress", "layout", "sources"}
-TUPLES = {"Mention", "Sense"}
+TUPLES = {"Mention", "Sense", "Concept"}
 
-PROGRAMS = ["ssa", "ssa-build", "ssa-bridge"]
+PROGRAMS = ["ssa", "ssa-build", "ssa-bridge", "ssa-annotate"]
 SCRIPTS = ["mapper_reducer.py", "mapper_reducer.py --only", "wiki_parser.py", "generator.py"]
-SCRIPTS += ["score_pairs.py", "bridge.py"]
+SCRIPTS += ["score_pairs.py", "bridge.py", "annotate.py"]
 
 WITH = "--with {foreign} parallel:both.csv"
 PRINTING_JSON = [
@@ -78,6 +87,7 @@ PRINTING_JSON = [
     f"combine tiger lion {WITH}",
     f"combinations rated.csv {WITH}",
     "info",
+    "check texts.txt",
     "senses tiger",
     "search tiger texts.txt --why",
     "classify texts.txt --labels tiger,car",
@@ -171,7 +181,7 @@ def flags():
         name: subprocess.check_output([*command, "--help"], cwd=ROOT, text=True)
         for name, command in commands.items()
     }
-    for name in re.findall(r"^    (\w+)", helps["ssa"], re.M):
+    for name in re.findall(r"^    (\w+) ", helps["ssa"], re.M):
         helps[f"ssa {name}"] = ssa(name, "--help")
     return {name: _flags_of(text) for name, text in helps.items()}
 
@@ -216,6 +226,8 @@ def outputs(model, foreign_model, folder):
         full = printed("explain [[Tiger]],hunts,prey lion,jungle,prey", "--json")
         values |= {name: first_value(full) for name in values if name.startswith("ssa explain")}
         values["ssa link"] = first_value(printed("link tiger --spans 0:5"))
+        for command in "tag tiger --threshold 0", "embed texts.txt":
+            values[f"ssa {command}"] = first_value(printed(command))
         columns = {c: re.split("[,\t]", printed(c).splitlines()[0]) for c in PRINTING_COLUMNS}
     return {"keys": {name: sorted(keys(v)) for name, v in values.items()}, "columns": columns}
 
