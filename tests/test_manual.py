@@ -16,6 +16,8 @@ from ssa_core.cli import main
 from tests.support.running import ROOT, build
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# The examples of corpus.md need servers, and run in tests/cluster.
+WITH_OUTPUT = [p for p in PAGES if "```console" in p.read_text("utf-8") and p.name != "corpus.md"]
 NUMBER = re.compile(r"\d\.\d+")
 
 
@@ -50,7 +52,7 @@ def after_the_demo(checkout, monkeypatch):
 
 @pytest.mark.usefixtures("after_the_demo")
 class TestExamples:
-    @pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/tagging.md"])
+    @pytest.mark.parametrize("page", WITH_OUTPUT, ids=lambda page: page.name)
     def test_each_step_prints_what_the_page_shows(self, page):
         for example in "".join(blocks(page, "console")).split("$ ")[1:]:
             command, _, shown = example.partition("\n")
@@ -112,8 +114,7 @@ class TestExamples:
         ]
 
     @pytest.mark.parametrize(
-        "page",
-        ["scoring", "linking", "tagging", "labels", "search", "collections", "grading", "sharing"],
+        "page", ["linking", "tagging", "labels", "search", "grading", "sharing"]
     )
     def test_the_commands(self, page):
         lines = "".join(blocks(f"docs/{page}.md", "sh")).splitlines()

@@ -1,4 +1,4 @@
-"""Cuts a file into rows of cells. docs/scoring.md has the rules."""
+"""Cuts a file into rows of cells. docs/files.md has the rules."""
 
 import csv
 import re

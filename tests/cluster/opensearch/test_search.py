@@ -72,8 +72,9 @@ def test_a_long_query_is_within_the_servers_limit(search, named):
 def test_a_related_word_finds_a_document_after_those_with_the_word(search):
     first, *others = ids(search("mustard"))
     assert first == "food"
-    assert ids(search("ketchup"))[0] == "food"
     assert "sky" not in others
+    absent = ["bun", "onion", "snack", "pork", "fried", "stall", "lunch", "sauce"]
+    assert {hit for word in absent for hit in ids(search(word))} == {"food"}
 
 
 def test_facets(search):
