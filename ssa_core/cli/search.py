@@ -23,7 +23,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ssa_core.apps.search import Hit, Hits, Index
-from ssa_core.apps.search.filters import conditions
+from ssa_core.apps.search.filters import conditions, what_is_there
 from ssa_core.apps.search.reasons import Reasons
 from ssa_core.apps.views.facts import count_facts, hit_facts
 from ssa_core.cli import flags
@@ -101,18 +101,8 @@ def run(options: Namespace) -> None:
         _print_hits(name, query, hits, options)
     for field, operator, values in filters:
         if operator == "=" and not index.count({field: values}):
-            first = (
-                {"id": index.documents[0].id, **index.documents[0].fields}
-                if index.documents
-                else {}
-            )
-            known = (
-                repr(first[field.lower()])
-                if field.lower() in first
-                else f"the fields {', '.join(first)}"
-            )
-            message = f"no document has {field} in {values}: the first has {known}"
-            warnings.warn(message, stacklevel=1)
+            message = f"no document has {field} in {values}"
+            warnings.warn(f"{message}: {what_is_there(index.state().engine, field)}", stacklevel=1)
 
 
 def _print_hits(name: str, query: str, hits: Hits, options: Namespace) -> None:

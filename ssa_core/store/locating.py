@@ -26,6 +26,8 @@ def located(source: Folder | None, sha256: str | None = None) -> Path:
 
         return downloaded(name, wanted)
     path = model_folder(name)
+    if not path.exists() and path.name == name and (models_folder() / name / MANIFEST).exists():
+        path = announced(models_folder() / name)
     if not path.is_file():
         if wanted and path.is_dir():
             raise UsageError(f"{path} is a folder, and only a pack has a hash: use `ssa verify`")

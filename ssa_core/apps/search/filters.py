@@ -104,9 +104,18 @@ def filter_of(engine: Engine, where: Where | None) -> list[Query]:
 def check_field(engine: Engine, name: str) -> None:
     """Refuses one that no document has."""
     if name != "id" and not engine.searcher.terms_with_prefix("keys", field_key(name), limit=1):
-        some = [engine.record(own).fields for _, own in engine.best(Query.all_query(), 20)]
-        known = ", ".join(dict.fromkeys(["id", *(name for own in some for name in own)]))
-        raise UsageError(f"no document has the field {name!r}: the first have {known}")
+        raise UsageError(f"no document has the field {name!r}: {what_is_there(engine, name)}")
+
+
+def what_is_there(engine: Engine, field: str) -> str:
+    """For a message: a field's commonest values or, if it has none, the fields that there are."""
+    start = field_key(field.lower())
+    if found := engine.searcher.terms_with_prefix("keys", start, limit=5):
+        values = ", ".join(repr(key.removeprefix(start)) for key, _ in found)
+        return f"its values include {values}"
+    keys = engine.searcher.terms_with_prefix("keys", FIELD, limit=10_000)
+    names = sorted({key.removeprefix(FIELD).partition("\0")[0] for key, _ in keys} | {"id"})
+    return f"the fields include {', '.join(names[:20])}"
 
 
 def _range(engine: Engine, name: str, operator: str, value: object) -> Query:

@@ -72,7 +72,10 @@ class Asked:
     def notes(self) -> list[str]:
         """What its user must be told."""
         notes = (f"{typed!r} is read as {own!r}" for typed, own in self.corrections().items())
-        return [*notes, *(f"no document has {own!r}" for own in self.unmatched)]
+        missing = [f"no document has {own!r}" for own in self.unmatched]
+        if any(word.is_missing and word.terms for word in self.words):
+            missing.append("related words are looked for in the place of missing ones")
+        return [*notes, *missing]
 
 
 class QueryReader:

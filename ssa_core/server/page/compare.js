@@ -7,6 +7,7 @@ import {
 } from "./parts.js";
 
 const MOST_NAMES = 20; // of a side. Each costs a request.
+const LEAST_CONFIDENCE = 0.15; // A menu helps most where the linker is unsure.
 
 export const title = "Compare";
 
@@ -45,7 +46,7 @@ export async function answer(fields, model, call) {
     unknownNote(unknown, model),
     found.guesses.map(guessNote),
     !found.score && !unknown.length && note("The model finds nothing that they share. Try words that say more."),
-    found.pairings.length > 0 && card("Word by word", "Each word is joined to its best match.", pairings(found.pairings)),
+    found.pairings.length > 0 && card("Word by word", "Words that have a clear match are joined to it.", pairings(found.pairings)),
     found.concepts.length > 0 && card("Concepts that they share", "With what each adds to the score.", concepts(found.concepts)),
     parts.length > 0 && h("section", { class: "card wide" }, details("Details: what the score is made of", h("dl", { class: "parts" }, parts.map((part) => partRow(part, model))))),
   ];
@@ -57,7 +58,7 @@ async function ambiguous(found, texts, fields, { languages }, call) {
     const taken = found.senses.filter((sense) => sense.side === side && text.includes(sense.words));
     if (text.trim().split(/\s+/).length <= 3) return taken.length ? taken : [{ side, words: text.trim() }];
     // In a sentence, the score takes a single word as it is, but the reader may know better.
-    const { mentions } = await call("link", { text, languages: languages[side] });
+    const { mentions } = await call("link", { text, threshold: LEAST_CONFIDENCE, languages: languages[side] });
     const others = mentions.filter((own) => !taken.some(({ words }) => words.includes(own.text) || own.text.includes(words)));
     return [...taken, ...[...new Set(others.map((own) => own.text))].map((words) => ({ side, words }))];
   };
@@ -107,7 +108,7 @@ function senses(names, fields) {
       go("compare", next, "stay");
     };
     const used = chosen ?? title;
-    const label = [h("b", {}, isolated(words)), " is taken as ", used ? conceptLink(used) : "a plain word"];
+    const label = [h("b", {}, isolated(words)), used ? [" is taken as ", conceptLink(used)] : " is taken in all its senses"];
     const options = senses.map((sense) => [sense.title, `${sense.title}: ${percent(sense.share)} of links`]);
     if (chosen && !senses.some((sense) => sense.title === chosen)) options.push([chosen, chosen]);
     const automatic = ["", "Let the model choose"];

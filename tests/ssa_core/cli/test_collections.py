@@ -26,7 +26,8 @@ def test_a_hit_shows_its_id_its_marked_words_and_why(ssa):
 def test_a_filter(ssa):
     (hit,) = json.loads(ssa("search", "tiger", "news.csv", "--where", "desk=travel", "--json")[1])
     assert (hit["id"], hit["fields"], hit["number"]) == ("a4", {"desk": "travel"}, 3)
-    assert "no document has" in ssa("search", "tiger", "news.csv", "--where", "dsk=travel")[2]
+    for where, hint in ("dsk=travel", "the fields include desk"), ("desk=Travel", "'travel'"):
+        assert hint in ssa("search", "tiger", "news.csv", "--where", where)[2]
 
 
 @pytest.mark.parametrize(

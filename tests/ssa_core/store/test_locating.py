@@ -30,3 +30,7 @@ def test_the_only_model_is_taken_and_named_and_several_are_refused(
     for call in ssa_core.load, lambda: ssa_core.score("tiger", "lion"):
         with pytest.raises(ssa_core.ModelError, match=re.escape(f"{other}, {folder}")):
             call()
+    assert ssa_core.load("frwiki").path == other
+    monkeypatch.chdir(tmp_path)
+    nearer = shutil.copytree(model_folder, tmp_path / "frwiki")
+    assert ssa_core.load("frwiki").path.absolute() == nearer
