@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from ssa_core.errors import FileError
 from ssa_core.io.columns import Role, as_number, is_id, unique_names
@@ -104,16 +105,21 @@ def read_labels(
     """
     sheet = Sheet(path, [LABEL, EXAMPLE], Layout(encoding=encoding))
     labels: dict[str | None, list[str]] = {}
+    first_spellings: dict[str, str] = {}  # of labels that are one in Unicode
     for row in sheet:
         cell, example = sheet.picked(row)
         if not (cell or multi):
             raise FileError(f"{sheet.name}, line {row.line}: there is no label")
-        names: Sequence[str | None] = items_in(cell) if multi else [cell]
+        typed = items_in(cell) if multi else [cell]
+        names: Sequence[str | None] = [
+            first_spellings.setdefault(normalize("NFKC", name), name) for name in typed
+        ]
         for label in names or [None]:
             labels.setdefault(label, []).extend(filter(None, [example]))
-    for label, times in Counter(str(label).casefold() for label in labels).most_common(1):
+    bare = Counter(" ".join(name.casefold().rstrip(".").split()) for name in first_spellings)
+    for label, times in bare.most_common(1):
         if times > 1:
-            sheet.warn(1, f"the label {label!r} is in several letter cases, which stay apart")
+            sheet.warn(1, f"the label {label!r} is written in several ways, which stay apart")
     if all(len(texts) < 2 for texts in labels.values()):
         return {label: "".join(texts) for label, texts in labels.items()}
     return {**labels}
