@@ -103,8 +103,9 @@ def figures(inputs):
             rows.append((f"Figure 6.{len(rows) + 1}, {way} translations: {what}", curves))
         for code, found in sources.items():
             yield [way, code, *(f"{c.harmonic_mean:.3f}" for c in found.values())]
-    plot(rows, picture := DOCS / "combinations.png")
-    Image.open(picture).convert("RGB").quantize(64).save(picture)  # A third of the size.
+    plot(rows, picture := inputs.folder / "combinations.png")
+    smaller = Image.open(picture).convert("RGB").quantize(64)  # a third of the size
+    smaller.save(DOCS / picture.name)
 
 
 def kennedy_hirst(inputs):

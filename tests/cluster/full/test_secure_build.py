@@ -7,10 +7,11 @@ import base64
 import ipaddress
 import os
 import re
+import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from types import SimpleNamespace
 
 import psutil
@@ -42,8 +43,9 @@ def kill(hadoop_home, daemon):
 
 
 def lose_a_node(hadoop_home, host):
-    kill(hadoop_home, f"nodemanager{host[-1]}")
-    kill(hadoop_home, f"datanode{host[-1]}")
+    node = socket.gethostbyname(host)[-1]  # The first calls itself localhost.
+    kill(hadoop_home, f"nodemanager{node}")
+    kill(hadoop_home, f"datanode{node}")
 
 
 def fail_over(hadoop_home, _):
@@ -84,9 +86,12 @@ def run(hadoop_home, dump, bare_python, tmp_path_factory):
         set(),
         set(),
     )
-    with (folder / "stderr").open("w") as stderr, psutil.Popen(command, stderr=stderr) as build:
+    with (folder / "stderr").open("w") as stderr, ExitStack() as cleanup:
+        build = subprocess.Popen(command, stderr=stderr)
+        cleanup.callback(build.kill)  # After an error here, its tasks would wait for ever.
+        daemons.append(psutil.Process(build.pid))
         while build.poll() is None:
-            commands.update(command_lines([build, *daemons]))
+            commands.update(command_lines(daemons))
             for waits in folder.glob("*.py.waits"):
                 job = waits.name.partition(".")[0]
                 if job in losses and (hosts := waits.read_text().split()):
