@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import tarfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -48,7 +48,10 @@ SPARK_LOCAL_DEFAULTS = {
 # The driver reads records in place, and they are compressed already.
 _UNCOMPRESSED = {"mapreduce.output.fileoutputformat.compress": "false"}
 
-_CAUSE = re.compile(r"\w(Error|Exception): \S|Container .* is running|Timed out|not found")
+# Every job logs that an optional file is missing, as in "resource-types.xml not found".
+_CAUSE = re.compile(
+    r"\w(Error|Exception): \S|Container .* is running|[Tt]imed out|(?<!\.xml )not found"
+)
 
 
 class ClusterEngine(Engine):
@@ -148,11 +151,15 @@ class ClusterEngine(Engine):
                 *trace, cause = (errors / attempt).read().decode().strip().split("\n")
                 log.info("%s", "\n".join(trace))
                 return f"{attempt} failed: {cause}"
-        lines = [line.strip() for message in report.messages for line in message.split("\n")]
-        causes = [line for line in lines if _CAUSE.search(line)]
-        ours = [line for line in causes if not re.search(r"java\.|py4j\.|org\.apache\.", line)]
-        cause = (ours or causes or ["the job failed"])[-1]
-        return f"{cause} (-v shows the cluster's whole log)"
+        return f"{logged_cause(report.messages)} (-v shows the cluster's whole log)"
+
+
+def logged_cause(messages: Iterable[str]) -> str:
+    """The last line that tells why a job failed, and if possible none of Java's."""
+    lines = [line.strip() for message in messages for line in message.split("\n")]
+    causes = [line for line in lines if _CAUSE.search(line)]
+    ours = [line for line in causes if not re.search(r"java\.|py4j\.|org\.apache\.", line)]
+    return (ours or causes or ["the job failed"])[-1]
 
 
 class HadoopEngine(ClusterEngine):
