@@ -167,9 +167,7 @@ def main(dump, gold, *folders):
 
     measures = [name for name in MEASURES if measure_class(name).table in model.store.tables]
     scorers, entities = {f"`{name}`": ours(name) for name in measures}, {}
-    if os.environ.get("NO_PEERS"):
-        scorers = {"`ssa`": ours("ssa")}
-    else:
+    if not os.environ.get("NO_PEERS"):
         scorers["word2vec"] = word2vec(model, dump)
         scorers["Wikipedia2Vec"], entities["Wikipedia2Vec, entities"] = wikipedia2vec(model, dump)
         scorers["MiniLM, pretrained"] = minilm()
