@@ -16,7 +16,7 @@ DUMP := $(SSA_DATA)/corpora/enwiki-large-multistream.xml.bz2
 RAW_DUMP := "$(SSA_DATA)/corpora/enwiki-raw-multistream.xml.bz2"
 endif
 
-.PHONY: demo pack test test-large test-annif test-lowest lint bench bench-release bench-growth bench-peers bench-accuracy fit bench-linking bench-grading bench-tasks bench-serve bench-pack reproduce hadoop-up hadoop-down test-hadoop test-hadoop-full opensearch-up opensearch-down test-opensearch bench-opensearch bench-annotate clean
+.PHONY: demo pack test test-slow test-large test-annif test-lowest lint bench bench-release bench-growth bench-peers bench-accuracy fit bench-linking bench-grading bench-tasks bench-serve bench-pack reproduce hadoop-up hadoop-down test-hadoop test-hadoop-full opensearch-up opensearch-down test-opensearch bench-opensearch bench-annotate clean
 .DELETE_ON_ERROR:
 
 demo: $(VENV)/.serve $(DEMO)/enwiki-sample.xml.bz2
@@ -33,6 +33,9 @@ pack: $(VENV)/.serve
 test: $(VENV)/.test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
+test-slow: $(VENV)/.test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m "slow and not large"
+
 test-large: $(VENV)/.test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m large $(PYTEST_ARGS)
 
@@ -44,7 +47,7 @@ test-lowest:
 	$(PYTHON) -m venv --clear $(VENV)-lowest
 	sed -nE 's/^    ([A-Za-z0-9_-]+)(\[.*\])?[>~]=([0-9.]+).*/\1==\3/p' setup.cfg > $(VENV)-lowest/lowest.txt
 	$(VENV)-lowest/bin/pip install --quiet --constraint $(VENV)-lowest/lowest.txt --editable ".[test]"
-	$(VENV)-lowest/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(PYTEST_ARGS)
+	$(VENV)-lowest/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m "not large" $(PYTEST_ARGS)
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

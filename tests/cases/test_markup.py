@@ -8,6 +8,8 @@ import pytest
 import ssa_core
 from tests.support.running import build
 
+pytestmark = pytest.mark.slow
+
 FOLDER = Path(__file__).with_name("markup")
 
 

@@ -16,7 +16,7 @@ from ssa_core.store.manifest import Input
 from tests.support import dumps
 from tests.support.running import build
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::UserWarning")]
 
 WIKIPEDIA, ACME = "https://en.wikipedia.org/wiki/", "https://wiki.acme.example/index.php/"
 

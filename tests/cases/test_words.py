@@ -10,6 +10,8 @@ import ssa_core
 from tests.bench import linking
 from tests.support.running import build
 
+pytestmark = pytest.mark.slow
+
 FOLDER = Path(__file__).with_name("words")
 CLEARLY_BELOW_ONE = 0.95
 

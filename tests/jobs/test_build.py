@@ -25,6 +25,7 @@ from tests.support.running import build, built, files, script, tables
 TINY = {"A": "The [[tiger]] is a cat. " * 6}
 
 
+@pytest.mark.slow
 def test_tables_do_not_depend_on_files_blocks_partitions_or_shards(
     pages, model_folder, tmp_path, monkeypatch
 ):
@@ -49,6 +50,7 @@ def test_several_local_tasks_give_the_tables_of_one(dump, model_folder, tmp_path
     assert tables(tmp_path / "model") == tables(model_folder)
 
 
+@pytest.mark.slow
 def test_tables_do_not_depend_on_the_threads_of_blas(tmp_path):
     """Each build is a new process, and has enough words for BLAS to divide its work."""
     words = [f"z{''.join(letters)}ak" for letters in product("bcdfghklmnp", repeat=3)]
@@ -64,6 +66,7 @@ def test_tables_do_not_depend_on_the_threads_of_blas(tmp_path):
     assert [name for name in one if one[name] != two[name]] == []
 
 
+@pytest.mark.slow
 def test_each_stage_runs_alone(dump, model_folder, tmp_path):
     work = ["--work-dir", tmp_path / "work"]
     early = script("generator.py", *work, "--model", tmp_path / "model")
@@ -77,6 +80,7 @@ def test_each_stage_runs_alone(dump, model_folder, tmp_path):
     assert tables(tmp_path / "model") == tables(model_folder)
 
 
+@pytest.mark.slow
 def test_spawned_processes_a_plain_locale_and_awkward_paths(dump, model_folder, tmp_path):
     folder = tmp_path / "my wiki's [é]*"
     folder.mkdir()
@@ -173,6 +177,7 @@ def test_a_refusal_is_one_line_and_leaves_nothing(tmp_path, capsys, content, cau
     assert list(tmp_path.iterdir()) == [dump]
 
 
+@pytest.mark.slow
 def test_damage_that_only_a_task_meets_is_a_refusal_too(tmp_path):
     noise = {f"Page {n}": " ".join(f"{n * i**3:x}" for i in range(400)) for n in range(700)}
     content = bytearray(dumps.multistream(noise))

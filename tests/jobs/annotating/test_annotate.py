@@ -62,6 +62,7 @@ def test_each_document_gets_what_the_commands_give_it(annotate, named, tmp_path,
         assert [(row["id"], row[name]) for row in found] == [(r["id"], r[name]) for r in expected]
 
 
+@pytest.mark.slow
 def test_the_local_runner_labels_and_keeps_fields(named, tmp_path):
     classifier = Classifier.fit(named, {"sky": ["comet orbit"], "dogs": ["kennel leash"]})
     classifier.save(tmp_path / "labels.json")

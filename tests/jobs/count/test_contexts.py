@@ -18,6 +18,7 @@ from tests.support import dumps
 
 
 @pytest.mark.parametrize("other_words", [0, 150_000], ids=["few words", "keys over 32 bits"])
+@pytest.mark.slow
 def test_topic_and_usage_contexts(other_words):
     language = Language("xx", stemmed=False, stop_words=["the"])
     collector = ArticleCollector(language, False)

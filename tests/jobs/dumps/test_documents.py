@@ -52,6 +52,7 @@ def test_a_wiki_without_links_gives_a_usable_model(data, tmp_path):
 
 
 @pytest.mark.parametrize("line", ["tiger lion\n", "тигр лев\n"])
+@pytest.mark.slow
 def test_a_document_over_the_limit_stops_the_build_and_is_named(tmp_path, capsys, line):
     (tmp_path / "corpus.txt").write_text(line * 1_600_000, "utf-8")
     assert build(tmp_path / "corpus.txt", "--model", tmp_path / "m") == 1

@@ -20,7 +20,7 @@ from tests.support import dumps
 from tests.support.mirror import Mirror
 from tests.support.running import build
 
-pytestmark = pytest.mark.filterwarnings("ignore:the dump of .* days old")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:the dump of .* days old")]
 
 CONTENT = random.Random(0).randbytes(300_000)
 

@@ -5,6 +5,8 @@ import pytest
 import ssa_core
 from tests.support.running import build
 
+pytestmark = pytest.mark.slow
+
 # pages, articles, redirects
 COUNTS = {
     "enwiki-latest-pages-articles1*": (206, 106, 99),

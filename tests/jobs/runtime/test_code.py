@@ -14,6 +14,7 @@ from jobs.runtime.code import code_digests
 from tests.support.running import ROOT, script, tables
 
 
+@pytest.mark.slow
 def test_a_users_own_jobs_does_no_harm(dump, model_folder, tmp_path):
     """A module and a package of that name are both on the path."""
     for theirs in ("jobs.py", "lib/jobs/__init__.py"):

@@ -13,6 +13,8 @@ from jobs.errors import BuildError
 from jobs.runtime.engine import InlineEngine
 from tests.support.running import ROOT, build, tables
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=lambda stop: stop.name)
 def test_a_stopped_build_leaves_no_process_and_goes_on(dump, model_folder, tmp_path, capsys, stop):

@@ -9,6 +9,8 @@ import pytest
 
 from jobs.runtime.packing import pack_environment
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def node(tmp_path_factory):

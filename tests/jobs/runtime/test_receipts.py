@@ -8,6 +8,8 @@ import pytest
 
 from tests.support.running import ROOT, build, tables
 
+pytestmark = pytest.mark.slow
+
 
 def test_changed_settings_redo_only_the_stages_that_they_affect(dump, tmp_path, capsys):
     def stages_run(*flags):

@@ -15,6 +15,8 @@ from ssa_core.baselines.taxonomy import ancestors
 from ssa_core.baselines.wordnet import SYSTEM_FOLDER, open_wordnet
 from ssa_core.errors import MissingExtraError
 
+pytestmark = pytest.mark.slow
+
 PAIRS = [
     *[("tiger", "lion"), ("guitar", "piano"), ("monk", "priest"), ("road", "jungle")],
     *[("engine", "whale"), ("song", "prayer"), ("truck", "car"), ("cub", "driver")],

@@ -38,6 +38,7 @@ def test_each_route_leads_to_its_senses(named, name, expected):
     assert sorted(titles(named, name)) == expected
 
 
+@pytest.mark.slow
 def test_the_redirects_and_disambiguation_pages_of_real_dumps(data, tmp_path):
     (dump,) = data.glob("dumps/enwiki-latest-pages-articles1.xml-*")
     (tmp_path / dump.name).symlink_to(dump)

@@ -60,7 +60,7 @@ def test_comparing_by_keyboard_and_changing_a_sense(page, named):
         page.keyboard.press(key)
     expect_score("Mercury")
     expect(page.locator("#field-b")).to_be_focused()
-    (sense := page.get_by_label("Mercury is taken as")).focus()
+    (sense := page.get_by_label("Mercury is taken")).focus()
     sense.select_option("Mercury (element)")
     expect_score("[[Mercury (element)]]")
     expect(sense).to_be_focused()
@@ -82,7 +82,7 @@ def test_a_sense_inside_a_sentence(page, named):
 def test_a_single_word_of_a_sentence_can_be_given_a_sense(page, named):
     a, b = "The probe saw {} in the telescope.", "Molten zinc is toxic."
     opened(page, "compare", a=a.format("Mercury"), b=b)
-    page.get_by_label("Mercury is taken as").select_option("Mercury (element)")
+    page.get_by_label("Mercury is taken").select_option("Mercury (element)")
     expected = named.score(a.format("[[Mercury (element)]]"), b)
     expect(page.locator("output")).to_have_text(f"{expected:.2f}")
 
@@ -165,7 +165,7 @@ def test_a_request_that_hangs_can_be_given_up_and_typed_text_stays(page):
 
 def test_a_sense_outlasts_compare_and_another_view_and_keys_add_no_history(page):
     opened(page, "compare", a="Mercury", b="Venus")
-    steps, menu = page.evaluate("history.length"), page.get_by_label("Mercury is taken as")
+    steps, menu = page.evaluate("history.length"), page.get_by_label("Mercury is taken")
     menu.press("ArrowDown")
     page.wait_for_url("**Mercury=*")
     page.wait_for_selector("#result[aria-busy=false]")

@@ -51,6 +51,7 @@ def answers(folder):
         )
 
 
+@pytest.mark.slow
 def test_every_file_of_a_model(tmp_path):
     rng = random.Random(0)
     pages = [
