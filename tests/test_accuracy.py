@@ -20,7 +20,7 @@ pytestmark = pytest.mark.large
 
 FLOORS = {"men-dev": 0.653, "word-train": 0.504, "bird": 0.589, "stsb-dev": 0.809}
 EMBED_FLOOR = 0.799
-LINKING_FLOOR = 0.3
+LINKING_FLOOR = 0.4
 
 
 @pytest.fixture(scope="module")
