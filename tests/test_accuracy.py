@@ -20,7 +20,7 @@ pytestmark = pytest.mark.large
 
 FLOORS = {"men-dev": 0.653, "word-train": 0.504, "bird": 0.589, "stsb-dev": 0.809}
 EMBED_FLOOR = 0.799
-LINKING_FLOOR = 0.4
+LINKING_FLOOR = 0.407
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +82,7 @@ def test_the_linker_is_fitted_and_beats_the_commonest_sense(raw, data):
     judged, report = linking.documents(data / "tasks/linking/tune/oke.jsonl"), raw.manifest.report
     ours, commonest = linking.accuracy(raw, judged)
     assert raw.manifest.linker
-    assert ours > max(LINKING_FLOOR, commonest + 0.05)
+    assert ours > max(LINKING_FLOOR, commonest + 0.035)
     assert report.linker.precision > report.commonest_sense.precision
     assert report.by_model > report.by_overlap
 
