@@ -94,7 +94,7 @@ class Coreference:
         return person.last - person.first > 1 and bool(hashes[last - 1] == hashes[person.last - 1])
 
     def _follows_article(self, word: int) -> bool:
-        return bool(self._tokens.gaps[word] == Gap.SPACE and self._tokens.determiners[word - 1])
+        return self._tokens.determiners.item(word - 1) and self._tokens.gaps.item(word) == Gap.SPACE
 
     def _is_full_name(self, first: int, last: int, span: int, person: ShortForm | None) -> bool:
         """If its first word may be a given name. Some are everyday words too, as "Bill" is.

@@ -18,7 +18,7 @@ from ssa_core.apps.search.indexing import PLACE, term_hashes
 from ssa_core.apps.search.queries import Asked, QueryWord
 from ssa_core.store.word_vectors import Floats, unit_rows
 
-SHORTLIST = 60
+SHORTLIST = 40  # A longer one ranks no better, and most of a query's time is for this.
 # Of up to so many passages, the closest in topic fill a shortlist that words do not.
 SCANNED = 3000
 WEIGHTS = {
@@ -30,7 +30,6 @@ WEIGHTS = {
     "neighbours": 0.3,
 }
 FEEDBACK_PASSAGES, FEEDBACK_TERMS, FEEDBACK_POWER = 10, 30, 4
-NEIGHBORS_AMONG = 40
 K1, B = 1.2, 0.75  # tantivy's
 COMMON_TERMS = 20_000  # Any other counts as rare.
 
@@ -187,19 +186,14 @@ class Ranker:
         centred = unit_rows(passages.topics - self._mean_topic)
         parts[:, 4] = WEIGHTS["like hits"] * (centred @ unit_rows(shares @ centred)).clip(min=0)
 
-        scores, places = parts.sum(axis=1), np.full(size, -1)
-        best = np.argsort(-scores, kind="stable")[:NEIGHBORS_AMONG]
-        places[best] = np.arange(len(best))
-        kept = np.flatnonzero(places[rows] >= 0)
-        kept = kept[np.bincount(columns[kept])[columns[kept]] > 1]
+        (kept,) = (np.bincount(columns)[columns] > 1).nonzero()
         shared = np.append(0, np.cumsum(np.diff(columns[kept]) > 0))[: len(kept)]
-        matrix = np.zeros((len(best), len(kept) and shared[-1] + 1), np.float32)
-        matrix[places[rows[kept]], shared] = units[kept]
+        matrix = np.zeros((size, len(kept) and shared[-1] + 1), np.float32)
+        matrix[rows[kept], shared] = units[kept]
         likeness = (matrix @ matrix.T) ** 2
         np.fill_diagonal(likeness, 0)
-        parts[best, 5] = (
-            WEIGHTS["neighbours"] * (likeness @ scores[best]) / (likeness.sum(axis=1) + 0.05)
-        )
+        support = likeness @ parts.sum(axis=1) / (likeness.sum(axis=1) + 0.05)
+        parts[:, 5] = WEIGHTS["neighbours"] * support
 
     def _nearest(self, topic: Floats, among: Query, count: int) -> list[tuple[float, DocAddress]]:
         rows, topics = self._all_topics
