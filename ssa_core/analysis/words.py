@@ -18,7 +18,7 @@ from ssa_core.text.words import is_number
 STOP_WORD, NUMBER, CONTENT = range(3)  # a spelling's kind, whatever its case
 NO_WORD = -1  # the id of a token that has no content word
 
-_CACHED_SPELLINGS = 1 << 16
+_CACHED_SPELLINGS = 1 << 14
 _FEW = 200  # spellings. So many are quicker one by one.
 
 

@@ -52,7 +52,7 @@ class Steps:
 
     def __init__(self, store: Store, analyzer: Analyzer) -> None:
         self.store, self.analyzer, self._names = store, analyzer, names_of(store, analyzer.code)
-        self.title = lru_cache(1 << 16)(store.title)
+        self.title = lru_cache(1 << 14)(store.title)
 
     def read(self, texts: Sequence[str], given: Sequence[Place] = ()) -> Batch:
         """With every span that may be a mention. They overlap."""

@@ -11,9 +11,13 @@ import pytest
 import sklearn
 
 import ssa_core
+from ssa_core.apps.annotation import Annotator, Wanted
+from ssa_core.apps.classification import Classifier
 from ssa_core.apps.grading import Scale
 from ssa_core.apps.search import Index
 from ssa_core.apps.sklearn import ConceptVectorizer
+from ssa_core.apps.tagging import Vocabulary
+from ssa_core.io.documents import Record
 
 TEXTS, OTHERS = ["tiger", "car"], ["lion", "road"]
 COLUMNS = {
@@ -130,3 +134,19 @@ def test_so_does_the_last_reference(model_folder, descriptors):
     assert descriptors() > 10
     del model
     assert descriptors() == 0
+
+
+@pytest.mark.parametrize("terms", [None, "label\ntiger\ncar\n"])
+@pytest.mark.parametrize("labels", [["tiger", "car"], {"cat": TEXTS[:1] * 2, "car": OTHERS}])
+def test_a_batch_leaves_no_cycles_for_a_task_that_seldom_collects(
+    model_folder, descriptors, tmp_path, terms, labels
+):
+    model, file = ssa_core.load(model_folder), tmp_path / "terms.csv"
+    file.write_text(terms or "")
+    vocabulary, classifier = terms and Vocabulary.read(model, file), Classifier.fit(model, labels)
+    annotator = Annotator(model, Wanted(True, True, True), vocabulary, classifier)
+    records = [Record("", "The tiger hunts a lion. A car is on the road.")]
+    assert annotator.columns(records)["tags"][0]
+    gc.collect()
+    annotator.columns(records)
+    assert gc.collect() == 0

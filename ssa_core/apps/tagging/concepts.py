@@ -1,7 +1,6 @@
 """Chooses tags among the concepts that `linking/subjects.py` proposes."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from ssa_core.linking.senses import entry_of
 from ssa_core.linking.subjects import Subjects, subjects_of, tag_weights
 from ssa_core.model import Model
 from ssa_core.results.mentions import Mention, Tag
+from ssa_core.store.caching import cached
 from ssa_core.text.words import without_qualifier
 
 THRESHOLD = 0.1
@@ -50,7 +50,7 @@ class ConceptTagger:
     def __init__(self, model: Model) -> None:
         self._store, self._linker = model.store, model.linker()
         self._weights = tag_weights(model.manifest.tagger)
-        self._title = lru_cache(1 << 14)(self._read_title)
+        self._title = cached(self._read_title, 1 << 14)
 
     def numbers_of(self, name: str) -> list[int]:
         """Of the concept with a title, a redirect or a Wikidata id."""
