@@ -1,5 +1,6 @@
 """Reads documents, queries and labels, from a folder, a table or a file of lines."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -22,6 +23,7 @@ TITLE = Role("TITLE", "(?!)", "title|name|headline|subject", required=False)
 QUERY_ID, QUERY = Role("ID", "(q|query)?id"), Role("QUERY", "query|text|question")
 LABEL = Role("LABEL", "label", "category|class|topic|name")
 EXAMPLE = Role("EXAMPLE", "examples?|description|text", required=False)
+_GAIN = re.compile("score|rel|label|grade|gain|judg|rating", re.IGNORECASE)  # in a header
 _TABLES = {".csv", ".tsv", *WORKBOOKS}
 
 
@@ -86,10 +88,10 @@ def read_judgements(path: Path, encoding: str) -> dict[str, dict[str, float]]:
     judged: dict[str, dict[str, float]] = {}
     for number, line in enumerate(map(str.strip, read_lines(path, encoding)), 1):
         cells = line.split("\t" if "\t" in line else "," if kind_of(path) == ".csv" else None)
-        gain = as_number(cells[-1]) if len(cells) in (3, 4) else None
+        gain = as_number(cells[-1].strip('"')) if len(cells) in (3, 4) else None
         if gain is not None:
-            judged.setdefault(cells[0].strip(), {})[cells[-2].strip()] = gain
-        elif line and (judged or len(cells) not in (3, 4)):
+            judged.setdefault(cells[0].strip(' "'), {})[cells[-2].strip(' "')] = gain
+        elif line and (judged or len(cells) not in (3, 4) or not _GAIN.search(cells[-1])):
             raise FileError(
                 f"{path}, line {number}: expected a query's id, a document's and a number"
             )

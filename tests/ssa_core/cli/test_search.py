@@ -34,7 +34,12 @@ def test_counts_similar_and_a_bad_filter(ssa):
 
 
 @pytest.mark.parametrize(
-    "qrels", ["query-id\tcorpus-id\tscore\nq\ta\t1\nq\tz\t2\n", "q 0 a 1\nq 0 z 2\nq 0 c 0\n"]
+    "qrels",
+    [
+        "query-id\tcorpus-id\tscore\nq\ta\t1\nq\tz\t2\n",
+        "q 0 a 1\nq 0 z 2\nq 0 c 0\n",
+        '"qid"\t"doc"\t"relevance"\n"q"\t"a"\t"1"\n"q"\t"z"\t2\n',
+    ],
 )
 def test_evaluate(ssa, qrels):
     Path("qrels").write_text(qrels)
@@ -47,6 +52,21 @@ def test_evaluate(ssa, qrels):
         "recall@100": 0.5,
     }
     assert (json.loads(out), "1 documents" in warning) == (pytest.approx(expected), True)
+
+
+@pytest.mark.parametrize(
+    ("qrels", "line"),
+    [
+        ("query-id\tcorpus-id\tscore\nq\ta\tn/a\nq\tb\t1\n", 2),
+        ("q 0 a NaN\nq 0 b 1\n", 1),
+        ("query-id\tcorpus-id\tscore\tyear\nq\ta\t1\t2003\n", 1),
+    ],
+)
+def test_no_judgement_is_dropped_as_a_header(ssa, qrels, line):
+    Path("qrels").write_text(qrels)
+    Path("q.jsonl").write_text('{"_id": "q", "text": "prey"}\n')
+    status, _, error = ssa("evaluate", "i", "--queries", "q.jsonl", "--qrels", "qrels")
+    assert (status, f"line {line}: expected" in error) == (1, True)
 
 
 def test_an_old_index_becomes_a_folder_with_all_that_it_had(ssa):
