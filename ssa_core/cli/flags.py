@@ -1,6 +1,7 @@
 """The flags that several commands share."""
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -71,15 +72,18 @@ def add_tag_choice(parser: ArgumentParser) -> None:
 
 
 def vocabulary_of(model: Model, options: Namespace) -> "Vocabulary | None":
-    """That of --vocabulary, if any. --sheet is its own unless a collection is a workbook."""
+    """That of --vocabulary, if any."""
     if not options.vocabulary:
         return None
     from ssa_core.apps.tagging import Vocabulary  # Slow to import.
 
-    inputs = vars(options).get("inputs", vars(options).get("files"))
-    is_taken = any(kind_of(Path(name)) in WORKBOOKS for name in inputs or ())
-    sheet = None if is_taken else options.sheet
+    sheet = vocabulary_sheet(options, vars(options).get("inputs", vars(options).get("files")) or ())
     return Vocabulary.read(model, options.vocabulary, options.encoding, sheet)
+
+
+def vocabulary_sheet(options: Namespace, collections: Iterable[str]) -> str | None:
+    """--sheet is the vocabulary's, unless a collection is a workbook."""
+    return None if any(kind_of(Path(name)) in WORKBOOKS for name in collections) else options.sheet
 
 
 def add_measure(parser: ArgumentParser) -> None:

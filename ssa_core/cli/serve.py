@@ -62,6 +62,7 @@ def run(options: Namespace) -> None:
         from ssa_core.server import running
 
     model, token = flags.model_of(options), _token(options.token_file)
+    sheet = flags.vocabulary_sheet(options, options.index)
     with (
         running.listening(options.host, options.port) as server,
         scratch_folder() as scratch,
@@ -73,8 +74,9 @@ def run(options: Namespace) -> None:
             str(model.path),
             model.languages,
             _indexes(model, options, scratch),
-            _vocabularies(model, options),
+            _vocabularies(model, options, sheet),
             options.encoding,
+            sheet,
             _classifiers(model, options),
             (options.host, str(address), *own, *options.allow_host),
             not address.is_loopback,
@@ -118,13 +120,13 @@ def _indexes(model: Model, options: Namespace, scratch: Path) -> dict[str, str]:
     return {name: str(path.absolute()) for name, path in folders.items()}
 
 
-def _vocabularies(model: Model, options: Namespace) -> dict[str, str]:
+def _vocabularies(model: Model, options: Namespace, sheet: str | None) -> dict[str, str]:
     """Each is read now, so that a bad one stops the start and the workers find it in the cache."""
     files = _named(options.vocabulary, "vocabularies")
     for name, path in files.items():
         if name == WIKIPEDIA or "/" in name:
             raise UsageError(f"{name!r} cannot name a vocabulary: give it as NAME=FILE")
-        Vocabulary.read(model, path, options.encoding)
+        Vocabulary.read(model, path, options.encoding, sheet)
     return {name: str(path) for name, path in files.items()}
 
 

@@ -61,7 +61,7 @@ def create_app(settings: Settings) -> FastAPI:
         for number, (name, path) in enumerate(settings.indexes.items())
     }
     vocabularies = {
-        name: Vocabulary.read(model, path, settings.encoding)
+        name: Vocabulary.read(model, path, settings.encoding, settings.sheet)
         for name, path in settings.vocabularies.items()
     }
     classifiers = {

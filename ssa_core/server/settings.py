@@ -30,6 +30,7 @@ class Settings:
     indexes: dict[str, str] = field(default_factory=dict)
     vocabularies: dict[str, str] = field(default_factory=dict)
     encoding: str = "utf-8"  # of those
+    sheet: str | None = None
     classifiers: dict[str, str] = field(default_factory=dict)
     hosts: tuple[str, ...] = ()
     any_address: bool = False

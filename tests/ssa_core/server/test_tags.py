@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 import requests
+import xlsxwriter
 
 from ssa_core.apps.tagging import Vocabulary, tag
 from tests.support.serving import served
@@ -110,3 +111,12 @@ def test_the_real_annif_has_us_in_an_ensemble(url, terms, tmp_path):
         assert [(row[0], float(row[-1])) for row in rows] == [
             (f"<{own['uri']}>", pytest.approx(own["score"], abs=1e-4)) for own in ours
         ]
+
+
+def test_a_workbook_gives_the_sheet_that_is_named(named, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "terms.xlsx") as book:
+        for name, label in ("old", "zinc"), ("new", "tiger"):
+            book.add_worksheet(name).write_column(0, 0, ["label", label])
+    with served(named.path, "--vocabulary", path, "--sheet", "new") as (url, _):
+        found = post(f"{url}/tag", json={"texts": ["A tiger ate zinc."], "vocabulary": "terms"})
+    assert [own["title"] for own in found.json()["tags"][0]] == ["tiger"]
