@@ -18,7 +18,7 @@ from ssa_core.apps.search.indexing import PLACE, term_hashes
 from ssa_core.apps.search.queries import Asked, QueryWord
 from ssa_core.store.word_vectors import Floats, unit_rows
 
-SHORTLIST = 40  # A longer one ranks no better, and most of a query's time is for this.
+SHORTLIST = 40  # A longer one ranks no better, and reranking is half of a query's time.
 # Of up to so many passages, the closest in topic fill a shortlist that words do not.
 SCANNED = 3000
 WEIGHTS = {
